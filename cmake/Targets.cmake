@@ -1,0 +1,28 @@
+# Flags that every target of the project shares.
+add_library(lanesmith_options INTERFACE)
+target_include_directories(lanesmith_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(lanesmith_options SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated)
+target_compile_options(lanesmith_options INTERFACE
+  -Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections
+  # A fused multiply-add on the host would change the values that we compute for the GPU.
+  -ffp-contract=off)
+target_link_options(lanesmith_options INTERFACE -Wl,--gc-sections -Wl,--as-needed)
+target_link_libraries(lanesmith_options INTERFACE llvm_support)
+
+# lanesmith_library(<name> SOURCES <file>... [LINK <target>...]) defines lanesmith_<name>.
+function(lanesmith_library name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  add_library(lanesmith_${name} STATIC ${ARG_SOURCES})
+  target_link_libraries(lanesmith_${name} PUBLIC lanesmith_options ${ARG_LINK})
+endfunction()
+
+# lanesmith_unit_test(<name> SOURCES <file>... [LINK <target>...]) defines <name>_test, a GoogleTest
+# program that CTest runs.
+function(lanesmith_unit_test name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  add_executable(${name}_test ${ARG_SOURCES})
+  target_link_libraries(${name}_test PRIVATE lanesmith_options ${ARG_LINK} GTest::gmock_main)
+  target_compile_definitions(${name}_test PRIVATE LANESMITH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  add_test(NAME ${name} COMMAND ${name}_test)
+endfunction()

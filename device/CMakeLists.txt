@@ -1,0 +1,3 @@
+add_subdirectory(launch)
+add_subdirectory(simulator)
+add_subdirectory(cuda)

@@ -1,0 +1,1 @@
+lanesmith_library(launch SOURCES Outcome.cpp Verdict.cpp)

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace lanesmith {
+
+using Bytes = std::vector<uint8_t>;
+
+struct Dim3 {
+  uint32_t X = 1, Y = 1, Z = 1;
+
+  uint64_t volume() const { return uint64_t{X} * Y * Z; }
+  bool operator==(const Dim3 &) const = default;
+};
+
+/// A global buffer. Executors align it to 256 bytes, as CUDA does.
+struct Buffer {
+  std::string Name;
+  Bytes Initial;
+  std::optional<Bytes> Expected;
+  /// Working memory between kernels: it starts unwritten, and is no output.
+  bool Temporary = false;
+};
+
+/// Passes the address of `Launch::Buffers[Index]`, plus `Offset` bytes.
+struct BufferArgument {
+  unsigned Index = 0;
+  uint64_t Offset = 0;
+};
+
+/// A pointer to a buffer, or a parameter's bytes.
+using Argument = std::variant<BufferArgument, Bytes>;
+
+struct Kernel {
+  std::string Entry;
+  Dim3 Grid, Block, Cluster;
+  uint32_t DynamicSharedBytes = 0;
+  std::vector<Argument> Arguments;
+};
+
+/// Kernels of one PTX module that run one after another on the same buffers.
+struct Launch {
+  std::string Ptx;
+  /// What reports call the PTX text.
+  std::string PtxName = "kernel.ptx";
+  std::vector<Buffer> Buffers;
+  std::vector<Kernel> Kernels;
+};
+
+} // namespace lanesmith

@@ -1,0 +1,6 @@
+find_package(GTest REQUIRED CONFIG)
+
+add_subdirectory(process)
+add_subdirectory(device/launch)
+add_subdirectory(device/simulator)
+add_subdirectory(device/cuda)
