@@ -18,6 +18,7 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(process)
 add_subdirectory(device)
+add_subdirectory(cli)
 
 if(LANESMITH_TESTS)
   enable_testing()
