@@ -1,1 +1,2 @@
-lanesmith_library(launch SOURCES Outcome.cpp Verdict.cpp)
+lanesmith_library(launch
+  SOURCES Compare.cpp LaunchReader.cpp LaunchWriter.cpp Outcome.cpp Verdict.cpp)

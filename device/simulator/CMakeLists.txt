@@ -1,0 +1,1 @@
+lanesmith_library(simulator SOURCES Simulator.cpp LINK lanesmith_launch)

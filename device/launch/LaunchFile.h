@@ -1,0 +1,33 @@
+#pragma once
+
+#include "device/launch/Launch.h"
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+namespace lanesmith {
+
+inline constexpr unsigned LaunchFileVersion = 1;
+
+/// What a launch file may ask for. Each is checked before memory is allocated for it.
+struct LaunchLimits {
+  static constexpr uint64_t JsonBytes = 1 << 20;
+  static constexpr unsigned JsonDepth = 16;
+  static constexpr uint64_t PtxBytes = 32 << 20;
+  static constexpr uint64_t TotalBufferBytes = 256 << 20;
+  static constexpr uint64_t CtasPerGrid = 1 << 20;
+  static constexpr uint64_t ThreadsPerCta = 1024;
+  static constexpr uint64_t CtasPerCluster = 32;
+  static constexpr uint64_t DynamicSharedBytes = 1 << 20;
+};
+
+/// Reads the JSON file at `Path` and the files that it names; see docs/launch-files.md.
+llvm::Expected<Launch> readLaunchFile(llvm::StringRef Path);
+
+/// As `readLaunchFile`, given the file's text. `Path` locates the other files and heads errors.
+llvm::Expected<Launch> parseLaunchFile(llvm::StringRef Json, llvm::StringRef Path);
+
+/// Writes launch.json, kernel.ptx and the buffers' files into `Directory`, creating it if need be.
+llvm::Error writeLaunchFile(const Launch &L, llvm::StringRef Directory);
+
+} // namespace lanesmith

@@ -1,0 +1,339 @@
+#include "device/launch/LaunchFile.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/bit.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace lanesmith {
+namespace {
+
+constexpr StringRef ByteOrderMark = "\xEF\xBB\xBF";
+
+using FileContents = std::unique_ptr<MemoryBuffer>;
+
+/// Asks for the size first, so that neither a huge file nor an endless device is ever read.
+Expected<FileContents> readFile(StringRef Path, uint64_t MinBytes, uint64_t MaxBytes) {
+  sys::fs::file_status Status;
+  if (std::error_code Code = sys::fs::status(Path, Status))
+    return createFileError(Path, Code);
+  if (!sys::fs::is_regular_file(Status))
+    return createStringError(Path + ": not a regular file");
+  if (Status.getSize() < MinBytes || Status.getSize() > MaxBytes)
+    return createStringError(formatv("{0}: expected {1}{2} bytes, found {3}", Path,
+                                     MinBytes == MaxBytes ? "" : "at most ", MaxBytes,
+                                     Status.getSize()));
+  auto Contents = MemoryBuffer::getFileSlice(Path, Status.getSize(), 0, /*IsVolatile=*/true);
+  if (!Contents)
+    return createFileError(Path, Contents.getError());
+  return std::move(*Contents);
+}
+
+/// LLVM's JSON parser recurses, so the depth has to be known to be small before it runs.
+bool nestsTooDeeply(StringRef Json) {
+  unsigned Depth = 0;
+  bool InString = false;
+  for (size_t I = 0; I < Json.size(); ++I) {
+    char C = Json[I];
+    if (C == '"')
+      InString = !InString;
+    else if (InString)
+      I += C == '\\';
+    else if (C == '[' || C == '{')
+      ++Depth;
+    else if ((C == ']' || C == '}') && Depth > 0)
+      --Depth;
+    if (Depth > LaunchLimits::JsonDepth)
+      return true;
+  }
+  return false;
+}
+
+Bytes littleEndian(uint64_t Value, unsigned Width) {
+  Bytes Result(Width / 8);
+  for (auto [Index, Byte] : enumerate(Result))
+    Byte = Value >> (8 * Index);
+  return Result;
+}
+
+/// A JSON value, which may be absent, and the way to it from the root.
+struct Node {
+  const json::Value *Value;
+  std::string Place;
+
+  explicit operator bool() const { return Value != nullptr; }
+
+  Node field(StringRef Key) const {
+    const json::Object *Object = Value ? Value->getAsObject() : nullptr;
+    return {Object ? Object->get(Key) : nullptr, Place + (Place.empty() ? "" : ".") + Key.str()};
+  }
+};
+
+/// Keeps the first complaint and from then on reads no file and allocates no buffer, so that each
+/// step can return a harmless value instead of an error.
+class LaunchReader {
+public:
+  explicit LaunchReader(StringRef Path) : Path(Path) {}
+
+  Expected<Launch> read(const json::Value &Document) {
+    Node Root{&Document, ""};
+    if (Node Version = Root.field("version");
+        Version && integer(Version, 1, UINT32_MAX) > LaunchFileVersion)
+      complain(Version, formatv("this lanesmith reads versions up to {0}", LaunchFileVersion));
+
+    Node Kernels = Root.field("kernels");
+    if (Kernels)
+      allowFields(Root, {"version", "ptx", "ptx_name", "buffers", "kernels"});
+    else
+      allowFields(Root, {"version", "ptx", "ptx_name", "buffers", "entry", "grid", "block",
+                         "cluster", "shared", "args"});
+
+    for (const Node &Declaration : elements(Root.field("buffers")))
+      addBuffer(Declaration);
+    for (const Node &Stage : elements(Kernels)) {
+      allowFields(Stage, {"entry", "grid", "block", "cluster", "shared", "args"});
+      addKernel(Stage);
+    }
+    if (!Kernels)
+      addKernel(Root);
+    else if (Result.Kernels.empty())
+      complain(Kernels, "expected at least one kernel");
+    readPtx(Root);
+
+    if (Complaint)
+      return createStringError(Path + ": " + *Complaint);
+    return std::move(Result);
+  }
+
+private:
+  void complain(const Node &At, const Twine &Cause) {
+    if (!Complaint)
+      Complaint = (At.Place + (At.Place.empty() ? "" : ": ") + Cause).str();
+  }
+
+  void mismatch(const Node &At, const Twine &Wanted) {
+    constexpr size_t Longest = 40;
+    std::string Found = At ? formatv("{0}", *At.Value).str() : "nothing";
+    if (Found.size() > Longest)
+      Found = Found.substr(0, Longest) + "...";
+    complain(At, "expected " + Wanted + ", found " + Found);
+  }
+
+  /// A misspelt `expect` would otherwise turn a failing launch into a pass.
+  void allowFields(const Node &At, ArrayRef<StringRef> Known) {
+    const json::Object *Object = At.Value->getAsObject();
+    if (!Object)
+      return mismatch(At, "an object");
+    for (const json::Object::value_type *Field : json::sortedElements(*Object))
+      if (!is_contained(Known, StringRef(Field->first)))
+        complain(At.field(Field->first), "unknown field; expected one of " + join(Known, ", "));
+  }
+
+  std::vector<Node> elements(const Node &At) {
+    std::vector<Node> Elements;
+    if (!At)
+      return Elements;
+    if (const json::Array *Array = At.Value->getAsArray())
+      for (const json::Value &Element : *Array)
+        Elements.push_back({&Element, At.Place + "[" + utostr(Elements.size()) + "]"});
+    else
+      mismatch(At, "an array");
+    return Elements;
+  }
+
+  uint64_t integer(const Node &At, uint64_t Min, uint64_t Max) {
+    std::optional<uint64_t> Value = At ? At.Value->getAsUINT64() : std::nullopt;
+    if (Value && *Value >= Min && *Value <= Max)
+      return *Value;
+    mismatch(At, formatv("an integer from {0} to {1}", Min, Max));
+    return Min;
+  }
+
+  StringRef text(const Node &At) {
+    if (std::optional<StringRef> Value = At ? At.Value->getAsString() : std::nullopt)
+      return *Value;
+    mismatch(At, "a string");
+    return "";
+  }
+
+  bool flag(const Node &At) {
+    if (At && !At.Value->getAsBoolean())
+      mismatch(At, "true or false");
+    return At && At.Value->getAsBoolean().value_or(false);
+  }
+
+  Dim3 shape(const Node &At, uint64_t MaxVolume, StringRef Unit) {
+    std::vector<Node> Extents = elements(At);
+    if (Extents.empty() || Extents.size() > 3) {
+      mismatch(At, "an array of one to three extents");
+      return {};
+    }
+    auto Extent = [&](size_t I) -> uint32_t {
+      return I < Extents.size() ? integer(Extents[I], 1, MaxVolume) : 1;
+    };
+    Dim3 Shape{Extent(0), Extent(1), Extent(2)};
+    if (Shape.volume() > MaxVolume)
+      complain(At, formatv("expected at most {0} {1}, found {2}", MaxVolume, Unit, Shape.volume()));
+    return Shape;
+  }
+
+  FileContents file(const Node &Name, uint64_t MinBytes, uint64_t MaxBytes) {
+    SmallString<256> FullPath = text(Name);
+    if (Complaint)
+      return nullptr;
+    if (sys::path::is_relative(FullPath)) {
+      FullPath = sys::path::parent_path(Path);
+      sys::path::append(FullPath, text(Name));
+    }
+    Expected<FileContents> Contents = readFile(FullPath, MinBytes, MaxBytes);
+    if (Contents)
+      return std::move(*Contents);
+    complain(Name, toString(Contents.takeError()));
+    return nullptr;
+  }
+
+  Bytes binaryFile(const Node &Name, uint64_t Size) {
+    FileContents Contents = file(Name, Size, Size);
+    return Contents ? arrayRefFromStringRef(Contents->getBuffer()).vec() : Bytes();
+  }
+
+  void readPtx(const Node &Root) {
+    Node Name = Root.field("ptx_name");
+    Result.PtxName = text(Name ? Name : Root.field("ptx"));
+    if (FileContents Contents = file(Root.field("ptx"), 0, LaunchLimits::PtxBytes)) {
+      StringRef Text = Contents->getBuffer();
+      Text.consume_front(ByteOrderMark);
+      Result.Ptx = Text;
+    }
+  }
+
+  unsigned addBuffer(const Node &At) {
+    allowFields(At, {"name", "bytes", "init", "fill", "expect", "temporary"});
+    Node Name = At.field("name"), Init = At.field("init"), Fill = At.field("fill");
+    uint64_t Size = integer(At.field("bytes"), 0, LaunchLimits::TotalBufferBytes);
+    TotalBytes += Size;
+    if (TotalBytes > LaunchLimits::TotalBufferBytes)
+      complain(At, formatv("the buffers together may hold at most {0} bytes",
+                           LaunchLimits::TotalBufferBytes));
+
+    Buffer &B = Result.Buffers.emplace_back();
+    B.Name = Name ? text(Name) : At.Place;
+    B.Temporary = flag(At.field("temporary"));
+    if (Init && Fill)
+      complain(At, "expected either init or fill, found both");
+    if (!Init && !Fill && !B.Temporary)
+      complain(At, "expected init, fill or temporary, to say what the buffer starts as");
+    uint8_t Pattern = Fill ? integer(Fill, 0, UINT8_MAX) : 0;
+    if (!Complaint)
+      B.Initial = Init ? binaryFile(Init, Size) : Bytes(Size, Pattern);
+    if (Node Expect = At.field("expect"))
+      B.Expected = binaryFile(Expect, Size);
+    return Result.Buffers.size() - 1;
+  }
+
+  BufferArgument bufferReference(const Node &At) {
+    allowFields(At, {"buffer", "offset"});
+    Node Which = At.field("buffer"), Offset = At.field("offset");
+    uint64_t Index = Which.Value->getAsUINT64().value_or(UINT64_MAX);
+    if (std::optional<StringRef> Name = Which.Value->getAsString())
+      Index = find_if(Result.Buffers, [&](const Buffer &B) { return B.Name == *Name; }) -
+              Result.Buffers.begin();
+    if (Index >= Result.Buffers.size()) {
+      mismatch(Which, "the name or index of a buffer declared earlier");
+      return {};
+    }
+    return {static_cast<unsigned>(Index),
+            Offset ? integer(Offset, 0, Result.Buffers[Index].Initial.size()) : 0};
+  }
+
+  Bytes scalar(StringRef Type, const Node &At) {
+    if (Type == "hex") {
+      std::string Raw;
+      if (text(At).size() % 2 != 0 || !tryGetFromHex(text(At), Raw))
+        mismatch(At, "pairs of hexadecimal digits");
+      return arrayRefFromStringRef(Raw).vec();
+    }
+    unsigned Width = 0;
+    to_integer(Type.drop_front(), Width);
+    if (Type.front() == 'u')
+      return littleEndian(integer(At, 0, maxUIntN(Width)), Width);
+    if (Type.front() == 's') {
+      std::optional<int64_t> Value = At.Value->getAsInteger();
+      if (!Value || !isIntN(Width, *Value))
+        mismatch(At, formatv("an integer from {0} to {1}", minIntN(Width), maxIntN(Width)));
+      return littleEndian(Value.value_or(0), Width);
+    }
+    if (!At.Value->getAsNumber())
+      mismatch(At, "a number");
+    double Value = At.Value->getAsNumber().value_or(0);
+    return littleEndian(Width == 32 ? bit_cast<uint32_t>(static_cast<float>(Value))
+                                    : bit_cast<uint64_t>(Value),
+                        Width);
+  }
+
+  Argument argument(const Node &At) {
+    if (At.field("buffer"))
+      return bufferReference(At);
+    if (At.field("bytes"))
+      return BufferArgument{addBuffer(At)};
+    static constexpr StringRef Types[] = {"u8",  "u16", "u32", "u64", "s8", "s16",
+                                          "s32", "s64", "f32", "f64", "hex"};
+    for (StringRef Type : Types)
+      if (Node Value = At.field(Type)) {
+        allowFields(At, Type);
+        return scalar(Type, Value);
+      }
+    mismatch(At, "an object with bytes, buffer or one of " + join(ArrayRef(Types), ", "));
+    return {};
+  }
+
+  void addKernel(const Node &At) {
+    Kernel K;
+    K.Entry = text(At.field("entry"));
+    K.Grid = shape(At.field("grid"), LaunchLimits::CtasPerGrid, "CTAs");
+    K.Block = shape(At.field("block"), LaunchLimits::ThreadsPerCta, "threads");
+    if (Node Cluster = At.field("cluster")) {
+      K.Cluster = shape(Cluster, LaunchLimits::CtasPerCluster, "CTAs");
+      if (K.Grid.X % K.Cluster.X || K.Grid.Y % K.Cluster.Y || K.Grid.Z % K.Cluster.Z)
+        mismatch(Cluster, "extents that divide the grid's");
+    }
+    if (Node Shared = At.field("shared"))
+      K.DynamicSharedBytes = integer(Shared, 0, LaunchLimits::DynamicSharedBytes);
+    for (const Node &Element : elements(At.field("args")))
+      K.Arguments.push_back(argument(Element));
+    Result.Kernels.push_back(std::move(K));
+  }
+
+  StringRef Path;
+  Launch Result;
+  uint64_t TotalBytes = 0;
+  std::optional<std::string> Complaint;
+};
+
+} // namespace
+
+Expected<Launch> parseLaunchFile(StringRef Json, StringRef Path) {
+  Json.consume_front(ByteOrderMark);
+  if (nestsTooDeeply(Json))
+    return createStringError(
+        formatv("{0}: nested more than {1} levels deep", Path, LaunchLimits::JsonDepth));
+  Expected<json::Value> Document = json::parse(Json);
+  if (!Document)
+    return createStringError(Path + ": not valid JSON: " + toString(Document.takeError()));
+  return LaunchReader(Path).read(*Document);
+}
+
+Expected<Launch> readLaunchFile(StringRef Path) {
+  Expected<FileContents> Contents = readFile(Path, 0, LaunchLimits::JsonBytes);
+  if (!Contents)
+    return Contents.takeError();
+  return parseLaunchFile((*Contents)->getBuffer(), Path);
+}
+
+} // namespace lanesmith

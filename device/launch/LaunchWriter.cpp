@@ -1,0 +1,102 @@
+#include "device/launch/LaunchFile.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+
+namespace lanesmith {
+namespace {
+
+constexpr StringRef PtxFileName = "kernel.ptx";
+
+struct OutputFile {
+  std::string Name;
+  StringRef Contents;
+};
+
+json::Object describe(const Buffer &B, size_t Index, std::vector<OutputFile> &Files) {
+  json::Object Fields{{"name", B.Name}, {"bytes", B.Initial.size()}};
+  auto Attach = [&](StringRef Field, const Bytes &Contents) {
+    Files.push_back({formatv("buffer{0}-{1}.bin", Index, Field), toStringRef(Contents)});
+    Fields[Field] = Files.back().Name;
+  };
+  if (all_equal(B.Initial))
+    Fields["fill"] = B.Initial.empty() ? 0 : B.Initial.front();
+  else
+    Attach("init", B.Initial);
+  if (B.Expected)
+    Attach("expect", *B.Expected);
+  if (B.Temporary)
+    Fields["temporary"] = true;
+  return Fields;
+}
+
+json::Object describe(const Argument &A) {
+  if (const auto *Pointer = std::get_if<BufferArgument>(&A)) {
+    json::Object Fields{{"buffer", Pointer->Index}};
+    if (Pointer->Offset != 0)
+      Fields["offset"] = Pointer->Offset;
+    return Fields;
+  }
+  const auto &Raw = std::get<Bytes>(A);
+  if (!isPowerOf2_64(Raw.size()) || Raw.size() > sizeof(uint64_t))
+    return json::Object{{"hex", toHex(Raw, /*LowerCase=*/true)}};
+  uint64_t Value = 0;
+  for (uint8_t Byte : reverse(Raw))
+    Value = Value << 8 | Byte;
+  return json::Object{{"u" + utostr(8 * Raw.size()), Value}};
+}
+
+json::Array describe(Dim3 Shape) { return json::Array{Shape.X, Shape.Y, Shape.Z}; }
+
+json::Object describe(const Kernel &K) {
+  json::Array Arguments;
+  for (const Argument &A : K.Arguments)
+    Arguments.push_back(describe(A));
+  return json::Object{{"entry", K.Entry},
+                      {"grid", describe(K.Grid)},
+                      {"block", describe(K.Block)},
+                      {"cluster", describe(K.Cluster)},
+                      {"shared", K.DynamicSharedBytes},
+                      {"args", std::move(Arguments)}};
+}
+
+} // namespace
+
+Error writeLaunchFile(const Launch &L, StringRef Directory) {
+  std::vector<OutputFile> Files{{PtxFileName.str(), L.Ptx}};
+  json::Array Buffers, Kernels;
+  for (auto [Index, B] : enumerate(L.Buffers))
+    Buffers.push_back(describe(B, Index, Files));
+  for (const Kernel &K : L.Kernels)
+    Kernels.push_back(describe(K));
+  json::Object Root{{"version", LaunchFileVersion},
+                    {"ptx", PtxFileName},
+                    {"buffers", std::move(Buffers)},
+                    {"kernels", std::move(Kernels)}};
+  if (L.PtxName != PtxFileName)
+    Root["ptx_name"] = L.PtxName;
+  std::string Json = formatv("{0:2}\n", json::Value(std::move(Root)));
+  Files.push_back({"launch.json", Json});
+
+  if (std::error_code Code = sys::fs::create_directories(Directory))
+    return createFileError(Directory, Code);
+  for (const OutputFile &File : Files) {
+    SmallString<256> Path = Directory;
+    sys::path::append(Path, File.Name);
+    if (Error Failure = writeToOutput(Path, [&](raw_ostream &Out) {
+          Out << File.Contents;
+          return Error::success();
+        }))
+      return Failure;
+  }
+  return Error::success();
+}
+
+} // namespace lanesmith
