@@ -1,0 +1,3 @@
+lanesmith_unit_test(process
+  SOURCES CoresTest.cpp MessageTest.cpp ToolTest.cpp WorkerPoolTest.cpp WorkerTest.cpp
+  LINK lanesmith_process)
