@@ -15,7 +15,9 @@ endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Mlir.cmake)
 
+add_subdirectory(ir)
 add_subdirectory(process)
 add_subdirectory(device)
 add_subdirectory(cli)

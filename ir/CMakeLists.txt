@@ -1,0 +1,2 @@
+add_subdirectory(layout)
+add_subdirectory(dialect)

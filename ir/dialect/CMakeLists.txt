@@ -1,0 +1,18 @@
+lanesmith_tablegen(lanesmith_dialect_headers LaneOps.td
+  LaneDialect.h.inc "-gen-dialect-decls -dialect=lane"
+  LaneDialect.cpp.inc "-gen-dialect-defs -dialect=lane"
+  LaneEnums.h.inc -gen-enum-decls
+  LaneEnums.cpp.inc -gen-enum-defs
+  LaneAttrs.h.inc "-gen-attrdef-decls -attrdefs-dialect=lane"
+  LaneAttrs.cpp.inc "-gen-attrdef-defs -attrdefs-dialect=lane"
+  LaneTypes.h.inc "-gen-typedef-decls -typedefs-dialect=lane"
+  LaneTypes.cpp.inc "-gen-typedef-defs -typedefs-dialect=lane"
+  LaneOps.h.inc -gen-op-decls
+  LaneOps.cpp.inc -gen-op-defs)
+
+lanesmith_library(dialect
+  SOURCES BufferOps.cpp CallGraph.cpp Case.cpp CaseText.cpp Combiner.cpp Forms.cpp Lane.cpp
+          LaneAttrs.cpp LaneTypes.cpp MemoryPlan.cpp OpSyntax.cpp ProgramOp.cpp TensorOps.cpp
+  LINK lanesmith_layout MLIRArithDialect MLIRFuncDialect MLIRParser MLIRSCFDialect)
+add_dependencies(lanesmith_dialect lanesmith_dialect_headers)
+target_precompile_headers(lanesmith_dialect PRIVATE Mlir.h)

@@ -1,0 +1,125 @@
+#include "ir/dialect/Combiner.h"
+
+using namespace mlir;
+
+namespace lanesmith::lane {
+
+bool isMinOrMax(Combiner C) {
+  using enum Combiner;
+  return llvm::is_contained({MinSI, MaxSI, MinUI, MaxUI, MinNumF, MaxNumF, MinimumF, MaximumF}, C);
+}
+
+bool fits(ArrayRef<Combiner> Named, ArrayRef<Type> Elements) {
+  for (Combiner C : Named) {
+    if (Elements.size() < numOperandsOf(C))
+      return false;
+    if (isIndexed(C) ? !Elements[1].isInteger() : isFloatOnly(C) == Elements[0].isInteger())
+      return false;
+    Elements = Elements.drop_front(numOperandsOf(C));
+  }
+  return Elements.empty();
+}
+
+Value combine(OpBuilder &B, Location Loc, Combiner C, Value Left, Value Right) {
+  // A combiner is named after its op.
+  StringAttr Name = B.getStringAttr("arith." + stringifyCombiner(C));
+  return B.create(Loc, Name, {Left, Right}, Left.getType())->getResult(0);
+}
+
+static std::pair<arith::CmpFPredicate, arith::CmpIPredicate> preferenceOf(Combiner C) {
+  if (C == Combiner::ArgMin)
+    return {arith::CmpFPredicate::OLT, arith::CmpIPredicate::slt};
+  return {arith::CmpFPredicate::OGT, arith::CmpIPredicate::sgt};
+}
+
+static std::array<Value, 2> combineIndexed(ImplicitLocOpBuilder &B, Combiner C, ValueRange Left,
+                                           ValueRange Right) {
+  auto Compare = [&](std::pair<arith::CmpFPredicate, arith::CmpIPredicate> Predicate) -> Value {
+    if (Left[0].getType().isInteger())
+      return arith::CmpIOp::create(B, Predicate.second, Left[0], Right[0]);
+    return arith::CmpFOp::create(B, Predicate.first, Left[0], Right[0]);
+  };
+  Value Better = Compare(preferenceOf(C));
+  Value Equal = Compare({arith::CmpFPredicate::OEQ, arith::CmpIPredicate::eq});
+  Value Earlier = arith::CmpIOp::create(B, arith::CmpIPredicate::slt, Left[1], Right[1]);
+  Value Wins = arith::OrIOp::create(B, Better, arith::AndIOp::create(B, Equal, Earlier));
+  return {arith::SelectOp::create(B, Wins, Left[0], Right[0]),
+          arith::SelectOp::create(B, Wins, Left[1], Right[1])};
+}
+
+void buildCombiner(Region &Body, ArrayRef<Combiner> Named, ArrayRef<Type> Elements, Location Loc) {
+  Block &Entry = Body.emplaceBlock();
+  for (unsigned Side = 0; Side < 2; ++Side)
+    for (Type Element : Elements)
+      Entry.addArgument(Element, Loc);
+  auto B = ImplicitLocOpBuilder::atBlockEnd(Loc, &Entry);
+  SmallVector<Value> Results;
+  for (Combiner C : Named) {
+    ValueRange Left = Entry.getArguments().drop_front(Results.size());
+    ValueRange Right = Left.drop_front(Elements.size());
+    if (isIndexed(C))
+      llvm::append_range(Results, combineIndexed(B, C, Left, Right));
+    else
+      Results.push_back(combine(B, Loc, C, Left[0], Right[0]));
+  }
+  YieldOp::create(B, Results);
+}
+
+/// What the op that gives `Result` would be named, were it a named combiner.
+static std::optional<Combiner> guessCombiner(Value Result) {
+  Operation *Op = Result.getDefiningOp();
+  if (!Op)
+    return std::nullopt;
+  auto Select = dyn_cast<arith::SelectOp>(Op);
+  if (!Select)
+    return symbolizeCombiner(Op->getName().stripDialect());
+  auto Wins = Select.getCondition().getDefiningOp<arith::OrIOp>();
+  if (!Wins)
+    return std::nullopt;
+  auto [FloatLess, IntegerLess] = preferenceOf(Combiner::ArgMin);
+  auto Float = Wins.getLhs().getDefiningOp<arith::CmpFOp>();
+  auto Integer = Wins.getLhs().getDefiningOp<arith::CmpIOp>();
+  bool Less = (Float && Float.getPredicate() == FloatLess) ||
+              (Integer && Integer.getPredicate() == IntegerLess);
+  return Less ? Combiner::ArgMin : Combiner::ArgMax;
+}
+
+/// Whether two values are the same expression of their blocks' arguments.
+static bool isSameExpression(Value Found, Value Wanted) {
+  if (auto Argument = dyn_cast<BlockArgument>(Wanted))
+    return isa<BlockArgument>(Found) &&
+           cast<BlockArgument>(Found).getArgNumber() == Argument.getArgNumber();
+  Operation *Own = Found.getDefiningOp(), *Model = Wanted.getDefiningOp();
+  if (!Own || Own->getName() != Model->getName() ||
+      !Own->getName().compareOpProperties(Own->getPropertiesStorage(),
+                                          Model->getPropertiesStorage()))
+    return false;
+  auto SameOperands = [&](auto &&Operands) {
+    return llvm::equal(Operands, Model->getOperands(), isSameExpression);
+  };
+  return SameOperands(Own->getOperands()) ||
+         (Own->hasTrait<OpTrait::IsCommutative>() && SameOperands(llvm::reverse(Own->getOperands())));
+}
+
+std::optional<Combiners> matchCombiner(Region &Body) {
+  Operation *Yield = Body.front().getTerminator();
+  Combiners Named;
+  for (unsigned I = 0; I < Yield->getNumOperands(); I += numOperandsOf(Named.back())) {
+    std::optional<Combiner> Guess = guessCombiner(Yield->getOperand(I));
+    if (!Guess)
+      return std::nullopt;
+    Named.push_back(*Guess);
+  }
+  auto Elements = llvm::to_vector(Yield->getOperandTypes());
+  if (!fits(Named, Elements))
+    return std::nullopt;
+  Region Model;
+  buildCombiner(Model, Named, Elements, Yield->getLoc());
+  if (Model.front().getOperations().size() != Body.front().getOperations().size() ||
+      !llvm::equal(Yield->getOperands(), Model.front().getTerminator()->getOperands(),
+                   isSameExpression))
+    return std::nullopt;
+  return Named;
+}
+
+} // namespace lanesmith::lane

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ir/dialect/Lane.h"
+
+namespace lanesmith::lane {
+
+/// The named combiners of a reduction. Each takes the next operand, or the next two.
+using Combiners = llvm::SmallVector<Combiner, 2>;
+
+/// Whether it takes a value and an index, and breaks ties towards the lower signed index.
+inline bool isIndexed(Combiner C) { return C == Combiner::ArgMin || C == Combiner::ArgMax; }
+inline bool isFloatOnly(Combiner C) { return C >= Combiner::AddF && !isIndexed(C); }
+inline unsigned numOperandsOf(Combiner C) { return isIndexed(C) ? 2 : 1; }
+bool isMinOrMax(Combiner C);
+
+/// Whether `Named` takes exactly operands with these element types.
+bool fits(llvm::ArrayRef<Combiner> Named, llvm::ArrayRef<mlir::Type> Elements);
+
+/// Applies a combiner that is one arith op, to scalars, vectors or tensors.
+mlir::Value combine(mlir::OpBuilder &B, mlir::Location Loc, Combiner C, mlir::Value Left,
+                    mlir::Value Right);
+
+void buildCombiner(mlir::Region &Body, llvm::ArrayRef<Combiner> Named,
+                   llvm::ArrayRef<mlir::Type> Elements, mlir::Location Loc);
+
+/// The names under which `buildCombiner` builds this region, if there are any.
+std::optional<Combiners> matchCombiner(mlir::Region &Body);
+
+} // namespace lanesmith::lane

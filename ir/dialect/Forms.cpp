@@ -1,0 +1,72 @@
+#include "ir/dialect/Forms.h"
+
+using namespace mlir;
+
+namespace lanesmith::lane {
+
+std::optional<Combiner> soleCombiner(ReduceOp Reduce) {
+  std::optional<Combiners> Named =
+      Reduce.getInputs().size() == 1 ? matchCombiner(Reduce.getCombiner()) : std::nullopt;
+  return Named ? std::optional(Named->front()) : std::nullopt;
+}
+
+/// The sole combiner, if a thread has enough of the axis for the shape of its tree to matter.
+static std::optional<Combiner> treeCombiner(ReduceOp Reduce) {
+  if (Reduce.getAllreduce() ||
+      layoutOf(Reduce.getInputType()).axisBitsWithin(Reduce.getAxis(), Level::Register) < 2)
+    return std::nullopt;
+  return soleCombiner(Reduce);
+}
+
+bool hasPackedForm(ReduceOp Reduce) {
+  Type Element = Reduce.getInputType().getElementType();
+  Arch Target = programOf(Reduce).getArch();
+  std::optional<Combiner> C = treeCombiner(Reduce);
+  if (!C || Target == Arch::Sm80)
+    return false;
+  if (Element.isF32())
+    return Target == Arch::Sm100 && !isMinOrMax(*C);
+  if (Element.isInteger(16))
+    return *C == Combiner::AddI || isMinOrMax(*C);
+  return Element.isF16() || Element.isBF16();
+}
+
+bool hasTernaryForm(ReduceOp Reduce) {
+  std::optional<Combiner> C = treeCombiner(Reduce);
+  return C && Reduce.getInputType().getElementType().isInteger(32) && *C != Combiner::MulI &&
+         (!isMinOrMax(*C) || programOf(Reduce).getArch() != Arch::Sm80);
+}
+
+bool hasReduxForm(ReduceOp Reduce, const Layout &L) {
+  std::optional<Combiner> C = soleCombiner(Reduce);
+  Type Element = Reduce.getInputType().getElementType();
+  if (!C || Reduce.getAllreduce() || Element.getIntOrFloatBitWidth() > 32 || *C == Combiner::MulI)
+    return false;
+  if (isFloatOnly(*C) &&
+      !(Element.isF32() && isMinOrMax(*C) && programOf(Reduce).getArch() == Arch::Sm100))
+    return false;
+  // The instruction spans the warp, so no lane may hold another result, nor a copy that would count.
+  unsigned Axis = Reduce.getAxis();
+  if (llvm::any_of(L[Level::Lane], [&](Bits Basis) { return Basis & ~L.shape().mask(Axis); }))
+    return false;
+  unsigned Steps = L.axisBitsWithin(Axis, Level::Lane) - L.axisBitsWithin(Axis, Level::Register);
+  bool CopiesCount = *C == Combiner::AddI || *C == Combiner::XOrI;
+  return Steps >= (CopiesCount ? LaneBits : 2);
+}
+
+AllReduceShape allReduceShape(ReduceOp Reduce) {
+  int64_t Threads = programOf(Reduce).getThreadsPerCta();
+  unsigned GroupSize = std::min(Reduce.getInputType().getDimSize(Reduce.getAxis()), Threads);
+  unsigned Extent = std::min(Reduce.getExtent(), Threads);
+  bool Shuffles = llvm::all_of(Reduce.getInputs().getTypes(), [](Type Input) {
+    Type Element = getElementTypeOrSelf(Input);
+    return Element.isF16() || bytesOf(Element) >= 4;
+  });
+  if (GroupSize == 1 || (Shuffles && GroupSize <= WarpSize))
+    return {GroupSize, Extent, AllReducePath::OneWarp};
+  if (Shuffles && Extent % WarpSize == 0)
+    return {GroupSize, Extent, AllReducePath::SeveralWarps};
+  return {GroupSize, Extent, AllReducePath::SharedTree};
+}
+
+} // namespace lanesmith::lane

@@ -1,0 +1,91 @@
+#include "ir/dialect/Lane.h"
+
+#include "mlir/IR/Matchers.h"
+
+#include "ir/dialect/LaneDialect.cpp.inc"
+#include "ir/dialect/LaneEnums.cpp.inc"
+
+using namespace mlir;
+
+namespace lanesmith::lane {
+
+namespace {
+struct LayoutAliases : OpAsmDialectInterface {
+  using OpAsmDialectInterface::OpAsmDialectInterface;
+
+  AliasResult getAlias(Attribute Attr, raw_ostream &OS) const override {
+    if (!isa<LayoutAttr>(Attr))
+      return AliasResult::NoAlias;
+    OS << "l";
+    return AliasResult::FinalAlias;
+  }
+};
+} // namespace
+
+void LaneDialect::initialize() {
+  registerAttributes();
+  registerTypes();
+  addOperations<
+#define GET_OP_LIST
+#include "ir/dialect/LaneOps.cpp.inc"
+      >();
+  addInterfaces<LayoutAliases>();
+}
+
+std::unique_ptr<MLIRContext> makeContext() {
+  auto Context = std::make_unique<MLIRContext>(MLIRContext::Threading::DISABLED);
+  Context->loadDialect<LaneDialect>();
+  Context->printOpOnDiagnostic(false);
+  return Context;
+}
+
+bool isElementType(Type T) {
+  if (T.isSignlessInteger())
+    return llvm::is_contained({1U, 8U, 16U, 32U, 64U}, T.getIntOrFloatBitWidth());
+  return isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(T);
+}
+
+bool isLaneTensor(Type T) {
+  auto Tensor = dyn_cast<RankedTensorType>(T);
+  return Tensor && isElementType(Tensor.getElementType()) &&
+         (Tensor.getRank() ? isa_and_present<LayoutAttr>(Tensor.getEncoding())
+                           : !Tensor.getEncoding());
+}
+
+unsigned bytesOf(Type Element) { return llvm::divideCeil(Element.getIntOrFloatBitWidth(), 8); }
+
+unsigned sharedBytesLimit(Arch A) { return (A == Arch::Sm80 ? 163 : 227) * 1024; }
+
+Shape shapeOf(Type Tensor) { return Shape(cast<RankedTensorType>(Tensor).getShape()); }
+
+Layout layoutOf(Type Tensor) {
+  return cast<LayoutAttr>(cast<RankedTensorType>(Tensor).getEncoding()).over(shapeOf(Tensor));
+}
+
+unsigned numRegistersOf(Type Tensor) {
+  auto Encoding = cast_if_present<LayoutAttr>(cast<RankedTensorType>(Tensor).getEncoding());
+  return Encoding ? bit(Encoding.getCounts().front()) : 1;
+}
+
+RankedTensorType tensorOf(const Layout &L, Type Element) {
+  return RankedTensorType::get(L.shape().extents(), Element,
+                               L.shape().rank() ? LayoutAttr::get(Element.getContext(), L) : nullptr);
+}
+
+RankedTensorType sliceOf(Type Tensor, unsigned Axis) {
+  return tensorOf(layoutOf(Tensor).slice(Axis), getElementTypeOrSelf(Tensor));
+}
+
+ProgramOp programOf(Operation *Op) { return Op->getParentOfType<ProgramOp>(); }
+
+std::optional<int64_t> tripCount(scf::ForOp Loop) {
+  APInt Lower, Upper, Step;
+  if (!matchPattern(Loop.getLowerBound(), m_ConstantInt(&Lower)) ||
+      !matchPattern(Loop.getUpperBound(), m_ConstantInt(&Upper)) ||
+      !matchPattern(Loop.getStep(), m_ConstantInt(&Step)) || !Lower.isZero() || !Step.isOne() ||
+      Upper.isNegative())
+    return std::nullopt;
+  return Upper.getSExtValue();
+}
+
+} // namespace lanesmith::lane

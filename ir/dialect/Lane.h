@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ir/dialect/Mlir.h"
+#include "ir/layout/Layout.h"
+
+namespace lanesmith::lane {
+
+/// The version of the case format that this build writes.
+inline constexpr unsigned FormatVersion = 1;
+
+inline constexpr unsigned MaxRank = 4;
+inline constexpr unsigned MaxElementBits = 20;
+inline constexpr unsigned MaxRegisterBits = 8;
+inline constexpr unsigned MaxWarps = 32;
+inline constexpr unsigned MaxCtas = 16;
+inline constexpr unsigned MaxRecords = 256;
+inline constexpr unsigned MaxCallDepth = 32;
+inline constexpr unsigned MaxTripCount = 1024;
+
+bool isElementType(mlir::Type T);
+bool isLaneTensor(mlir::Type T);
+
+/// Marks the ops that only the reference compiler makes.
+template <typename Op>
+class Lowered : public mlir::OpTrait::TraitBase<Op, Lowered> {};
+
+} // namespace lanesmith::lane
+
+#include "ir/dialect/LaneDialect.h.inc"
+#include "ir/dialect/LaneEnums.h.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "ir/dialect/LaneAttrs.h.inc"
+#define GET_TYPEDEF_CLASSES
+#include "ir/dialect/LaneTypes.h.inc"
+#define GET_OP_CLASSES
+#include "ir/dialect/LaneOps.h.inc"
+
+namespace lanesmith::lane {
+
+/// A context with the dialects of a case loaded, and no threads: workers are processes.
+std::unique_ptr<mlir::MLIRContext> makeContext();
+
+/// In memory an i1 takes a byte.
+unsigned bytesOf(mlir::Type Element);
+unsigned sharedBytesLimit(Arch A);
+
+Shape shapeOf(mlir::Type Tensor);
+/// The layout of a tensor of rank 1 or more. `ProgramOp::layoutOf` takes rank 0 too.
+Layout layoutOf(mlir::Type Tensor);
+unsigned numRegistersOf(mlir::Type Tensor);
+mlir::RankedTensorType tensorOf(const Layout &L, mlir::Type Element);
+/// The type that reducing `Tensor` along `Axis` gives.
+mlir::RankedTensorType sliceOf(mlir::Type Tensor, unsigned Axis);
+
+ProgramOp programOf(mlir::Operation *Op);
+
+/// How often a loop runs, if its bounds are constants.
+std::optional<int64_t> tripCount(mlir::scf::ForOp Loop);
+
+} // namespace lanesmith::lane

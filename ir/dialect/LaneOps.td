@@ -1,0 +1,183 @@
+#ifndef LANE_OPS_TD
+#define LANE_OPS_TD
+
+include "ir/dialect/LaneBase.td"
+include "mlir/IR/SymbolInterfaces.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+def Lane_ProgramOp : Lane_Op<"program",
+    [IsolatedFromAbove, SymbolTable, SingleBlock, NoTerminator, NoRegionArguments]> {
+  let summary = "kernels, which run in order, and the functions that they call";
+  let description = [{
+    Public functions are kernels. Each runs as one cluster of `ctas` CTAs of `warps` warps.
+    `arena` is the bytes of dynamic shared memory that `lane.slice` may view, and `records` is how
+    many profiling records each warp keeps.
+  }];
+  let arguments = (ins Lane_Arch:$arch, I32Attr:$warps, I32Attr:$ctas,
+                       DefaultValuedAttr<I32Attr, "0">:$arena,
+                       DefaultValuedAttr<I32Attr, "16">:$records);
+  let regions = (region SizedRegion<1>:$bodyRegion);
+  let assemblyFormat = [{
+    `version` custom<Version>() $arch `warps` $warps `ctas` $ctas (`arena` $arena^)?
+    (`records` $records^)? attr-dict-with-keyword $bodyRegion
+  }];
+  let hasVerifier = 1;
+  let hasRegionVerifier = 1;
+  let extraClassDeclaration = [{
+    unsigned getWarpBits() { return ::llvm::Log2_32(getWarps()); }
+    unsigned getBlockBits() { return ::llvm::Log2_32(getCtas()); }
+    unsigned getThreadsPerCta() { return getWarps() * ::lanesmith::WarpSize; }
+    /// The layout of a tensor type of this program.
+    ::lanesmith::Layout layoutOf(::mlir::Type type);
+    ::llvm::SmallVector<::mlir::func::FuncOp> getKernels();
+  }];
+}
+
+def Lane_LoadOp : Lane_Op<"load", [MemoryEffects<[MemRead]>]> {
+  let summary = "reads an input, given by a recipe or by its values";
+  let arguments = (ins AnyAttrOf<[Lane_RecipeAttr, ElementsAttr]>:$source);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = "custom<Source>($source) attr-dict `:` type($result)";
+  let hasVerifier = 1;
+}
+
+def Lane_StoreOp : Lane_Op<"store", [MemoryEffects<[MemWrite]>]> {
+  let summary = "writes an output of its own, with a slot for every copy of every element";
+  let arguments = (ins Lane_Tensor:$value);
+  let assemblyFormat = "$value attr-dict `:` type($value)";
+}
+
+def Lane_IotaOp : Lane_Op<"iota", [Pure]> {
+  let summary = "each element's coordinate along an axis, wrapped to the element type";
+  let arguments = (ins I32Attr:$axis);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = "`axis` $axis attr-dict `:` type($result)";
+  let hasVerifier = 1;
+}
+
+def Lane_ReduceOp : Lane_Op<"reduce", [Pure, SingleBlock, IsolatedFromAbove]> {
+  let summary = "combines tensors along an axis, in any order";
+  let description = [{
+    The operands share a shape and a layout, and the results have its slice. The combiner takes
+    two tuples of elements and yields one. Where it is made of named combiners, the op prints
+    their names and no region. `first` leaves out the axis's later elements, and `allreduce` asks
+    for the thread all-reduce strategy.
+  }];
+  let arguments = (ins Variadic<Lane_Tensor>:$inputs, I32Attr:$axis, OptionalAttr<I32Attr>:$first,
+                       UnitAttr:$allreduce);
+  let results = (outs Variadic<Lane_Tensor>:$results);
+  let regions = (region SizedRegion<1>:$combiner);
+  let builders = [OpBuilder<(ins "::mlir::ValueRange":$inputs, "unsigned":$axis,
+                                 "::llvm::ArrayRef<Combiner>":$combiners)>];
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+  let hasRegionVerifier = 1;
+  let extraClassDeclaration = [{
+    ::mlir::RankedTensorType getInputType() {
+      return ::llvm::cast<::mlir::RankedTensorType>(getInputs().front().getType());
+    }
+    /// How many elements of the axis are combined.
+    int64_t getExtent() { return getFirst().value_or(getInputType().getDimSize(getAxis())); }
+  }];
+}
+
+def Lane_YieldOp : Lane_Op<"yield", [Pure, Terminator, HasParent<"ReduceOp">]> {
+  let summary = "the result of a combiner";
+  let arguments = (ins Variadic<Lane_Element>:$values);
+  let assemblyFormat = "$values attr-dict `:` type($values)";
+}
+
+def Lane_BroadcastOp : Lane_Op<"broadcast", [Pure]> {
+  let summary = "repeats a slice along the axis that it lacks";
+  let arguments = (ins Lane_Tensor:$input, I32Attr:$axis);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = [{
+    $input `axis` $axis attr-dict `:` type($result)
+    custom<SliceType>(ref($axis), ref(type($result)), type($input))
+  }];
+  let hasVerifier = 1;
+}
+
+def Lane_ConvertOp : Lane_Op<"convert", [Pure]> {
+  let summary = "moves tensors of one layout to another";
+  let arguments = (ins Variadic<Lane_Tensor>:$inputs);
+  let results = (outs Variadic<Lane_Tensor>:$results);
+  let builders = [OpBuilder<(ins "::mlir::ValueRange":$inputs,
+                                 "const ::lanesmith::Layout &":$layout)>];
+  let assemblyFormat = [{
+    $inputs attr-dict `:` type($inputs) `to` custom<NewLayout>(ref(type($inputs)), type($results))
+  }];
+  let hasVerifier = 1;
+}
+
+def Lane_ScalarOp : Lane_Op<"scalar", [Pure,
+    TypesMatchWith<"the result is the tensor's element", "input", "result",
+                   "::mlir::getElementTypeOrSelf($_self)">]> {
+  let summary = "the element of a rank-0 tensor, which is the same in every thread";
+  let arguments = (ins 0DTensorOf<[I1]>:$input);
+  let results = (outs I1:$result);
+  let assemblyFormat = "$input attr-dict `:` type($input)";
+}
+
+def Lane_AllocOp : Lane_Op<"alloc"> {
+  let summary = "an unwritten buffer that lives until its last use";
+  let description = [{ Allocation sets `offset`, the place in the function's frame. }];
+  let arguments = (ins OptionalAttr<I32Attr>:$offset);
+  let results = (outs Res<Lane_Buffer, "", [MemAlloc]>:$result);
+  let assemblyFormat = "(`at` $offset^)? attr-dict `:` qualified(type($result))";
+  let hasVerifier = 1;
+}
+
+def Lane_SliceOp : Lane_Op<"slice", [Pure]> {
+  let summary = "a typed view of the kernel's arena, at a byte offset";
+  let arguments = (ins I32Attr:$offset);
+  let results = (outs Lane_Buffer:$result);
+  let assemblyFormat = "`at` $offset attr-dict `:` qualified(type($result))";
+  let hasVerifier = 1;
+}
+
+def Lane_ViewOp : Lane_Op<"view", [Pure]> {
+  let summary = "a typed view of a buffer, at a byte offset";
+  let arguments = (ins Lane_Buffer:$source, I32Attr:$offset);
+  let results = (outs Lane_Buffer:$result);
+  let assemblyFormat = [{
+    $source `at` $offset attr-dict `:` qualified(type($source)) `to` qualified(type($result))
+  }];
+  let hasVerifier = 1;
+}
+
+def Lane_TemporaryOp : Lane_Op<"temporary", [Pure]> {
+  let summary = "the buffer of this name, which outlives the kernel";
+  let arguments = (ins StrAttr:$name);
+  let results = (outs Lane_Buffer:$result);
+  let assemblyFormat = "$name attr-dict `:` qualified(type($result))";
+  let hasVerifier = 1;
+}
+
+def Lane_WriteOp : Lane_Op<"write"> {
+  let summary = "fills a buffer with a tensor";
+  let arguments = (ins Lane_Tensor:$value, Arg<Lane_Buffer, "", [MemWrite]>:$buffer);
+  let assemblyFormat = [{
+    $value `to` $buffer attr-dict `:` type($value) `to` qualified(type($buffer))
+  }];
+  let hasVerifier = 1;
+}
+
+def Lane_ReadOp : Lane_Op<"read"> {
+  let summary = "reads a whole buffer, in any layout";
+  let arguments = (ins Arg<Lane_Buffer, "", [MemRead]>:$buffer);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = "$buffer attr-dict `:` qualified(type($buffer)) `to` type($result)";
+  let hasVerifier = 1;
+}
+
+// The catch-all effects keep a marker in its place among the memory accesses.
+def Lane_RecordOp : Lane_Op<"record", [MemoryEffects<[MemRead, MemWrite]>]> {
+  let summary = "marks an end of a profiled region; it has no storage and changes no value";
+  let arguments = (ins Lane_Edge:$edge, StrAttr:$name);
+  let assemblyFormat = "$edge $name attr-dict";
+}
+
+include "ir/dialect/LoweredOps.td"
+
+#endif

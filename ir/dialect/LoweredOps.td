@@ -1,0 +1,80 @@
+// Ops that only the reference compiler makes. A case may not hold them.
+
+def Lowered : NativeOpTrait<"Lowered"> { let cppNamespace = "::lanesmith::lane"; }
+
+class Lane_LoweredOp<string mnemonic, list<Trait> traits = []>
+    : Lane_Op<mnemonic, traits # [Lowered]>;
+
+def Lane_UnpackOp : Lane_LoweredOp<"unpack", [Pure]> {
+  let summary = "the registers in which this thread holds a tensor";
+  let arguments = (ins Lane_Tensor:$input);
+  let results = (outs Variadic<Lane_Element>:$registers);
+  let assemblyFormat = [{
+    $input attr-dict `:` type($input) custom<RegisterTypes>(ref(type($input)), type($registers))
+  }];
+  let hasVerifier = 1;
+}
+
+def Lane_PackOp : Lane_LoweredOp<"pack", [Pure]> {
+  let summary = "the tensor of which this thread holds these registers";
+  let arguments = (ins Variadic<Lane_Element>:$registers);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = [{
+    $registers attr-dict `:` type($result)
+    custom<RegisterTypes>(ref(type($result)), type($registers))
+  }];
+  let hasVerifier = 1;
+}
+
+// `map` sends a register of a thread to a pair: the CTA whose memory is accessed, and the element
+// of the buffer, which is then XORed with `flip`. A thread takes part if it has no bit of `idle`
+// set and `guard` holds. Runs of `width` registers move as one vector.
+defvar AccessArguments = (ins Optional<I1>:$guard, Lane_LayoutAttr:$map,
+                              DefaultValuedAttr<I32Attr, "0">:$flip,
+                              DefaultValuedAttr<I32Attr, "0">:$idle,
+                              DefaultValuedAttr<I32Attr, "1">:$width);
+defvar AccessFormat = [{
+  $buffer `by` qualified($map) (`flip` $flip^)? (`idle` $idle^)? (`width` $width^)? (`if` $guard^)?
+  attr-dict `:` qualified(type($buffer))
+  custom<AccessTypes>(ref($map), ref(type($buffer)), type($registers))
+}];
+
+def Lane_ScatterOp : Lane_LoweredOp<"scatter", [AttrSizedOperandSegments]> {
+  let summary = "stores registers at addresses that are linear in the thread";
+  let arguments = !con((ins Variadic<Lane_Element>:$registers,
+                            Arg<Lane_Buffer, "", [MemWrite]>:$buffer), AccessArguments);
+  let assemblyFormat = "$registers `to` " # AccessFormat;
+  let hasVerifier = 1;
+}
+
+def Lane_GatherOp : Lane_LoweredOp<"gather"> {
+  let summary = "loads registers from addresses that are linear in the thread; idle threads get 0";
+  let arguments = !con((ins Arg<Lane_Buffer, "", [MemRead]>:$buffer), AccessArguments);
+  let results = (outs Variadic<Lane_Element>:$registers);
+  let assemblyFormat = AccessFormat;
+  let hasVerifier = 1;
+}
+
+def Lane_BarrierOp : Lane_LoweredOp<"barrier", [MemoryEffects<[MemRead, MemWrite]>]> {
+  let summary = "orders the memory accesses of the threads in a scope";
+  let arguments = (ins Lane_Scope:$scope);
+  let assemblyFormat = "$scope attr-dict";
+}
+
+def Lane_InitOp : Lane_LoweredOp<"init"> {
+  let summary = "empties each warp's circular buffer of records";
+  let arguments = (ins Arg<Lane_Buffer, "", [MemWrite]>:$buffer);
+  let assemblyFormat = "$buffer attr-dict `:` qualified(type($buffer))";
+}
+
+def Lane_CircularRecordOp : Lane_LoweredOp<"circular_record", [MemoryEffects<[MemRead, MemWrite]>]> {
+  let summary = "appends a tag and the clock to this warp's buffer, over the oldest if it is full";
+  let arguments = (ins Lane_Buffer:$buffer, I32Attr:$tag);
+  let assemblyFormat = "$tag `to` $buffer attr-dict `:` qualified(type($buffer))";
+}
+
+def Lane_FinalizeOp : Lane_LoweredOp<"finalize", [MemoryEffects<[MemWrite]>]> {
+  let summary = "copies each warp's buffer to the profile in global memory";
+  let arguments = (ins Arg<Lane_Buffer, "", [MemRead]>:$buffer, I32Attr:$kernel);
+  let assemblyFormat = "$buffer `kernel` $kernel attr-dict `:` qualified(type($buffer))";
+}

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ir/dialect/Lane.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace lanesmith::lane {
+
+/// The global buffers of every launch, in the order of a kernel's parameters.
+enum class GlobalBuffer { Input, Output, Temporaries, Profile };
+inline constexpr unsigned NumGlobalBuffers = 4;
+
+/// One warp's circular buffer, in 32-bit words: the count of records ever made, a word of padding,
+/// then a tag and a clock for each record. Record N lies in slot N modulo the capacity.
+struct ProfileSegment {
+  static constexpr unsigned HeaderWords = 2, RecordWords = 2;
+  static unsigned words(unsigned Capacity) { return HeaderWords + Capacity * RecordWords; }
+  static uint32_t tag(unsigned Region, Edge E) { return Region * 2 + (E == Edge::End); }
+  static unsigned regionOf(uint32_t Tag) { return Tag / 2; }
+  static Edge edgeOf(uint32_t Tag) { return Tag % 2 ? Edge::End : Edge::Begin; }
+};
+
+/// Where a program's inputs, outputs, temporaries and records lie: the contract between a compiler
+/// and the oracle. An input is row-major. An output has a slot for each register of each thread of
+/// the cluster, threads fastest, and a guard zone on either side.
+class MemoryPlan {
+public:
+  static constexpr uint64_t GuardBytes = 64;
+
+  explicit MemoryPlan(ProgramOp Program);
+
+  uint64_t bytes(GlobalBuffer Which) const { return Sizes[static_cast<unsigned>(Which)]; }
+  uint64_t totalBytes() const;
+
+  const llvm::MapVector<mlir::Operation *, uint64_t> &inputs() const { return Inputs; }
+  const llvm::MapVector<mlir::Operation *, uint64_t> &outputs() const { return Outputs; }
+  uint64_t offsetOf(TemporaryOp Op) const { return Temporaries.lookup(Op.getNameAttr()); }
+
+  /// The profile has a segment for each warp of each CTA of each kernel, warps fastest.
+  llvm::ArrayRef<mlir::StringAttr> regionNames() const { return Regions.getArrayRef(); }
+  uint32_t tagOf(RecordOp Op) const;
+
+private:
+  uint64_t reserve(GlobalBuffer Which, uint64_t Bytes);
+
+  std::array<uint64_t, NumGlobalBuffers> Sizes = {};
+  llvm::MapVector<mlir::Operation *, uint64_t> Inputs, Outputs;
+  llvm::DenseMap<mlir::StringAttr, uint64_t> Temporaries;
+  llvm::SetVector<mlir::StringAttr> Regions;
+};
+
+} // namespace lanesmith::lane

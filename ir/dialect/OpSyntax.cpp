@@ -1,0 +1,171 @@
+// The generated op classes, and the parts of their syntax that ODS cannot express.
+
+#include "ir/dialect/Combiner.h"
+
+using namespace mlir;
+
+namespace lanesmith::lane {
+
+static ParseResult parseVersion(OpAsmParser &Parser) {
+  SMLoc Start = Parser.getCurrentLocation();
+  unsigned Version = 0;
+  if (Parser.parseInteger(Version))
+    return failure();
+  if (Version != FormatVersion)
+    return Parser.emitError(Start) << "this lanesmith reads case format " << FormatVersion
+                                   << ", found " << Version;
+  return success();
+}
+
+static void printVersion(OpAsmPrinter &Printer, Operation *) { Printer << FormatVersion; }
+
+static ParseResult parseSource(OpAsmParser &Parser, Attribute &Source) {
+  if (succeeded(Parser.parseOptionalKeyword("values")))
+    return Parser.parseAttribute(Source);
+  Source = RecipeAttr::parse(Parser, {});
+  return success(Source != nullptr);
+}
+
+static void printSource(OpAsmPrinter &Printer, Operation *, Attribute Source) {
+  if (auto Recipe = dyn_cast<RecipeAttr>(Source))
+    Recipe.print(Printer);
+  else
+    Printer << "values " << Source;
+}
+
+/// Types are inferred while parsing, before any verifier has run.
+static ParseResult checkSliceable(OpAsmParser &Parser, Type Tensor, uint32_t Axis) {
+  if (!isLaneTensor(Tensor))
+    return Parser.emitError(Parser.getNameLoc()) << "needs a tensor with a layout, found " << Tensor;
+  if (unsigned Rank = shapeOf(Tensor).rank(); Axis >= Rank)
+    return Parser.emitError(Parser.getNameLoc())
+           << "needs an axis below the rank " << Rank << ", found " << Axis;
+  return success();
+}
+
+static ParseResult parseSliceType(OpAsmParser &Parser, IntegerAttr Axis, Type Whole, Type &Slice) {
+  if (checkSliceable(Parser, Whole, Axis.getInt()))
+    return failure();
+  Slice = sliceOf(Whole, Axis.getInt());
+  return success();
+}
+
+static void printSliceType(OpAsmPrinter &, Operation *, IntegerAttr, Type, Type) {}
+
+static ParseResult parseNewLayout(OpAsmParser &Parser, ArrayRef<Type> Inputs,
+                                  SmallVectorImpl<Type> &Results) {
+  SMLoc Start = Parser.getCurrentLocation();
+  LayoutAttr Encoding;
+  if (Parser.parseAttribute(Encoding))
+    return failure();
+  for (Type Input : Inputs) {
+    if (checkSliceable(Parser, Input, 0))
+      return failure();
+    auto Tensor = cast<RankedTensorType>(Input);
+    if (failed(Encoding.verifyEncoding(Tensor.getShape(), Tensor.getElementType(),
+                                       [&] { return Parser.emitError(Start); })))
+      return failure();
+    Results.push_back(Tensor.cloneWithEncoding(Encoding));
+  }
+  return success();
+}
+
+static void printNewLayout(OpAsmPrinter &Printer, Operation *, TypeRange, TypeRange Results) {
+  Printer << cast<RankedTensorType>(Results.front()).getEncoding();
+}
+
+static ParseResult parseRegisterTypes(OpAsmParser &Parser, Type Tensor,
+                                      SmallVectorImpl<Type> &Registers) {
+  if (!isLaneTensor(Tensor))
+    return Parser.emitError(Parser.getNameLoc()) << "needs a tensor with a layout, found " << Tensor;
+  Registers.assign(numRegistersOf(Tensor), getElementTypeOrSelf(Tensor));
+  return success();
+}
+
+static void printRegisterTypes(OpAsmPrinter &, Operation *, Type, TypeRange) {}
+
+static ParseResult parseAccessTypes(OpAsmParser &Parser, LayoutAttr Map, Type Buffer,
+                                    SmallVectorImpl<Type> &Registers) {
+  if (!isa<BufferType>(Buffer))
+    return Parser.emitError(Parser.getNameLoc()) << "needs a buffer, found " << Buffer;
+  Registers.assign(bit(Map.getCounts().front()), cast<BufferType>(Buffer).getElementType());
+  return success();
+}
+
+static void printAccessTypes(OpAsmPrinter &, Operation *, LayoutAttr, Type, TypeRange) {}
+
+static ParseResult parseCombinerNames(OpAsmParser &Parser, Combiners &Named) {
+  SMLoc Start = Parser.getCurrentLocation();
+  StringRef Name;
+  if (Parser.parseOptionalKeyword(&Name))
+    return success();
+  while (true) {
+    std::optional<Combiner> Kind = symbolizeCombiner(Name);
+    if (!Kind)
+      return Parser.emitError(Start) << "unknown combiner '" << Name << "'";
+    Named.push_back(*Kind);
+    if (Parser.parseOptionalComma())
+      return success();
+    Start = Parser.getCurrentLocation();
+    if (Parser.parseKeyword(&Name))
+      return failure();
+  }
+}
+
+ParseResult ReduceOp::parse(OpAsmParser &Parser, OperationState &State) {
+  Builder &B = Parser.getBuilder();
+  Properties &Own = State.getOrAddProperties<Properties>();
+  Combiners Named;
+  SmallVector<OpAsmParser::UnresolvedOperand> Inputs;
+  SmallVector<Type> InputTypes, Elements;
+  if (parseCombinerNames(Parser, Named) || Parser.parseOperandList(Inputs) ||
+      Parser.parseKeyword("axis") || Parser.parseAttribute(Own.axis, B.getI32Type()))
+    return failure();
+  if (succeeded(Parser.parseOptionalKeyword("first")) &&
+      Parser.parseAttribute(Own.first, B.getI32Type()))
+    return failure();
+  if (succeeded(Parser.parseOptionalKeyword("allreduce")))
+    Own.allreduce = B.getUnitAttr();
+  if (Parser.parseOptionalAttrDict(State.attributes) || Parser.parseColonTypeList(InputTypes) ||
+      Parser.resolveOperands(Inputs, InputTypes, Parser.getNameLoc(), State.operands))
+    return failure();
+  for (Type Input : InputTypes) {
+    if (parseSliceType(Parser, Own.axis, Input, State.types.emplace_back()))
+      return failure();
+    Elements.push_back(getElementTypeOrSelf(Input));
+  }
+
+  Region &Body = *State.addRegion();
+  if (Named.empty())
+    return Parser.parseRegion(Body);
+  if (!fits(Named, Elements))
+    return Parser.emitError(Parser.getNameLoc())
+           << "the combiners do not fit operands of " << Elements
+           << ": each takes one of its own kind, and argmin and argmax a value and an integer index";
+  buildCombiner(Body, Named, Elements, Parser.getEncodedSourceLoc(Parser.getNameLoc()));
+  return success();
+}
+
+void ReduceOp::print(OpAsmPrinter &Printer) {
+  std::optional<Combiners> Named = matchCombiner(getCombiner());
+  if (Named) {
+    Printer << " ";
+    llvm::interleaveComma(*Named, Printer, [&](Combiner C) { Printer << stringifyCombiner(C); });
+  }
+  Printer << " " << getInputs() << " axis " << getAxis();
+  if (getFirst())
+    Printer << " first " << *getFirst();
+  if (getAllreduce())
+    Printer << " allreduce";
+  Printer.printOptionalAttrDict(llvm::to_vector((*this)->getDiscardableAttrs()));
+  Printer << " : " << getInputs().getTypes();
+  if (!Named) {
+    Printer << " ";
+    Printer.printRegion(getCombiner());
+  }
+}
+
+} // namespace lanesmith::lane
+
+#define GET_OP_CLASSES
+#include "ir/dialect/LaneOps.cpp.inc"

@@ -1,0 +1,123 @@
+// The rules that hold of a whole program, at every stage of its lowering.
+
+#include "ir/dialect/CallGraph.h"
+
+#include "llvm/ADT/StringMap.h"
+
+using namespace mlir;
+
+namespace lanesmith::lane {
+
+Layout ProgramOp::layoutOf(Type Tensor) {
+  return shapeOf(Tensor).rank() ? lane::layoutOf(Tensor)
+                                : Layout::scalar(getWarpBits(), getBlockBits());
+}
+
+SmallVector<func::FuncOp> ProgramOp::getKernels() {
+  return llvm::filter_to_vector(getOps<func::FuncOp>(),
+                                [](func::FuncOp F) { return F.isPublic(); });
+}
+
+static LogicalResult verifyCount(ProgramOp Program, StringRef Name, uint32_t Count, unsigned Most) {
+  if (!llvm::isPowerOf2_32(Count) || Count > Most)
+    return Program.emitOpError() << "needs '" << Name << "' to be a power of two up to " << Most
+                                 << ", found " << static_cast<int32_t>(Count);
+  return success();
+}
+
+LogicalResult ProgramOp::verify() {
+  if (failed(verifyCount(*this, "warps", getWarps(), MaxWarps)) ||
+      failed(verifyCount(*this, "ctas", getCtas(), MaxCtas)) ||
+      failed(verifyCount(*this, "records", getRecords(), MaxRecords)))
+    return failure();
+  if (getCtas() > 1 && getArch() == Arch::Sm80)
+    return emitOpError() << "needs sm_90 or later for a cluster of " << getCtas() << " CTAs";
+  if (getArena() > sharedBytesLimit(getArch()))
+    return emitOpError() << "needs an arena of at most " << sharedBytesLimit(getArch())
+                         << " bytes, found " << static_cast<int32_t>(getArena());
+  for (Operation &Op : *getBody())
+    if (!isa<func::FuncOp>(Op))
+      return Op.emitOpError() << "must stand in a function";
+  return success();
+}
+
+static LogicalResult verifyTensorFits(ProgramOp Program, Operation *Op, Type T) {
+  if (!isa<TensorType>(T))
+    return success();
+  if (!isLaneTensor(T))
+    return Op->emitOpError() << "needs tensors of a lane element type, with a layout unless their "
+                             << "rank is 0, found " << T;
+  Layout L = Program.layoutOf(T);
+  if (L[Level::Warp].size() != Program.getWarpBits() ||
+      L[Level::Block].size() != Program.getBlockBits())
+    return Op->emitOpError() << "needs layouts with " << Program.getWarpBits() << " warp and "
+                             << Program.getBlockBits() << " block bases, found "
+                             << L[Level::Warp].size() << " and " << L[Level::Block].size();
+  return success();
+}
+
+static LogicalResult verifyFunction(func::FuncOp Function) {
+  if (!Function.getBody().hasOneBlock())
+    return Function.emitOpError() << "needs a body of one block";
+  if (Function.isPublic() && (Function.getNumArguments() || Function.getNumResults()))
+    return Function.emitOpError() << "is a kernel, which has no arguments or results";
+  for (Type T : Function.getArgumentTypes())
+    if (auto Buffer = dyn_cast<BufferType>(T);
+        Buffer ? Buffer.getSpace() != Space::Shared : !isa<TensorType>(T))
+      return Function.emitOpError() << "may take tensors and shared buffers, found " << T;
+  for (Type T : Function.getResultTypes())
+    if (!isa<TensorType>(T))
+      return Function.emitOpError() << "may only return tensors, found " << T;
+  return success();
+}
+
+static LogicalResult verifyCalls(ProgramOp Program) {
+  if (Program.getKernels().empty())
+    return Program.emitOpError() << "needs a kernel, which is a public function";
+  CallGraph Graph(Program);
+  for (func::FuncOp Function : Program.getOps<func::FuncOp>()) {
+    std::optional<unsigned> Depth = Graph.depthOf(Function);
+    if (!Depth)
+      return Function.emitOpError() << "leads to a recursive call";
+    if (*Depth > MaxCallDepth)
+      return Function.emitOpError() << "may nest calls " << MaxCallDepth << " deep, found " << *Depth;
+    for (func::CallOp Call : Graph.callsIn(Function))
+      if (func::FuncOp Callee = Graph.calleeOf(Call); Callee && Callee.isPublic())
+        return Call.emitOpError() << "needs a private function, found the kernel "
+                                  << Call.getCalleeAttr();
+  }
+  return success();
+}
+
+LogicalResult ProgramOp::verifyRegions() {
+  llvm::DenseSet<Type> Checked;
+  llvm::StringMap<BufferType> Temporaries;
+  auto VerifyOp = [&](Operation *Op) -> LogicalResult {
+    SmallVector<Type> Defined(Op->getResultTypes());
+    if (auto Function = dyn_cast<func::FuncOp>(Op)) {
+      if (Function->getParentOp() != *this)
+        return Op->emitOpError() << "must stand directly in the program";
+      if (failed(verifyFunction(Function)))
+        return failure();
+      llvm::append_range(Defined, Function.getArgumentTypes());
+    }
+    for (Type T : Defined) {
+      if (Checked.insert(T).second && failed(verifyTensorFits(*this, Op, T)))
+        return failure();
+      if (isa<BufferType>(T) && !isa<AllocOp, SliceOp, ViewOp, TemporaryOp, func::FuncOp>(Op))
+        return Op->emitOpError() << "cannot give a buffer";
+    }
+    if (auto Temporary = dyn_cast<TemporaryOp>(Op)) {
+      BufferType First = Temporaries.insert({Temporary.getName(), Temporary.getType()}).first->second;
+      if (First != Temporary.getType())
+        return Op->emitOpError() << "needs the type " << First << " that \"" << Temporary.getName()
+                                 << "\" has elsewhere, found " << Temporary.getType();
+    }
+    return success();
+  };
+  if (getBodyRegion().walk([&](Operation *Op) { return WalkResult(VerifyOp(Op)); }).wasInterrupted())
+    return failure();
+  return verifyCalls(*this);
+}
+
+} // namespace lanesmith::lane

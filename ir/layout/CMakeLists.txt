@@ -1,0 +1,1 @@
+lanesmith_library(layout SOURCES Families.cpp Layout.cpp LinearMap.cpp)
