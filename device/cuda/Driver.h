@@ -1,0 +1,114 @@
+#pragma once
+
+#include "llvm/Support/Error.h"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+// The part of the CUDA driver's interface that we use, declared here so that the build needs no
+// CUDA Toolkit. tests/device/cuda/DriverAbiTest.cpp holds it against cuda.h.
+
+namespace lanesmith::cuda {
+
+/// The codes that we tell apart; the driver has many more.
+enum class Result : int {
+  Success = 0,
+  InvalidValue = 1,
+  OutOfMemory = 2,
+  NoDevice = 100,
+  InvalidImage = 200,
+  NotFound = 500,
+  NotReady = 600,
+  IllegalAddress = 700,
+  LaunchOutOfResources = 701,
+  LaunchTimeout = 702,
+  Assert = 710,
+  HardwareStackError = 714,
+  IllegalInstruction = 715,
+  MisalignedAddress = 716,
+  InvalidAddressSpace = 717,
+  InvalidPc = 718,
+  LaunchFailed = 719,
+  TensorMemoryLeak = 721,
+  InvalidClusterSize = 912,
+};
+
+enum class DeviceAttribute : int {
+  ComputeCapabilityMajor = 75,
+  ComputeCapabilityMinor = 76,
+  MaxSharedBytesPerBlockOptIn = 97,
+};
+
+enum class FunctionAttribute : int {
+  MaxDynamicSharedBytes = 8,
+  ClusterSizeMustBeSet = 10,
+  RequiredClusterWidth = 11,
+  NonPortableClusterSizeAllowed = 14,
+};
+
+enum class LaunchAttributeId : int { ClusterDimension = 4 };
+
+using Device = int;
+using Address = unsigned long long;
+using Context = struct OpaqueContext *;
+using Module = struct OpaqueModule *;
+using Function = struct OpaqueFunction *;
+using Stream = struct OpaqueStream *;
+
+struct LaunchAttribute {
+  LaunchAttributeId Id;
+  alignas(8) std::array<unsigned, 16> Value;
+};
+
+struct LaunchConfig {
+  std::array<unsigned, 3> Grid, Block;
+  unsigned DynamicSharedBytes;
+  Stream Queue;
+  LaunchAttribute *Attributes;
+  unsigned NumAttributes;
+};
+
+/// Calls X(member, exported symbol, parameters) for each function.
+#define LANESMITH_CUDA_FUNCTIONS(X)                                                                \
+  X(Init, cuInit, (unsigned))                                                                      \
+  X(GetErrorName, cuGetErrorName, (Result, const char **))                                         \
+  X(GetErrorString, cuGetErrorString, (Result, const char **))                                     \
+  X(DriverGetVersion, cuDriverGetVersion, (int *))                                                 \
+  X(DeviceGet, cuDeviceGet, (Device *, int))                                                       \
+  X(DeviceGetName, cuDeviceGetName, (char *, int, Device))                                         \
+  X(DeviceGetAttribute, cuDeviceGetAttribute, (int *, DeviceAttribute, Device))                    \
+  X(DevicePrimaryCtxRetain, cuDevicePrimaryCtxRetain, (Context *, Device))                         \
+  X(CtxSetCurrent, cuCtxSetCurrent, (Context))                                                     \
+  X(CtxSynchronize, cuCtxSynchronize, ())                                                          \
+  X(ModuleLoadData, cuModuleLoadData, (Module *, const void *))                                    \
+  X(ModuleUnload, cuModuleUnload, (Module))                                                        \
+  X(ModuleGetFunction, cuModuleGetFunction, (Function *, Module, const char *))                    \
+  X(FuncGetAttribute, cuFuncGetAttribute, (int *, FunctionAttribute, Function))                    \
+  X(FuncSetAttribute, cuFuncSetAttribute, (Function, FunctionAttribute, int))                      \
+  X(FuncGetParamInfo, cuFuncGetParamInfo, (Function, size_t, size_t *, size_t *))                  \
+  X(OccupancyMaxActiveClusters, cuOccupancyMaxActiveClusters,                                      \
+    (int *, Function, const LaunchConfig *))                                                       \
+  X(MemAlloc, cuMemAlloc_v2, (Address *, size_t))                                                  \
+  X(MemFree, cuMemFree_v2, (Address))                                                              \
+  X(MemcpyHtoD, cuMemcpyHtoD_v2, (Address, const void *, size_t))                                  \
+  X(MemcpyDtoH, cuMemcpyDtoH_v2, (void *, Address, size_t))                                        \
+  X(LaunchKernelEx, cuLaunchKernelEx, (const LaunchConfig *, Function, void **, void **))          \
+  X(StreamQuery, cuStreamQuery, (Stream))
+
+/// The driver's functions. Load it only in a process that will not fork and can be thrown away:
+/// CUDA does not survive a fork, and nothing in a process works after a kernel has faulted.
+struct Driver {
+  static llvm::Expected<Driver> load(const std::string &Library);
+
+  /// "CUDA_ERROR_NO_DEVICE (no CUDA-capable device is detected)".
+  std::string describe(Result Code) const;
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define LANESMITH_DECLARE(Member, Symbol, Parameters) Result(*Member) Parameters = nullptr;
+  LANESMITH_CUDA_FUNCTIONS(LANESMITH_DECLARE)
+#undef LANESMITH_DECLARE
+};
+
+} // namespace lanesmith::cuda

@@ -1,0 +1,304 @@
+#include "device/cuda/GpuContext.h"
+
+#include "process/Limits.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Chrono.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <thread>
+
+namespace lanesmith {
+
+using namespace std::chrono_literals;
+using cuda::FunctionAttribute;
+using cuda::Result;
+using Ending = GpuJobResult::Ending;
+
+llvm::Expected<GpuContext> GpuContext::open(const std::string &DriverLibrary) {
+  llvm::Expected<cuda::Driver> Cuda = cuda::Driver::load(DriverLibrary);
+  if (!Cuda)
+    return Cuda.takeError();
+
+  std::string Failure;
+  auto Try = [&](const char *Step, auto *Call, auto... Arguments) {
+    if (!Failure.empty())
+      return;
+    if (Result Code = Call(Arguments...); Code != Result::Success)
+      Failure = llvm::formatv("cannot {0}: {1}", Step, Cuda->describe(Code));
+  };
+  cuda::Device Device = 0;
+  auto Attribute = [&](cuda::DeviceAttribute Which) -> unsigned {
+    int Value = 0;
+    Try("query the GPU", Cuda->DeviceGetAttribute, &Value, Which, Device);
+    return Value;
+  };
+
+  int Version = 0;
+  std::array<char, 256> Name{};
+  cuda::Context Context = nullptr;
+  Try("start the NVIDIA driver", Cuda->Init, 0U);
+  Try("query the NVIDIA driver", Cuda->DriverGetVersion, &Version);
+  Try("find a GPU", Cuda->DeviceGet, &Device, 0);
+  Try("query the GPU", Cuda->DeviceGetName, Name.data(), static_cast<int>(Name.size() - 1), Device);
+  GpuInfo Info{.Name = Name.data(),
+               .ComputeCapability = Attribute(cuda::DeviceAttribute::ComputeCapabilityMajor) * 10 +
+                                    Attribute(cuda::DeviceAttribute::ComputeCapabilityMinor),
+               .DriverVersion = llvm::formatv("{0}.{1}", Version / 1000, Version % 1000 / 10),
+               .MaxSharedBytes = Attribute(cuda::DeviceAttribute::MaxSharedBytesPerBlockOptIn)};
+  Try("create a context on the GPU", Cuda->DevicePrimaryCtxRetain, &Context, Device);
+  Try("use the context on the GPU", Cuda->CtxSetCurrent, Context);
+  if (!Failure.empty())
+    return llvm::createStringError(Failure);
+  return GpuContext(*Cuda, std::move(Info));
+}
+
+/// What an error means when the driver is asked for memory or for a launch.
+static Ending meaningOfRefusal(Result Code) {
+  switch (Code) {
+  case Result::InvalidValue:
+  case Result::OutOfMemory:
+  case Result::LaunchOutOfResources:
+  case Result::InvalidClusterSize:
+    return Ending::ExceedsDevice;
+  default:
+    return Ending::DriverTrouble;
+  }
+}
+
+/// What an error means once a kernel has started. Only those that a kernel can cause are faults:
+/// failing hardware must not read as a compiler's bug.
+static Ending meaningWhileRunning(Result Code) {
+  switch (Code) {
+  case Result::IllegalAddress:
+  case Result::Assert:
+  case Result::HardwareStackError:
+  case Result::IllegalInstruction:
+  case Result::MisalignedAddress:
+  case Result::InvalidAddressSpace:
+  case Result::InvalidPc:
+  case Result::LaunchFailed:
+  case Result::TensorMemoryLeak:
+    return Ending::Faulted;
+  case Result::NotReady:
+  case Result::LaunchTimeout:
+    return Ending::Hung;
+  default:
+    return Ending::DriverTrouble;
+  }
+}
+
+static std::string shapeOf(const Kernel &K) {
+  auto Show = [](Dim3 D) { return llvm::formatv("{0}x{1}x{2}", D.X, D.Y, D.Z).str(); };
+  return llvm::formatv("grid {0}, block {1}, cluster {2}, {3} bytes of dynamic shared memory\n",
+                       Show(K.Grid), Show(K.Block), Show(K.Cluster), K.DynamicSharedBytes);
+}
+
+namespace {
+
+/// One job on its way through the driver. Each step returns whether to go on, and if not, has
+/// written why into `Report`.
+class JobRun {
+public:
+  JobRun(const cuda::Driver &Cuda, const GpuInfo &Gpu, GpuJob Job)
+      : Cuda(Cuda), Gpu(Gpu), Job(std::move(Job)), TimeLeft(this->Job.Time) {}
+
+  GpuJobResult run() && {
+    auto RunKernel = [this](Kernel &K) { return runKernel(K); };
+    if (upload() && llvm::all_of(Job.Kernels, RunKernel) && download())
+      Report.Buffers = std::move(Job.Buffers);
+    // After the other endings the process is thrown away, and freeing would wait for a hung kernel.
+    if (llvm::is_contained({Ending::Finished, Ending::Mismatch, Ending::ExceedsDevice}, Report.How))
+      release();
+    return std::move(Report);
+  }
+
+private:
+  bool stop(Ending How, std::string Summary) {
+    Report.How = How;
+    Report.Summary = std::move(Summary);
+    return false;
+  }
+
+  bool check(Result Code, const llvm::Twine &Step) {
+    return Code == Result::Success ||
+           stop(Ending::DriverTrouble, ("cannot " + Step + ": " + Cuda.describe(Code)).str());
+  }
+
+  bool checkGranted(Result Code, const llvm::Twine &Step) {
+    if (check(Code, Step))
+      return true;
+    Report.How = meaningOfRefusal(Code);
+    return false;
+  }
+
+  bool upload() {
+    if (!check(Cuda.ModuleLoadData(&Module, Job.Cubin.data()), "load the cubin"))
+      return false;
+    for (const Bytes &Buffer : Job.Buffers) {
+      cuda::Address Start = 0;
+      // An empty buffer still needs an address.
+      if (!checkGranted(Cuda.MemAlloc(&Start, std::max<size_t>(Buffer.size(), 1)),
+                        "allocate " + llvm::Twine(Buffer.size()) + " bytes on the GPU"))
+        return false;
+      Addresses.push_back(Start);
+      if (!Buffer.empty() &&
+          !check(Cuda.MemcpyHtoD(Start, Buffer.data(), Buffer.size()), "copy to the GPU"))
+        return false;
+    }
+    // Copies may still be under way, and are not to count as the kernel's time.
+    return check(Cuda.CtxSynchronize(), "copy to the GPU");
+  }
+
+  bool download() {
+    for (auto [Buffer, Start] : llvm::zip_equal(Job.Buffers, Addresses))
+      if (!Buffer.empty() &&
+          !check(Cuda.MemcpyDtoH(Buffer.data(), Start, Buffer.size()), "copy from the GPU"))
+        return false;
+    return true;
+  }
+
+  void release() {
+    for (cuda::Address Start : Addresses)
+      Cuda.MemFree(Start);
+    Cuda.ModuleUnload(Module);
+  }
+
+  bool runKernel(Kernel &K) {
+    cuda::Function Entry = nullptr;
+    Result Found = Cuda.ModuleGetFunction(&Entry, Module, K.Entry.c_str());
+    if (Found == Result::NotFound)
+      return stop(Ending::Mismatch, "the PTX has no kernel '" + K.Entry + "'");
+    if (check(Found, "load kernel '" + K.Entry + "'") && matchParameters(K, Entry) &&
+        launch(K, Entry) && await(K))
+      return true;
+    Report.Detail = shapeOf(K);
+    return false;
+  }
+
+  /// The driver takes arguments on trust, and a wrong one would show as a fault of the kernel.
+  bool matchParameters(const Kernel &K, cuda::Function Entry) {
+    std::vector<size_t> Sizes;
+    for (size_t Offset = 0, Size = 0;; Sizes.push_back(Size)) {
+      Result Code = Cuda.FuncGetParamInfo(Entry, Sizes.size(), &Offset, &Size);
+      if (Code == Result::InvalidValue)
+        break;
+      if (!check(Code, "query the kernel's parameters"))
+        return false;
+    }
+    if (Sizes.size() != K.Arguments.size())
+      return stop(Ending::Mismatch,
+                  llvm::formatv("kernel '{0}' takes {1} arguments, but the launch gives {2}",
+                                K.Entry, Sizes.size(), K.Arguments.size()));
+    for (auto [Index, Size, Given] : llvm::enumerate(Sizes, K.Arguments)) {
+      const auto *Value = std::get_if<Bytes>(&Given);
+      size_t GivenSize = Value ? Value->size() : sizeof(cuda::Address);
+      if (GivenSize != Size)
+        return stop(Ending::Mismatch,
+                    llvm::formatv("argument {0} of kernel '{1}' takes {2} bytes, but is given {3}",
+                                  Index, K.Entry, Size, GivenSize));
+    }
+    return true;
+  }
+
+  bool allowSharedMemory(const Kernel &K, cuda::Function Entry) {
+    if (K.DynamicSharedBytes > Gpu.MaxSharedBytes)
+      return stop(Ending::ExceedsDevice,
+                  llvm::formatv("kernel '{0}' needs {1} bytes of shared memory; the GPU has {2}",
+                                K.Entry, K.DynamicSharedBytes, Gpu.MaxSharedBytes));
+    return K.DynamicSharedBytes == 0 ||
+           checkGranted(Cuda.FuncSetAttribute(Entry, FunctionAttribute::MaxDynamicSharedBytes,
+                                              K.DynamicSharedBytes),
+                        "give kernel '" + K.Entry + "' its shared memory");
+  }
+
+  /// Even a cluster of one is stated if the kernel asks for clusters, or the driver would silently
+  /// use the kernel's own shape.
+  bool usesClusters(const Kernel &K, cuda::Function Entry) const {
+    auto IsSet = [&](FunctionAttribute Which) {
+      int Value = 0;
+      return Cuda.FuncGetAttribute(&Value, Which, Entry) == Result::Success && Value != 0;
+    };
+    return K.Cluster.volume() > 1 || IsSet(FunctionAttribute::ClusterSizeMustBeSet) ||
+           IsSet(FunctionAttribute::RequiredClusterWidth);
+  }
+
+  bool allowCluster(const Kernel &K, cuda::Function Entry, const cuda::LaunchConfig &Config) {
+    constexpr unsigned FirstWithClusters = 90, MaxPortableCtas = 8;
+    std::string Step =
+        llvm::formatv("run kernel '{0}' in clusters of {1}", K.Entry, K.Cluster.volume());
+    if (Gpu.ComputeCapability < FirstWithClusters)
+      return stop(Ending::ExceedsDevice, "cannot " + Step + ": the GPU has no clusters");
+    if (K.Cluster.volume() <= MaxPortableCtas)
+      return true;
+    int Fitting = 0;
+    return checkGranted(
+               Cuda.FuncSetAttribute(Entry, FunctionAttribute::NonPortableClusterSizeAllowed, 1),
+               Step) &&
+           checkGranted(Cuda.OccupancyMaxActiveClusters(&Fitting, Entry, &Config), Step) &&
+           (Fitting > 0 || stop(Ending::ExceedsDevice, "cannot " + Step + ": none fits the GPU"));
+  }
+
+  bool launch(Kernel &K, cuda::Function Entry) {
+    cuda::LaunchAttribute Cluster{cuda::LaunchAttributeId::ClusterDimension,
+                                  {K.Cluster.X, K.Cluster.Y, K.Cluster.Z}};
+    const bool Clustered = usesClusters(K, Entry);
+    const cuda::LaunchConfig Config{.Grid = {K.Grid.X, K.Grid.Y, K.Grid.Z},
+                                    .Block = {K.Block.X, K.Block.Y, K.Block.Z},
+                                    .DynamicSharedBytes = K.DynamicSharedBytes,
+                                    .Attributes = Clustered ? &Cluster : nullptr,
+                                    .NumAttributes = Clustered ? 1U : 0U};
+    if (!allowSharedMemory(K, Entry) || (Clustered && !allowCluster(K, Entry, Config)))
+      return false;
+
+    std::vector<cuda::Address> Pointers(K.Arguments.size());
+    std::vector<void *> Parameters;
+    for (auto [Given, Pointer] : llvm::zip_equal(K.Arguments, Pointers)) {
+      if (const auto *Buffer = std::get_if<BufferArgument>(&Given)) {
+        Pointer = Addresses.at(Buffer->Index) + Buffer->Offset;
+        Parameters.push_back(&Pointer);
+      } else {
+        Parameters.push_back(std::get<Bytes>(Given).data());
+      }
+    }
+    return checkGranted(Cuda.LaunchKernelEx(&Config, Entry, Parameters.data(), nullptr),
+                        "launch kernel '" + K.Entry + "'");
+  }
+
+  /// Polls, because the driver's own wait has no time limit and spins on a core.
+  bool await(const Kernel &K) {
+    const Deadline Due = Deadline::clock::now() + TimeLeft;
+    Result Code = Result::NotReady;
+    for (std::chrono::microseconds Pause = 10us;; Pause = std::min(2 * Pause, 2000us)) {
+      // Read the clock first: if we are descheduled here, the kernel must get another look.
+      const bool Late = hasPassed(Due);
+      Code = Cuda.StreamQuery(nullptr);
+      if (Code != Result::NotReady || Late)
+        break;
+      std::this_thread::sleep_for(Pause);
+    }
+    TimeLeft = Due - Deadline::clock::now();
+    if (Code == Result::Success)
+      Code = Cuda.CtxSynchronize();
+    if (Code == Result::Success)
+      return true;
+    return stop(meaningWhileRunning(Code),
+                Code == Result::NotReady
+                    ? llvm::formatv("kernel '{0}' did not end in {1}", K.Entry, Job.Time).str()
+                    : "kernel '" + K.Entry + "' ended with " + Cuda.describe(Code));
+  }
+
+  const cuda::Driver &Cuda;
+  const GpuInfo &Gpu;
+  GpuJob Job;
+  Deadline::duration TimeLeft;
+  cuda::Module Module = nullptr;
+  std::vector<cuda::Address> Addresses;
+  GpuJobResult Report;
+};
+
+} // namespace
+
+GpuJobResult GpuContext::run(GpuJob Job) const { return JobRun(Cuda, Info, std::move(Job)).run(); }
+
+} // namespace lanesmith

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "device/cuda/PtxTarget.h"
+
+namespace lanesmith {
+
+struct GpuInfo {
+  std::string Name;
+  /// 90 for an H100.
+  unsigned ComputeCapability = 0;
+  /// The CUDA release that the driver supports, such as "13.0".
+  std::string DriverVersion;
+  unsigned MaxSharedBytes = 0;
+
+  /// Whether PTX for a target such as "sm_80" or "sm_90a" can be assembled for this GPU.
+  bool canRun(llvm::StringRef Arch) const {
+    std::optional<PtxTarget> Target = PtxTarget::parse(Arch);
+    return Target && Target->forGpu(ComputeCapability);
+  }
+};
+
+void fields(auto &Visit, GpuInfo &Info) {
+  Visit(Info.Name, Info.ComputeCapability, Info.DriverVersion, Info.MaxSharedBytes);
+}
+
+} // namespace lanesmith

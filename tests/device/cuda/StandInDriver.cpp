@@ -1,0 +1,264 @@
+// A CUDA driver with no GPU behind it. Device memory is host memory, and a kernel's name chooses
+// what it does. It enforces the rules that the real driver documents: opt-ins for shared memory and
+// large clusters, and a context that stays broken after a fault.
+//
+// STAND_IN_GPU breaks the device in one of the ways that `is` is asked about below.
+
+#include "device/cuda/Driver.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fcntl.h>
+#include <map>
+#include <string_view>
+#include <thread>
+#include <unistd.h>
+#include <vector>
+
+namespace lanesmith::cuda {
+
+struct OpaqueFunction {
+  std::string Name;
+  std::vector<size_t> ParameterSizes;
+  std::map<FunctionAttribute, int> Attributes;
+};
+
+struct OpaqueModule {
+  std::vector<OpaqueFunction> Functions = {
+      {"empty"},         {"add", {8, 8, 4}},
+      {"describe", {8}}, {"k", {8}},
+      {"fault"},         {"hang"},
+      {"hang_once"},     {"watchdog"},
+      {"crash"},         {"greedy"},
+      {"bad_ecc"},       {"paired", {}, {{FunctionAttribute::RequiredClusterWidth, 2}}}};
+};
+
+namespace {
+
+constexpr int MaxSharedBytes = 227 << 10, DefaultSharedBytes = 48 << 10;
+constexpr auto UncorrectableEcc = static_cast<Result>(214), Unavailable = static_cast<Result>(46),
+               DriverMismatch = static_cast<Result>(803);
+
+// A driver's state is the process's.
+Result StreamState = Result::Success;
+unsigned LiveObjects = 0;
+
+bool is(std::string_view Condition) {
+  const char *Value = std::getenv("STAND_IN_GPU");
+  return Value && Value == Condition;
+}
+
+[[noreturn]] void blockForever() {
+  while (true)
+    pause();
+}
+
+/// For the calls that wait until the stream is idle.
+Result synchronize() {
+  if (StreamState == Result::NotReady)
+    blockForever();
+  return StreamState;
+}
+
+template <typename T>
+T parameter(void **Parameters, unsigned Index) {
+  T Value;
+  std::memcpy(static_cast<void *>(&Value), Parameters[Index], sizeof(T));
+  return Value;
+}
+
+std::array<unsigned, 3> clusterOf(const LaunchConfig &Config) {
+  if (Config.NumAttributes != 1 || Config.Attributes->Id != LaunchAttributeId::ClusterDimension)
+    return {};
+  return {Config.Attributes->Value[0], Config.Attributes->Value[1], Config.Attributes->Value[2]};
+}
+
+Result admit(const LaunchConfig &Config, Function Entry) {
+  auto [X, Y, Z] = clusterOf(Config);
+  auto Shared = Entry->Attributes.find(FunctionAttribute::MaxDynamicSharedBytes);
+  if (static_cast<int>(Config.DynamicSharedBytes) >
+      (Shared == Entry->Attributes.end() ? DefaultSharedBytes : Shared->second))
+    return Result::InvalidValue;
+  if (X * Y * Z > (Entry->Attributes[FunctionAttribute::NonPortableClusterSizeAllowed] ? 16 : 8))
+    return Result::InvalidClusterSize;
+  if (unsigned Width = Entry->Attributes[FunctionAttribute::RequiredClusterWidth];
+      Width && X && X != Width)
+    return Result::InvalidClusterSize;
+  return Entry->Name == "greedy" ? Result::LaunchOutOfResources : Result::Success;
+}
+
+Result perform(const std::string &Name, const LaunchConfig &Config, void **Parameters) {
+  if (Name == "add") {
+    for (unsigned I = 0; I < parameter<unsigned>(Parameters, 2); ++I)
+      parameter<uint8_t *>(Parameters, 0)[I] += parameter<uint8_t *>(Parameters, 1)[I];
+  } else if (Name == "k") {
+    *parameter<uint8_t *>(Parameters, 0) = is("miscomputing") ? 41 : 42;
+  } else if (Name == "describe") {
+    auto *Out = parameter<unsigned *>(Parameters, 0);
+    for (const auto &Shape : {Config.Grid, Config.Block, clusterOf(Config)})
+      Out = std::copy(Shape.begin(), Shape.end(), Out);
+    for (unsigned Value : {Config.DynamicSharedBytes, LiveObjects, static_cast<unsigned>(getpid())})
+      *Out++ = Value;
+  } else if (Name == "crash") {
+    std::fputs("the driver's last words\n", stderr);
+    raise(SIGSEGV);
+  }
+  if (Name == "hang" || is("busy") ||
+      (Name == "hang_once" && open(std::getenv("STAND_IN_MARK"), O_CREAT | O_EXCL, 0600) >= 0))
+    return Result::NotReady;
+  if (Name == "watchdog")
+    return Result::LaunchTimeout;
+  if (Name == "bad_ecc")
+    return UncorrectableEcc;
+  return Name == "fault" ? Result::IllegalAddress : Result::Success;
+}
+
+} // namespace
+
+// NOLINTBEGIN(readability-identifier-naming): the driver's names.
+extern "C" {
+
+// Declared from the table first, so that a definition that differs does not compile.
+#define LANESMITH_DECLARE(Member, Symbol, Parameters) Result Symbol Parameters;
+LANESMITH_CUDA_FUNCTIONS(LANESMITH_DECLARE)
+
+Result cuInit(unsigned) {
+  if (is("crashing"))
+    raise(SIGSEGV);
+  if (is("stuck"))
+    blockForever();
+  if (is("slow"))
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+  if (is("mismatched"))
+    return DriverMismatch;
+  return is("absent") ? Result::NoDevice : Result::Success;
+}
+
+Result cuGetErrorName(Result Code, const char **Name) {
+  *Name = Code == Result::NoDevice         ? "CUDA_ERROR_NO_DEVICE"
+          : Code == Result::IllegalAddress ? "CUDA_ERROR_ILLEGAL_ADDRESS"
+                                           : nullptr;
+  return *Name ? Result::Success : Result::InvalidValue;
+}
+
+Result cuGetErrorString(Result, const char **Meaning) {
+  *Meaning = "its meaning";
+  return Result::Success;
+}
+
+Result cuDriverGetVersion(int *Version) {
+  *Version = 12080;
+  return Result::Success;
+}
+
+Result cuDeviceGet(Device *Found, int Ordinal) {
+  *Found = Ordinal;
+  return Result::Success;
+}
+
+Result cuDeviceGetName(char *Name, int Size, Device) {
+  std::snprintf(Name, Size, "Stand-in GPU");
+  return Result::Success;
+}
+
+Result cuDeviceGetAttribute(int *Value, DeviceAttribute Which, Device) {
+  *Value = Which == DeviceAttribute::ComputeCapabilityMajor   ? (is("ampere") ? 8 : 9)
+           : Which == DeviceAttribute::ComputeCapabilityMinor ? (is("ampere") ? 6 : 0)
+                                                              : MaxSharedBytes;
+  return Result::Success;
+}
+
+Result cuDevicePrimaryCtxRetain(Context *, Device) {
+  return is("taken") ? Unavailable : Result::Success;
+}
+
+Result cuCtxSetCurrent(Context) { return Result::Success; }
+Result cuCtxSynchronize() { return synchronize(); }
+Result cuStreamQuery(Stream) { return StreamState; }
+
+Result cuModuleLoadData(Module *Loaded, const void *Image) {
+  if (is("outdated") || std::memcmp(Image, "\177ELF", 4) != 0)
+    return Result::InvalidImage;
+  *Loaded = new OpaqueModule;
+  ++LiveObjects;
+  return synchronize();
+}
+
+Result cuModuleUnload(Module Loaded) {
+  delete Loaded;
+  --LiveObjects;
+  return synchronize();
+}
+
+Result cuModuleGetFunction(Function *Entry, Module Loaded, const char *Name) {
+  for (OpaqueFunction &Candidate : Loaded->Functions)
+    if (Candidate.Name == Name) {
+      *Entry = &Candidate;
+      return Result::Success;
+    }
+  return Result::NotFound;
+}
+
+Result cuFuncGetAttribute(int *Value, FunctionAttribute Which, Function Entry) {
+  *Value = Entry->Attributes[Which];
+  return Result::Success;
+}
+
+Result cuFuncSetAttribute(Function Entry, FunctionAttribute Which, int Value) {
+  Entry->Attributes[Which] = Value;
+  return Result::Success;
+}
+
+Result cuFuncGetParamInfo(Function Entry, size_t Index, size_t *Offset, size_t *Size) {
+  if (Index >= Entry->ParameterSizes.size())
+    return Result::InvalidValue;
+  *Offset = 8 * Index;
+  *Size = Entry->ParameterSizes[Index];
+  return Result::Success;
+}
+
+Result cuOccupancyMaxActiveClusters(int *Count, Function Entry, const LaunchConfig *Config) {
+  *Count = is("partitioned") ? 0 : 1;
+  return admit(*Config, Entry);
+}
+
+Result cuMemAlloc_v2(Address *Start, size_t Size) {
+  if (Size == 0)
+    return Result::InvalidValue;
+  if (Size > (1 << 20))
+    return Result::OutOfMemory;
+  *Start = reinterpret_cast<Address>(std::malloc(Size));
+  ++LiveObjects;
+  return Result::Success;
+}
+
+Result cuMemFree_v2(Address Start) {
+  std::free(reinterpret_cast<void *>(Start));
+  --LiveObjects;
+  return synchronize();
+}
+
+Result cuMemcpyHtoD_v2(Address To, const void *From, size_t Size) {
+  std::memcpy(reinterpret_cast<void *>(To), From, Size);
+  return synchronize();
+}
+
+Result cuMemcpyDtoH_v2(void *To, Address From, size_t Size) {
+  std::memcpy(To, reinterpret_cast<void *>(From), Size);
+  return synchronize();
+}
+
+Result cuLaunchKernelEx(const LaunchConfig *Config, Function Entry, void **Parameters, void **) {
+  Result Admission = admit(*Config, Entry);
+  if (Admission == Result::Success && StreamState == Result::Success)
+    StreamState = perform(Entry->Name, *Config, Parameters);
+  return Admission;
+}
+
+} // extern "C"
+// NOLINTEND(readability-identifier-naming)
+
+} // namespace lanesmith::cuda
