@@ -1,0 +1,59 @@
+#include "cli/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Unicode.h"
+
+namespace lanesmith {
+
+std::string forJson(llvm::StringRef Text) { return llvm::json::fixUTF8(Text); }
+
+static std::string escapeUnprintable(llvm::StringRef Text, llvm::StringRef Kept) {
+  const std::string Valid = llvm::json::fixUTF8(Text);
+  std::string Result;
+  for (llvm::StringRef Rest = Valid; !Rest.empty();) {
+    llvm::StringRef Character = Rest.take_front(llvm::getNumBytesForUTF8(Rest.front()));
+    Rest = Rest.drop_front(Character.size());
+    if (Kept.contains(Character) || llvm::sys::unicode::columnWidthUTF8(Character) >= 0)
+      Result += Character;
+    else
+      for (unsigned char Byte : Character)
+        Result += llvm::formatv("\\x{0:x-2}", static_cast<unsigned>(Byte));
+  }
+  return Result;
+}
+
+std::string forTerminal(llvm::StringRef Text) { return escapeUnprintable(Text, "\n\t"); }
+
+std::string forOneLine(llvm::StringRef Text) { return escapeUnprintable(Text, ""); }
+
+std::string indentLines(llvm::StringRef Text, unsigned Spaces) {
+  std::string Result;
+  while (!Text.empty()) {
+    auto [Line, Rest] = Text.split('\n');
+    Result.append(Line.empty() ? 0 : Spaces, ' ').append(Line).push_back('\n');
+    Text = Rest;
+  }
+  return Result;
+}
+
+std::string counted(uint64_t Count, llvm::StringRef One, llvm::StringRef Many) {
+  return llvm::formatv("{0} {1}", Count, Count == 1 ? One : Many);
+}
+
+std::string suggestion(llvm::StringRef Given, llvm::ArrayRef<std::string> Known) {
+  constexpr unsigned MaxEdits = 2;
+  auto Distance = [&](llvm::StringRef Candidate) {
+    bool Abbreviates = Given.ltrim('-').size() > MaxEdits && Candidate.starts_with(Given);
+    return Abbreviates ? 1 : Given.edit_distance_insensitive(Candidate, true, MaxEdits);
+  };
+  const std::string *Best = llvm::min_element(
+      Known, [&](llvm::StringRef A, llvm::StringRef B) { return Distance(A) < Distance(B); });
+  if (Best == Known.end() || Distance(*Best) > MaxEdits)
+    return "";
+  return "; did you mean '" + *Best + "'?";
+}
+
+} // namespace lanesmith
