@@ -1,0 +1,113 @@
+"""Holds every #include of the product to the layers of the architecture."""
+
+import re
+import unittest
+from pathlib import Path, PurePosixPath
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# What each folder may include, besides itself.
+MAY_USE = {
+    "ir": [],
+    "process": [],
+    "device": ["process"],
+    "generator": ["ir"],
+    "compiler": ["ir", "device"],
+    "targets": ["ir", "process", "compiler", "device/launch"],
+    "oracle": ["ir", "process", "targets", "device"],
+    "reduce": ["ir", "process"],
+}
+MAY_USE["corpus"] = [folder for folder in MAY_USE if folder != "compiler"]
+MAY_USE["campaign"] = list(MAY_USE)
+MAY_USE["cli"] = list(MAY_USE)
+
+# What each may not reach, even by way of another header.
+MUST_NOT_REACH = {
+    "ir/layout": ["mlir", "mlir-c"],
+    "process": ["mlir", "mlir-c"],
+    "device": ["mlir", "mlir-c"],
+    # A verdict rests on these being independent of the compiler.
+    "compiler": ["ir/interpreter", "device/simulator"],
+}
+
+NOT_PRODUCT = re.compile(r"tests|scripts|docs|build(-.*)?|\..*")
+INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
+
+
+def within(path, folders):
+    return any(path.startswith(folder + "/") for folder in folders)
+
+
+def read_includes():
+    return {
+        path.relative_to(ROOT).as_posix(): INCLUDE.findall(path.read_text())
+        for folder in ROOT.iterdir()
+        if folder.is_dir() and not NOT_PRODUCT.fullmatch(folder.name)
+        for path in folder.rglob("*")
+        if path.suffix in (".h", ".cpp", ".inc", ".def")
+    }
+
+
+def reached_from(file, includes):
+    reached, pending = set(), [file]
+    while pending:
+        fresh = set(includes.get(pending.pop(), [])) - reached
+        reached |= fresh
+        pending += fresh
+    return sorted(reached)
+
+
+def violations(includes):
+    for file, headers in includes.items():
+        folder = file.split("/")[0]
+        if folder not in MAY_USE:
+            yield f"{file} is in no layer"
+            continue
+        allowed = [folder, *MAY_USE[folder]]
+        for header in headers:
+            if ".." in header or str(PurePosixPath(file).parent / header) in includes:
+                yield f"{file} does not name {header} from the root"
+            elif within(header, [*MAY_USE, "tests"]) and not within(header, allowed):
+                yield f"{file} may not include {header}"
+        for layer, banned in MUST_NOT_REACH.items():
+            if within(file, [layer]):
+                for header in reached_from(file, includes):
+                    if within(header, banned):
+                        yield f"{file} may not reach {header}"
+
+
+class Layering(unittest.TestCase):
+    maxDiff = None
+
+    def test_the_project_keeps_to_its_layers(self):
+        includes = read_includes()
+        self.assertIn("process/Worker.h", includes["process/Worker.cpp"])
+        self.assertEqual(list(violations(includes)), [])
+
+    def test_each_rule_can_fail(self):
+        includes = {
+            "cli/Fine.cpp": ["compiler/A.h", "mlir/IR/Builders.h", "vector"],
+            "compiler/A.h": ["ir/B.h"],
+            "corpus/A.cpp": ["compiler/A.h"],
+            "ir/B.h": ["ir/interpreter/C.h"],
+            "ir/B.cpp": ["B.h", "../cli/D.h"],
+            "ir/layout/A.cpp": ["mlir/IR/Types.h"],
+            "targets/A.cpp": ["device/launch/Launch.h", "device/cuda/Ptxas.h"],
+            "utils/A.cpp": [],
+        }
+        self.assertEqual(
+            list(violations(includes)),
+            [
+                "compiler/A.h may not reach ir/interpreter/C.h",
+                "corpus/A.cpp may not include compiler/A.h",
+                "ir/B.cpp does not name B.h from the root",
+                "ir/B.cpp does not name ../cli/D.h from the root",
+                "ir/layout/A.cpp may not reach mlir/IR/Types.h",
+                "targets/A.cpp may not include device/cuda/Ptxas.h",
+                "utils/A.cpp is in no layer",
+            ],
+        )
+
+
+if __name__ == "__main__":
+    unittest.main()
