@@ -10,9 +10,8 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <poll.h>
 #include <string>
-
-struct pollfd;
 
 namespace lanesmith {
 
