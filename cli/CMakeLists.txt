@@ -1,3 +1,22 @@
 lanesmith_library(cli_frame
-  SOURCES Command.cpp Dispatch.cpp Options.cpp SharedOptions.cpp Text.cpp
+  SOURCES Command.cpp Dispatch.cpp Options.cpp SharedOptions.cpp Text.cpp Verdicts.cpp
   LINK lanesmith_cuda Boost::program_options)
+
+# Apart from the other commands, so that its tests link without MLIR.
+lanesmith_library(cli_run
+  SOURCES LaunchJudge.cpp RunCommand.cpp
+  LINK lanesmith_cli_frame lanesmith_simulator)
+
+set(commit_header ${PROJECT_BINARY_DIR}/generated/cli/Commit.h)
+add_custom_target(commit_header
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${commit_header}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/WriteCommit.cmake
+  BYPRODUCTS ${commit_header}
+  COMMENT "Looking up the commit"
+  VERBATIM)
+
+add_executable(lanesmith main.cpp DoctorCommand.cpp)
+target_link_libraries(lanesmith PRIVATE lanesmith_cli_run)
+set_source_files_properties(main.cpp PROPERTIES
+  COMPILE_DEFINITIONS LANESMITH_VERSION="${PROJECT_VERSION}")
+add_dependencies(lanesmith commit_header)

@@ -16,8 +16,8 @@ static void printOverview(CommandTable Commands, llvm::raw_ostream &Out) {
          "Commands:\n";
   for (const CommandEntry *Entry : Commands)
     Out << llvm::formatv("  {0,-10}{1}\n", Entry->Name, Entry->Summary);
-  Out << "\nExit status: 0 nothing to act on; 1 a failure; 2 bad usage or input; 3 lanesmith could "
-         "not do its job.\n"
+  Out << "\nExit status: 0 nothing to act on; 1 a failure; 2 bad usage or input; 3 could not do "
+         "the job.\n"
          "'lanesmith COMMAND --help' shows a command's options.\n\n"
          "Example:\n  "
       << Commands.front()->Example << "\n";

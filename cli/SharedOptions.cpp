@@ -36,6 +36,12 @@ std::string Placement::describe() const {
   return (On == RunOn::Both ? "the simulator and the " : "the ") + Gpu->Name;
 }
 
+unsigned Placement::workersFor(unsigned Jobs) const {
+  // Each holds a context of some hundred megabytes, and takes its turn on the GPU.
+  constexpr unsigned MaxPerGpu = 16;
+  return Gpu ? std::min(Jobs, MaxPerGpu) : Jobs;
+}
+
 static llvm::Expected<Placement> placeOnGpu(RunOn On, llvm::StringRef Arch) {
   Placement Place{On};
   if (llvm::Error Failure = probeGpu().moveInto(Place.Gpu))

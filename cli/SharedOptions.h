@@ -29,6 +29,9 @@ struct Placement {
 
   /// "the simulator", "the NVIDIA H100", "the simulator and the NVIDIA H100".
   std::string describe() const;
+
+  /// `Jobs`, but no more than may share one GPU.
+  unsigned workersFor(unsigned Jobs) const;
 };
 
 /// With no --on: both if there is a GPU that can run `Arch` (any GPU if it is empty), and else the

@@ -1,4 +1,4 @@
-#include "tests/cli/Invoke.h"
+#include "cli/Dispatch.h"
 
 #include "gmock/gmock.h"
 
@@ -6,6 +6,18 @@ namespace lanesmith {
 namespace {
 
 using testing::HasSubstr;
+
+struct Invocation {
+  int Status = 0;
+  std::string Out, Err;
+};
+
+Invocation invoke(const CommandEntry &Entry, const std::vector<std::string> &Arguments) {
+  Invocation Result;
+  llvm::raw_string_ostream Out(Result.Out), Err(Result.Err);
+  Result.Status = static_cast<int>(dispatch({&Entry}, "1.2.3", Arguments, {Out, Err}));
+  return Result;
+}
 
 class Finish final : public Command {
   void declare(Options &Opts) override { Opts.operand("HOW", How); }

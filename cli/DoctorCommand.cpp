@@ -1,0 +1,120 @@
+#include "cli/Command.h"
+#include "cli/SharedOptions.h"
+#include "cli/Text.h"
+#include "device/cuda/GpuExecutor.h"
+#include "device/simulator/Simulator.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+
+namespace lanesmith {
+namespace {
+
+/// Each check does a little real work, and returns what it found or why that failed.
+struct Check {
+  llvm::StringRef Name;
+  llvm::Expected<std::string> (*Run)();
+  /// What the user loses without it and how to get it; empty if lanesmith cannot do without.
+  llvm::StringRef Advice;
+};
+
+llvm::Expected<std::string> checkSimulator() {
+  // Every thread stores its own number to one word.
+  Launch Racy{.Ptx = R"(.version 8.0
+.target sm_90
+.address_size 64
+.visible .entry racy() {
+  .shared .align 4 .b32 word;
+  .reg .b32 %id;
+  mov.u32 %id, %tid.x;
+  st.shared.u32 [word], %id;
+  ret;
+})",
+              .Kernels = {{.Entry = "racy", .Block = {64}}}};
+  llvm::Expected<Outcome> Result = Simulator().run(Racy);
+  if (!Result)
+    return Result.takeError();
+  if (Verdict V = verdictOf(Result->Problems); V != Verdict::Race)
+    return llvm::createStringError("calls a planted race '" + verdictName(V) + "'");
+  return "finds a planted race";
+}
+
+llvm::Expected<std::string> checkPtxas() {
+  llvm::Expected<Ptxas> Assembler = Ptxas::find();
+  if (!Assembler)
+    return Assembler.takeError();
+  llvm::Expected<std::string> Version = Assembler->version();
+  if (!Version)
+    return Version.takeError();
+  return *Version + " at " + Assembler->path().str();
+}
+
+llvm::Expected<std::string> checkGpu() {
+  llvm::Expected<GpuInfo> Gpu = probeGpu();
+  if (!Gpu)
+    return Gpu.takeError();
+  const std::string Identity = llvm::formatv("{0} (sm_{1}, driver for CUDA {2})", Gpu->Name,
+                                             Gpu->ComputeCapability, Gpu->DriverVersion);
+  llvm::Expected<Ptxas> Assembler = Ptxas::find();
+  if (!Assembler) {
+    llvm::consumeError(Assembler.takeError());
+    return llvm::createStringError(Identity + " cannot be used without ptxas");
+  }
+  llvm::Expected<bool> Prompt = GpuExecutor(*Assembler).respondsPromptly();
+  if (!Prompt)
+    return Prompt.takeError();
+  if (!*Prompt)
+    return llvm::createStringError(Identity + " is too busy to run an empty kernel in time");
+  return Identity + " runs an empty kernel";
+}
+
+constexpr std::array Checks = {
+    Check{"simulator", checkSimulator, ""},
+    Check{"ptxas", checkPtxas, "Without it, nothing is assembled and no GPU can be used."},
+    Check{"gpu", checkGpu,
+          "Kernels run on the simulator alone. --on gpu and --on both need an NVIDIA GPU\n"
+          "of sm_80 or later, and a driver for CUDA 12.4 or later that is as new as ptxas."}};
+
+class DoctorCommand final : public Command {
+  void declare(Options &Opts) override { declareJson(Opts, Json); }
+
+  llvm::Expected<ExitStatus> run(const Console &Io) override {
+    ExitStatus Status = ExitStatus::Clean;
+    llvm::json::Array Report;
+    for (const Check &C : Checks) {
+      llvm::Expected<std::string> Found = C.Run();
+      const bool Usable = static_cast<bool>(Found);
+      const std::string Detail = Usable ? *Found : llvm::toString(Found.takeError());
+      if (!Usable && C.Advice.empty())
+        Status = ExitStatus::Unable;
+      if (Json)
+        Report.push_back(
+            llvm::json::Object{{"name", C.Name}, {"usable", Usable}, {"detail", forJson(Detail)}});
+      else
+        printRow(C, Usable, Detail, Io.Out);
+    }
+    if (Json)
+      Io.Out << llvm::json::Value(llvm::json::Object{{"checks", std::move(Report)}}) << "\n";
+    return Status;
+  }
+
+  static void printRow(const Check &C, bool Usable, llvm::StringRef Detail,
+                       llvm::raw_ostream &Out) {
+    const std::string Head = llvm::formatv("{0,-11}{1,-10}", C.Name, Usable ? "ok" : "unusable");
+    const std::string Body = forTerminal(Detail) + (Usable ? "" : "\n" + C.Advice.str());
+    Out << Head << llvm::StringRef(indentLines(Body, Head.size())).drop_front(Head.size());
+    Out.flush();
+  }
+
+  bool Json = false;
+};
+
+} // namespace
+
+extern const CommandEntry DoctorEntry{
+    "doctor", "Show which tools and devices are usable, and how to get the rest",
+    "Exits with status 3 only if a part that lanesmith cannot do without is broken.\n",
+    "lanesmith doctor", makeCommand<DoctorCommand>};
+
+} // namespace lanesmith

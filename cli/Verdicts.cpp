@@ -1,0 +1,58 @@
+#include "cli/Verdicts.h"
+
+#include "cli/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <map>
+#include <numeric>
+
+namespace lanesmith {
+
+void printVerdict(llvm::raw_ostream &Out, llvm::StringRef Name,
+                  const std::vector<Problem> &Problems) {
+  Out << forOneLine(Name) << ": " << verdictName(verdictOf(Problems)) << "\n";
+  std::multimap<Verdict, const Problem *> ByGravity;
+  for (const Problem &P : Problems)
+    ByGravity.emplace(P.Kind, &P);
+  for (auto [Kind, P] : ByGravity)
+    Out << "  " << verdictName(Kind) << ": " << forOneLine(P->Summary) << "\n"
+        << indentLines(forTerminal(P->Detail), 4);
+}
+
+void writeVerdict(llvm::json::OStream &Json, const std::vector<Problem> &Problems) {
+  Json.attribute("verdict", verdictName(verdictOf(Problems)));
+  Json.attributeArray("problems", [&] {
+    for (const Problem &P : Problems)
+      Json.object([&] {
+        Json.attribute("verdict", verdictName(P.Kind));
+        Json.attribute("summary", forJson(P.Summary));
+        Json.attribute("detail", forJson(P.Detail));
+      });
+  });
+}
+
+uint64_t VerdictTally::total() const {
+  return std::accumulate(Counts.begin(), Counts.end(), uint64_t{0});
+}
+
+std::string VerdictTally::describe() const {
+  std::vector<std::string> Parts;
+  for (auto [Index, Count] : llvm::enumerate(Counts)) {
+    const auto V = static_cast<Verdict>(Index);
+    if (Count != 0)
+      Parts.insert(V == Verdict::Pass ? Parts.begin() : Parts.end(),
+                   std::to_string(Count) + " " + verdictName(V).str());
+  }
+  return llvm::join(Parts, ", ");
+}
+
+ExitStatus VerdictTally::status() const {
+  for (auto [Index, Count] : llvm::enumerate(Counts))
+    if (Count != 0 && isFailure(static_cast<Verdict>(Index)))
+      return ExitStatus::Failures;
+  return Counts[static_cast<unsigned>(Verdict::Unsupported)] != 0 ? ExitStatus::Unable
+                                                                  : ExitStatus::Clean;
+}
+
+} // namespace lanesmith
