@@ -1,1 +1,44 @@
-lanesmith_library(simulator SOURCES Simulator.cpp LINK lanesmith_launch)
+lanesmith_library(simulator
+  SOURCES
+    Simulator.cpp
+    checks/Clock.cpp
+    checks/Describe.cpp
+    checks/Ordering.cpp
+    checks/Races.cpp
+    checks/Reporter.cpp
+    checks/Shadow.cpp
+    machine/Addressing.cpp
+    machine/Barriers.cpp
+    machine/Loader.cpp
+    machine/Machine.cpp
+    machine/Meeting.cpp
+    machine/Scheduler.cpp
+    machine/Transfer.cpp
+    machine/Warp.cpp
+    ops/Atomic.cpp
+    ops/Barrier.cpp
+    ops/Bits.cpp
+    ops/Collective.cpp
+    ops/Compare.cpp
+    ops/Control.cpp
+    ops/Convert.cpp
+    ops/Families.cpp
+    ops/Float.cpp
+    ops/FloatFormat.cpp
+    ops/Integer.cpp
+    ops/Lanewise.cpp
+    ops/Matrix.cpp
+    ops/Memory.cpp
+    ops/Move.cpp
+    ops/SpecialRegisters.cpp
+    ops/UnknownRules.cpp
+    ptx/Builder.cpp
+    ptx/Declarations.cpp
+    ptx/Decoder.cpp
+    ptx/Lexer.cpp
+    ptx/Literal.cpp
+    ptx/Parser.cpp
+    ptx/SlotAssignment.cpp
+    ptx/Symbols.cpp
+    ptx/Type.cpp
+  LINK lanesmith_launch)

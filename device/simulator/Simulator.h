@@ -6,6 +6,10 @@
 
 namespace lanesmith {
 
+namespace sim {
+struct Machine;
+} // namespace sim
+
 struct SimulatorOptions {
   /// Treat volatile accesses as PTX does, as relaxed ones at system scope, not as plain ones.
   bool TrustVolatile = false;
@@ -25,8 +29,7 @@ public:
   llvm::Expected<Outcome> run(const Launch &L) override;
 
 private:
-  struct State;
-  std::unique_ptr<State> Reused;
+  std::unique_ptr<sim::Machine> Reused;
 };
 
 } // namespace lanesmith

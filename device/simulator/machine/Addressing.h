@@ -1,0 +1,92 @@
+#pragma once
+
+#include "device/simulator/machine/Machine.h"
+
+namespace lanesmith::sim {
+
+/// A stretch of addresses that is backed by one region, or by the variables of one frame.
+struct Window {
+  /// In the space of the instruction that asked.
+  uint64_t Start = 0;
+  uint32_t Size = 0;
+  Region *In = nullptr;
+  Register *Frame = nullptr;
+};
+
+/// The lanes of one instruction whose accesses fall into one window.
+struct Target : Window {
+  LaneMask Lanes = 0;
+  Plane Offsets;
+};
+
+/// Addresses in these spaces are cut to 32 bits.
+constexpr bool hasShortAddresses(Space In) { return In != Space::Generic && In != Space::Global; }
+
+constexpr uint64_t toGeneric(uint64_t Address, Space In) {
+  return Address + (hasShortAddresses(In) ? address::GenericWindow : 0);
+}
+
+/// The window that `Address` is in or nearest to; an empty one if the access is allowed in none.
+Window findWindow(Warp &W, const MemoryEffect &Effect, uint64_t Address);
+
+/// Reports the access, and gives its results a value that causes no further reports.
+void rejectAccess(Warp &W, const Instruction &I, unsigned Lane, uint64_t Address,
+                  const Window &Near);
+
+/// Reports lanes whose address is unknown, makes their results unknown, and returns the others.
+LaneMask dropUnknownAddresses(Warp &W, const Instruction &I, LaneMask Lanes);
+
+/// Checks and records an access to the shared memory of another CTA.
+void visit(Warp &W, Cta &Host, LaneMask Lanes);
+
+/// Splits the lanes' accesses of `Size` bytes by window, and calls `Visit` with each `Target`:
+/// once, nearly always. Lanes with a bad address are reported and left out. The address is the
+/// first source plus the immediate.
+template <class Visitor>
+[[gnu::always_inline]] inline void forEachTarget(Warp &W, const Instruction &I, LaneMask Lanes,
+                                                 unsigned Size, Visitor Visit) {
+  Operand Base = I.source(0);
+  if (W.tainted(Base) & Lanes) [[unlikely]]
+    Lanes = dropUnknownAddresses(W, I, Lanes);
+  const Register *Words = W.at(Base);
+  bool IsShort = hasShortAddresses(I.Memory.In), HasHigh = Base.isWide() && !IsShort;
+  uint64_t Displacement = I.Immediate;
+  if (I.Memory.InFrame)
+    Displacement += address::LocalBase + 4 * W.Ctx->FrameBase;
+
+  while (Lanes) {
+    unsigned Leader = firstLane(Lanes);
+    uint64_t Address = Words[0].Value[Leader] + Displacement;
+    Address += HasHigh ? uint64_t{Words[1].Value[Leader]} << 32 : 0;
+    Address = IsShort ? static_cast<uint32_t>(Address) : Address;
+
+    Target T;
+    static_cast<Window &>(T) = findWindow(W, I.Memory, Address);
+    uint64_t Bias = Displacement - T.Start;
+    uint32_t LowBias = Bias, HighBias = Bias >> 32, Limit = T.Size < Size ? 0 : T.Size - Size + 1;
+    T.Offsets = planeOf([&](unsigned Lane) { return Words[0].Value[Lane] + LowBias; });
+    uint32_t Phase = T.Start;
+    T.Lanes = Lanes & lanesWhere([&](unsigned Lane) {
+                return T.Offsets[Lane] < Limit && ((T.Offsets[Lane] + Phase) & (Size - 1)) == 0;
+              });
+    if (!IsShort) {
+      uint32_t HighMask = HasHigh ? ~0U : 0;
+      T.Lanes &= lanesWhere([&](unsigned Lane) {
+        uint32_t Carry = T.Offsets[Lane] < LowBias;
+        return (Words[HasHigh].Value[Lane] & HighMask) + HighBias + Carry == 0;
+      });
+    }
+
+    if (!(T.Lanes & laneBit(Leader))) [[unlikely]] {
+      rejectAccess(W, I, Leader, Address, T);
+      Lanes &= Lanes - 1;
+      continue;
+    }
+    if (T.In && T.In->Owner && T.In->Owner != W.Block)
+      visit(W, *T.In->Owner, T.Lanes);
+    Visit(T);
+    Lanes &= ~T.Lanes;
+  }
+}
+
+} // namespace lanesmith::sim

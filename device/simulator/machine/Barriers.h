@@ -1,0 +1,32 @@
+#pragma once
+
+#include "device/simulator/machine/Machine.h"
+
+namespace lanesmith::sim {
+
+/// Orders memory among `Lanes` and the lanes of `Members` that have exited.
+void synchronizeLanes(Warp &W, LaneMask Lanes, LaneMask Members);
+
+struct CtaArrival {
+  uint32_t Barrier = 0;
+  /// Zero for the whole CTA.
+  uint32_t ThreadCount = 0;
+  bool Waits = true;
+  /// For `bar.red`, how many lanes said true.
+  Datum Votes;
+};
+
+/// All the live lanes of `W` arrive at one of the CTA's barriers.
+void arriveAtCtaBarrier(Warp &W, const CtaArrival &Arrival);
+
+void arriveAtClusterBarrier(Warp &W, LaneMask Lanes, bool Releases);
+void waitAtClusterBarrier(Warp &W, LaneMask Lanes);
+
+/// Ends the threads, and completes the barriers that were waiting only for them.
+void exitLanes(Warp &W, LaneMask Lanes);
+
+/// For a cluster that is stuck: lets exited warps make up the thread count of a barrier. Whether
+/// that completed one.
+bool releaseBarriersOfExited(Cluster &C);
+
+} // namespace lanesmith::sim

@@ -1,0 +1,248 @@
+#include "device/simulator/machine/Loader.h"
+
+#include "device/simulator/checks/Describe.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace lanesmith::sim {
+namespace {
+
+constexpr uint64_t MaxThreadsPerCta = 1024, MaxCtasPerCluster = 16, MaxCtas = 1 << 20;
+constexpr uint64_t MaxConstantBytes = 64 << 10, MaxParameterBytes = 32 << 10;
+constexpr uint64_t MaxBufferBytes = 1U << 31;
+
+uint64_t maxSharedBytes(unsigned Architecture) { return (Architecture < 90 ? 163 : 227) << 10; }
+
+/// Unlike `Dim3::volume`, it cannot overflow.
+bool hasVolumeUpTo(Dim3 Shape, uint64_t Limit) {
+  return SaturatingMultiply<uint64_t>(uint64_t{Shape.X} * Shape.Y, Shape.Z) <= Limit;
+}
+
+bool isEmpty(Dim3 Shape) { return !Shape.X || !Shape.Y || !Shape.Z; }
+
+Region &addGlobal(Machine &M, std::string Name, Bytes Data, bool Written) {
+  Region &R = M.Globals.emplace_back(Region{std::move(Name), std::move(Data)});
+  R.Watcher = &M.GlobalShadow;
+  R.prepare(Written);
+  return R;
+}
+
+} // namespace
+
+Loader::Loader(Machine &M, const Launch &L)
+    : M(M), Code(*M.Code), L(L), Addresses(Code.Variables.size()) {
+  M.Globals.clear();
+  M.ConstantMemory = {"the constant memory"};
+  for (auto [Index, B] : enumerate(L.Buffers)) {
+    if (B.Initial.size() > MaxBufferBytes) {
+      M.giveUp("a buffer is larger than the simulator can address");
+      return;
+    }
+    addGlobal(M, "buffer " + (B.Name.empty() ? utostr(Index) : B.Name), B.Initial, !B.Temporary);
+  }
+
+  if (Code.Constants.size() > M.Constants.size()) {
+    M.charge((Code.Constants.size() - M.Constants.size()) * sizeof(Register));
+    if (M.Halted)
+      return;
+    M.Constants.resize(Code.Constants.size());
+  }
+  for (auto [Word, Constant] : zip_first(Code.Constants, M.Constants))
+    Constant.Value.fill(Word);
+}
+
+Error Loader::chooseShape(const Kernel &K, const Function &Entry) {
+  Geometry &Shape = M.Current.Shape = {K.Grid, K.Block, K.Cluster};
+  if (Entry.RequiredCluster && K.Cluster == Dim3())
+    Shape.Cluster = *Entry.RequiredCluster;
+  auto Mismatch = [&](StringRef What, Dim3 Found, const Twine &Wanted) {
+    return createStringError(
+        formatv("the {0} is {1}, but {2}", What, describeShape(Found), Wanted));
+  };
+  if (isEmpty(K.Grid) || isEmpty(K.Block) || isEmpty(K.Cluster))
+    return createStringError("the grid, the block or the cluster is empty");
+  if (Entry.RequiredBlock && K.Block != *Entry.RequiredBlock)
+    return Mismatch("block", K.Block, ".reqntid is " + describeShape(*Entry.RequiredBlock));
+  if (Entry.MaxBlock && !hasVolumeUpTo(K.Block, Entry.MaxBlock->volume()))
+    return Mismatch("block", K.Block, ".maxntid is " + describeShape(*Entry.MaxBlock));
+  if (Entry.RequiredCluster && Shape.Cluster != *Entry.RequiredCluster)
+    return Mismatch("cluster", K.Cluster,
+                    ".reqnctapercluster is " + describeShape(*Entry.RequiredCluster));
+  if (K.Grid.X % Shape.Cluster.X || K.Grid.Y % Shape.Cluster.Y || K.Grid.Z % Shape.Cluster.Z)
+    return Mismatch("cluster", Shape.Cluster, "it must divide the grid " + describeShape(K.Grid));
+  return Error::success();
+}
+
+Error Loader::passArguments(const Kernel &K, const Function &Entry) {
+  if (K.Arguments.size() != Entry.KernelParameters.size())
+    return createStringError(formatv("expected {0} arguments, found {1}",
+                                     Entry.KernelParameters.size(), K.Arguments.size()));
+  M.Parameters = {"the kernel's parameters"};
+  Bytes &Data = M.Parameters.Data;
+  for (auto [Position, Index, Given] : enumerate(Entry.KernelParameters, K.Arguments)) {
+    const Variable &Parameter = Code.Variables[Index];
+    uint64_t Pointer = 0;
+    ArrayRef<uint8_t> Value(reinterpret_cast<const uint8_t *>(&Pointer), sizeof(Pointer));
+    if (const auto *ToBuffer = std::get_if<BufferArgument>(&Given)) {
+      if (ToBuffer->Index >= L.Buffers.size())
+        return createStringError(formatv("argument {0} names no buffer", Position));
+      Pointer = address::ofRegion(ToBuffer->Index) + ToBuffer->Offset;
+    } else {
+      Value = std::get<Bytes>(Given);
+    }
+    if (Value.size() != Parameter.Size)
+      return createStringError(formatv("argument {0} has {1} bytes, but parameter {2} has {3}",
+                                       Position, Value.size(), Parameter.Name, Parameter.Size));
+    if (Data.size() > MaxParameterBytes)
+      continue;
+    Data.resize(alignTo(Data.size(), Parameter.Alignment));
+    Addresses[Index] = address::ParamBase + Data.size();
+    append_range(Data, Value);
+  }
+  M.Parameters.prepare(/*Written=*/true);
+  return Error::success();
+}
+
+std::vector<uint32_t> Loader::variablesUsedBy(const Function &Entry) const {
+  std::vector<bool> SeenFunction(Code.Functions.size()), SeenVariable(Code.Variables.size());
+  std::vector<SymbolAddress> Pending = Entry.References;
+  std::vector<uint32_t> Used;
+  while (!Pending.empty()) {
+    SymbolAddress Next = Pending.back();
+    Pending.pop_back();
+    std::vector<bool> &Seen = Next.IsFunction ? SeenFunction : SeenVariable;
+    if (Seen[Next.Index])
+      continue;
+    Seen[Next.Index] = true;
+    if (Next.IsFunction) {
+      append_range(Pending, Code.Functions[Next.Index].References);
+      continue;
+    }
+    Used.push_back(Next.Index);
+    for (const Relocation &R : Code.Variables[Next.Index].Relocations)
+      Pending.push_back(R.Target);
+  }
+  sort(Used);
+  return Used;
+}
+
+void Loader::layOutSharedMemory(ArrayRef<uint32_t> Used) {
+  uint64_t End = address::SharedBase, DynamicAlignment = 16;
+  for (uint32_t Index : Used) {
+    const Variable &V = Code.Variables[Index];
+    if (V.In == Space::Shared && V.IsExtern) {
+      DynamicAlignment = std::max<uint64_t>(DynamicAlignment, V.Alignment);
+    } else if (V.In == Space::Shared) {
+      Addresses[Index] = alignTo(End, V.Alignment);
+      End = Addresses[Index] + V.Size;
+    }
+  }
+  uint64_t DynamicStart = alignTo(End, DynamicAlignment);
+  for (uint32_t Index : Used)
+    if (Code.Variables[Index].In == Space::Shared && Code.Variables[Index].IsExtern)
+      Addresses[Index] = DynamicStart;
+
+  uint64_t Dynamic = M.Current.DynamicSharedBytes;
+  uint64_t Total = (Dynamic ? DynamicStart + Dynamic : End) - address::SharedBase;
+  if (Total > maxSharedBytes(Code.Architecture))
+    M.giveUp(formatv("the kernel needs {0} bytes of shared memory, but sm_{1} has {2}", Total,
+                     Code.Architecture, maxSharedBytes(Code.Architecture)));
+  M.Current.SharedBytes = Total;
+}
+
+void Loader::placeLastingVariables(ArrayRef<uint32_t> Used) {
+  struct Placed {
+    const Variable *V;
+    Region *In;
+    size_t Offset;
+  };
+  std::vector<Placed> Fresh;
+  for (uint32_t Index : Used) {
+    const Variable &V = Code.Variables[Index];
+    if (Addresses[Index] || (V.In != Space::Global && V.In != Space::Const))
+      continue;
+    Bytes &Constants = M.ConstantMemory.Data;
+    size_t Offset = V.In == Space::Const ? alignTo(Constants.size(), V.Alignment) : 0;
+    if (V.IsExtern)
+      return M.giveUp("variable " + V.Name + " is defined in another module");
+    if (V.In == Space::Const && Offset + V.Size > MaxConstantBytes)
+      return M.giveUp("the kernel needs more constant memory than the device has");
+    M.charge(2 * V.Size);
+    if (M.Halted)
+      return;
+    if (V.In == Space::Const) {
+      Addresses[Index] = address::ConstBase + Offset;
+      Constants.resize(Offset + V.Size);
+      Fresh.push_back({&V, &M.ConstantMemory, Offset});
+    } else {
+      Addresses[Index] = address::ofRegion(M.Globals.size());
+      Fresh.push_back({&V, &addGlobal(M, ("variable " + V.Name).str(), Bytes(V.Size), true), 0});
+    }
+  }
+  M.ConstantMemory.prepare(/*Written=*/true);
+
+  for (auto [V, In, Offset] : Fresh) {
+    copy(V->Initial, In->Data.begin() + Offset);
+    for (const Relocation &R : V->Relocations) {
+      uint64_t Address = resolve(R.Target) >> (8 * R.FirstByte);
+      std::memcpy(&In->Data[Offset + R.Offset], &Address, R.Bytes);
+    }
+  }
+}
+
+void Loader::checkDeviceLimits() {
+  const Geometry &Shape = M.Current.Shape;
+  if (!hasVolumeUpTo(Shape.Block, MaxThreadsPerCta) || Shape.Block.Z > 64)
+    M.giveUp("the block " + describeShape(Shape.Block) + " is larger than the device allows");
+  if (!hasVolumeUpTo(Shape.Cluster, Code.Architecture < 90 ? 1 : MaxCtasPerCluster))
+    M.giveUp(formatv("the cluster {0} is larger than sm_{1} allows", describeShape(Shape.Cluster),
+                     Code.Architecture));
+  if (!hasVolumeUpTo(Shape.Grid, MaxCtas))
+    M.giveUp("the grid " + describeShape(Shape.Grid) + " is larger than the simulator allows");
+  if (M.Parameters.Data.size() > MaxParameterBytes)
+    M.giveUp("the parameters are larger than the device allows");
+}
+
+uint64_t Loader::resolve(const SymbolAddress &Target) const {
+  if (Target.IsFunction)
+    return uint64_t{address::FunctionBase} + Target.Index + Target.Addend;
+  bool Widen = Target.Generic && Code.Variables[Target.Index].In != Space::Global;
+  return Addresses[Target.Index] + Target.Addend + (Widen ? address::GenericWindow : 0);
+}
+
+Error Loader::load(const Kernel &K) {
+  auto Entry = find_if(Code.Functions, [&](const Function &F) {
+    return F.IsKernel && F.Name == K.Entry && !F.Code.empty();
+  });
+  if (Entry == Code.Functions.end())
+    return createStringError(formatv("{0} has no kernel named {1}", Code.Name, K.Entry));
+  M.Current = {.DynamicSharedBytes = K.DynamicSharedBytes};
+  Error Misfit = chooseShape(K, *Entry);
+  if (!Misfit)
+    Misfit = passArguments(K, *Entry);
+  if (Misfit)
+    return createStringError(
+        formatv("{0}: kernel {1}: {2}", Code.Name, K.Entry, toString(std::move(Misfit))));
+
+  checkDeviceLimits();
+  std::vector<uint32_t> Used = variablesUsedBy(*Entry);
+  layOutSharedMemory(Used);
+  placeLastingVariables(Used);
+  M.Current.Entry = M.Calls.addKernel(*Entry, M.Current.Shape);
+  if (!M.Current.Entry)
+    M.giveUp("the launch has more distinct chains of calls than the simulator can follow");
+  if (M.Halted)
+    return Error::success();
+
+  for (const Relocation &R : Code.ConstantRelocations) {
+    uint64_t Address = resolve(R.Target);
+    M.Constants[R.Offset].Value.fill(Address);
+    M.Constants[R.Offset + 1].Value.fill(Address >> 32);
+  }
+  return Error::success();
+}
+
+} // namespace lanesmith::sim

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "device/simulator/machine/Machine.h"
+
+namespace lanesmith::sim {
+
+/// Does what the driver does before a kernel runs: gives variables their addresses and their first
+/// values, and passes the arguments.
+class Loader {
+public:
+  /// Puts the launch's buffers and the module's constants into the machine.
+  Loader(Machine &M, const Launch &L);
+
+  /// Makes `K` the machine's current grid. An error if the launch does not fit the PTX; a kernel
+  /// that exceeds the device halts the machine instead.
+  llvm::Error load(const Kernel &K);
+
+private:
+  llvm::Error chooseShape(const Kernel &K, const Function &Entry);
+  llvm::Error passArguments(const Kernel &K, const Function &Entry);
+  std::vector<uint32_t> variablesUsedBy(const Function &Entry) const;
+  void layOutSharedMemory(llvm::ArrayRef<uint32_t> Used);
+  void placeLastingVariables(llvm::ArrayRef<uint32_t> Used);
+  void checkDeviceLimits();
+  uint64_t resolve(const SymbolAddress &Target) const;
+
+  Machine &M;
+  const Module &Code;
+  const Launch &L;
+  /// Of each variable, in its own state space; zero until it is placed.
+  std::vector<uint64_t> Addresses;
+};
+
+} // namespace lanesmith::sim

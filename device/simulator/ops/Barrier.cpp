@@ -1,0 +1,129 @@
+// The barrier instructions of warps, CTAs and clusters. What they do is in machine/Barriers.cpp.
+
+#include "device/simulator/machine/Barriers.h"
+#include "device/simulator/ops/Lanewise.h"
+
+using namespace llvm;
+
+namespace lanesmith::sim {
+namespace {
+
+enum class CtaBarrierKind : uint8_t { Sync, Arrive, Reduce };
+enum class Reduction : uint8_t { Count, All, Any };
+
+/// The value that all the lanes have in `Op`.
+std::optional<uint32_t> agreedValue(Warp &W, Operand Op, LaneMask Lanes) {
+  const Plane &Values = W.at(Op)->Value;
+  uint32_t First = Values[firstLane(Lanes)];
+  if (Op.From == Bank::Constant)
+    return First;
+  if (W.M->requireKnown(W, Op, Lanes, "a barrier"))
+    return std::nullopt;
+  if (!(Lanes & lanesWhere([&](unsigned Lane) { return Values[Lane] != First; })))
+    return First;
+  W.M->Reports.barrierError("the lanes of a warp disagree on a barrier's number or thread count",
+                            {{W.site(), W.Id, Lanes}});
+  return std::nullopt;
+}
+
+/// `Value` counts the lanes that are known to say true, and `Unknown` those that may.
+Datum countVotes(const Warp &W, Operand Op, LaneMask Lanes) {
+  Datum Votes;
+  for (unsigned Lane : LanesOf(Lanes)) {
+    Datum Vote = W.read(Op, Lane);
+    Votes = {Votes.Value + (Vote.Value && !Vote.Unknown), Votes.Unknown + (Vote.Unknown != 0),
+             Origins::prefer(Votes.Origin, Vote.Origin)};
+  }
+  return Votes;
+}
+
+/// The sources are the barrier, a thread count if `SubVariant` says so, and the vote of `bar.red`.
+void arriveAtCta(Warp &W, const Instruction &I, LaneMask Lanes) {
+  bool HasCount = I.Mods.SubVariant;
+  std::optional<uint32_t> Id = agreedValue(W, I.source(0), Lanes);
+  std::optional<uint32_t> Count = HasCount ? agreedValue(W, I.source(1), Lanes) : 0;
+  if (!Id || !Count)
+    return W.M->halt();
+  if (*Id >= CtaBarrier::PerCta || *Count % WarpSize != 0) {
+    W.M->Reports.barrierError(*Id >= CtaBarrier::PerCta
+                                  ? "barrier " + Twine(*Id) + " does not exist"
+                                  : "a barrier's thread count, " + Twine(*Count) +
+                                        ", is not a multiple of 32",
+                              {{W.site(), W.Id, Lanes}});
+    return W.M->halt();
+  }
+  auto Kind = I.variant<CtaBarrierKind>();
+  arriveAtCtaBarrier(
+      W, {*Id, *Count, Kind != CtaBarrierKind::Arrive,
+          Kind == CtaBarrierKind::Reduce ? countVotes(W, I.source(1 + HasCount), Lanes) : Datum()});
+}
+
+void readVotes(Warp &W, const Instruction &I, LaneMask Lanes) {
+  auto Outcome = [&](uint64_t Ayes) -> uint64_t {
+    auto Kind = I.variant<Reduction>();
+    return Kind == Reduction::Count ? Ayes
+                                    : truth(Kind == Reduction::All ? Ayes == W.Voters : Ayes > 0);
+  };
+  uint64_t Least = Outcome(W.Votes.Value), Most = Outcome(W.Votes.Value + W.Votes.Unknown);
+  for (unsigned Lane : LanesOf(Lanes))
+    W.write(I.result(), Lane, {Least, truth(Least != Most), W.Votes.Origin});
+}
+
+void decodeCtaBarrier(Decoder &D, bool Aligned) {
+  D.take("cta");
+  D.I.Mods.Variant = D.requireOneOf({"sync", "arrive", "red"});
+  bool Reduces = D.I.variant<CtaBarrierKind>() == CtaBarrierKind::Reduce;
+  if (Reduces) {
+    unsigned Kind = D.requireOneOf({"popc", "and", "or"});
+    Type T = D.takeType({Kind == 0 ? Type::U32 : Type::Pred});
+    D.separate();
+    Instruction Read = makeInstruction(readVotes, D.parseResult(T, Decoder::Exact), {});
+    Read.Mods.Variant = Kind;
+    D.after(Read);
+  }
+  D.source(Type::U32);
+  D.I.Mods.SubVariant = D.operandsLeft() > unsigned{Reduces};
+  if (D.I.Mods.SubVariant)
+    D.source(Type::U32);
+  if (Reduces)
+    D.source(Type::Pred);
+  D.meetAsWarp(arriveAtCta, Aligned);
+}
+
+void decodeWarpBarrier(Decoder &D) {
+  D.require(D.take("sync"));
+  D.source(Type::B32);
+  D.I.Run = meet;
+  D.I.Collective = [](Warp &W, const Instruction &I, LaneMask Lanes) {
+    synchronizeLanes(W, Lanes, W.at(I.source(0))->Value[firstLane(Lanes)]);
+  };
+}
+
+void arriveAtCluster(Warp &W, const Instruction &I, LaneMask Lanes) {
+  arriveAtClusterBarrier(W, Lanes, I.Memory.Releases);
+}
+
+void waitAtCluster(Warp &W, const Instruction &, LaneMask Lanes) { waitAtClusterBarrier(W, Lanes); }
+
+void decodeClusterBarrier(Decoder &D) {
+  bool Waits = D.requireOneOf({"arrive", "wait"});
+  D.I.Memory.Releases = !Waits && !D.take("relaxed");
+  D.take(Waits ? "acquire" : "release");
+  D.I.Run = Waits ? waitAtCluster : arriveAtCluster;
+  if (D.take("aligned"))
+    D.meetAsWarp(D.I.Run, /*Aligned=*/true);
+}
+
+constexpr Opcode Opcodes[] = {
+    {"bar", [](Decoder &D) { D.take("warp") ? decodeWarpBarrier(D) : decodeCtaBarrier(D, true); }},
+    {"barrier",
+     [](Decoder &D) {
+       D.take("cluster") ? decodeClusterBarrier(D) : decodeCtaBarrier(D, D.take("aligned"));
+     }},
+};
+
+} // namespace
+
+ArrayRef<Opcode> barrierOpcodes() { return Opcodes; }
+
+} // namespace lanesmith::sim

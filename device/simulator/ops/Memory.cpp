@@ -1,0 +1,215 @@
+// Loads and stores.
+
+#include "device/simulator/ops/Memory.h"
+
+#include "device/simulator/machine/Banks.h"
+#include "device/simulator/machine/Transfer.h"
+#include "device/simulator/ops/Lanewise.h"
+
+using namespace llvm;
+
+namespace lanesmith::sim {
+namespace {
+
+constexpr TypeSet MemoryTypes = PlainTypes | ByteTypes;
+
+/// Whether each word in memory is a whole register, with nothing to pack or to extend.
+enum class Staging : bool { Direct, Packed };
+
+using WordList = std::array<Register *, MaxTransferWords>;
+
+[[gnu::always_inline]] inline WordList wordsOf(Warp &W, ArrayRef<Operand> Elements) {
+  WordList Words;
+  auto *Next = Words.begin();
+  for (Operand Element : Elements) {
+    *Next++ = W.at(Element);
+    if (Element.isWide())
+      *Next++ = W.at(Element) + 1;
+  }
+  return Words;
+}
+
+[[gnu::always_inline]] inline void noteAccess(Warp &W, const Instruction &I, const Target &T) {
+  if (T.In && T.In->Owner)
+    countWavefronts(W.M->Counts, T, I.Memory.Bytes);
+  if (T.In && I.Memory.Volatile && I.Memory.Reads)
+    notePoll(W, *T.In);
+}
+
+/// Gives `To` what `Transform` makes of the value of `From`, and of its unknown bits.
+template <class Function>
+[[gnu::always_inline]] inline void derive(Register &To, const Register &From, LaneMask Lanes,
+                                          Function Transform) {
+  To.setKnown(planeOf([&](unsigned Lane) { return Transform(From.Value[Lane]); }), Lanes);
+  if (LaneMask Tainted = From.Tainted & Lanes)
+    To.setUnknown(planeOf([&](unsigned Lane) { return Transform(From.Unknown[Lane]); }),
+                  From.Origin, Tainted);
+}
+
+[[gnu::always_inline]] inline void unpack(Warp &W, const Instruction &I, const Register *Words,
+                                          LaneMask Lanes) {
+  unsigned Bits = bitsOf(I.Ty), Position = 0;
+  uint32_t Kept = isSigned(I.Ty) ? ~0U : maskTrailingOnes<uint32_t>(Bits);
+  uint32_t SignMask = truth(isSigned(I.Ty));
+  for (Operand Result : I.results()) {
+    Register *To = W.at(Result);
+    unsigned Above = 32 - Bits - Position % 32;
+    derive(To[0], Words[Position / 32], Lanes, [=](uint32_t Word) {
+      return static_cast<int32_t>(Word << Above) >> (32 - Bits) & Kept;
+    });
+    if (Result.isWide())
+      derive(To[1], To[0], Lanes,
+             [=](uint32_t Word) { return static_cast<int32_t>(Word) >> 31 & SignMask; });
+    Position += Bits;
+  }
+}
+
+[[gnu::always_inline]] inline void pack(Warp &W, const Instruction &I, Register *Words,
+                                        LaneMask Lanes) {
+  unsigned Bits = bitsOf(I.Ty), Position = 0;
+  uint32_t Kept = maskTrailingOnes<uint32_t>(Bits);
+  for (Operand Source : I.sources().drop_front()) {
+    Register &To = Words[Position / 32];
+    const Register &From = *W.at(Source);
+    unsigned Shift = Position % 32;
+    if (Shift == 0)
+      To.setKnown({}, AllLanes);
+    To.Value =
+        planeOf([&](unsigned Lane) { return To.Value[Lane] | (From.Value[Lane] & Kept) << Shift; });
+    for (unsigned Lane : LanesOf(From.Tainted & Lanes))
+      if (uint32_t Unknown = From.Unknown[Lane] & Kept, Earlier = To.unknown(Lane); Unknown)
+        To.setUnknown(Lane, Earlier | Unknown << Shift,
+                      Origins::prefer(Earlier ? To.Origin[Lane] : 0, From.Origin[Lane]));
+    Position += Bits;
+  }
+}
+
+[[gnu::always_inline]] inline WordList stagingWords(Machine &M) {
+  WordList Words;
+  for (auto [Word, Staged] : zip_equal(Words, M.Staging))
+    Word = &Staged;
+  return Words;
+}
+
+template <Staging How>
+[[gnu::always_inline]] inline void load(Warp &W, const Instruction &I, LaneMask Lanes) {
+  WordList Words = How == Staging::Direct ? wordsOf(W, I.results()) : stagingWords(*W.M);
+  forEachTarget(W, I, Lanes, I.Memory.Bytes, [&](const Target &T) __attribute__((always_inline)) {
+    noteAccess(W, I, T);
+    loadWords(W, T, I.Memory.Bytes, Words.data());
+    if (How == Staging::Packed)
+      unpack(W, I, W.M->Staging.data(), T.Lanes);
+  });
+}
+
+template <Staging How>
+[[gnu::always_inline]] inline void store(Warp &W, const Instruction &I, LaneMask Lanes) {
+  WordList Words =
+      How == Staging::Direct ? wordsOf(W, I.sources().drop_front()) : stagingWords(*W.M);
+  if (How == Staging::Packed)
+    pack(W, I, W.M->Staging.data(), Lanes);
+  forEachTarget(W, I, Lanes, I.Memory.Bytes, [&](const Target &T) __attribute__((always_inline)) {
+    noteAccess(W, I, T);
+    storeWords(W, T, I.Memory.Bytes, Words.data());
+  });
+}
+
+struct AccessForm {
+  unsigned Count;
+  bool HasCachePolicy;
+  /// Of a strong access.
+  std::optional<Scope> Reach;
+};
+
+AccessForm takeAccessModifiers(Decoder &D, bool IsStore) {
+  MemoryEffect &Memory = D.I.Memory;
+  Memory.Writes = IsStore;
+  Memory.Reads = !IsStore;
+  Memory.In = D.takeSpace();
+  D.I.Ty = D.takeType(MemoryTypes);
+  AccessForm Form{D.takeVectorLength()};
+  Memory.Bytes = Form.Count * bytesOf(D.I.Ty);
+  D.require(Memory.Bytes <= 4 * MaxTransferWords);
+  if (!D.hasModifiers())
+    return Form;
+
+  Form.HasCachePolicy = takeCacheHints(D);
+  D.takeOneOf({"weak", "mmio"});
+  Memory.Volatile = D.take("volatile");
+  Memory.Acquires = !IsStore && D.take("acquire");
+  Memory.Releases = IsStore && D.take("release");
+  if (Memory.Acquires || Memory.Releases || D.take("relaxed")) {
+    Form.Reach = takeScope(D);
+    D.require(Form.Reach.has_value());
+  } else if (Memory.Volatile && D.Parent.Options.TrustVolatile) {
+    Form.Reach = Scope::Gpu;
+  }
+  return Form;
+}
+
+void finishAccess(Decoder &D, const AccessForm &Form) {
+  if (Form.HasCachePolicy)
+    D.ignoreSource(Type::B64);
+  if (Form.Reach)
+    makeStrong(D.I, *Form.Reach);
+}
+
+void decodeLoad(Decoder &D) {
+  AccessForm Form = takeAccessModifiers(D, /*IsStore=*/false);
+  D.results(D.I.Ty, Form.Count, Decoder::OrWider);
+  D.address();
+  unsigned Bytes = bytesOf(D.I.Ty);
+  bool Extends =
+      Bytes < 8 && any_of(
+                       D.I.results(),
+                       [&](Operand Result) {
+                         return Result.isWide() || (isSigned(D.I.Ty) && Result.Bytes > Bytes);
+                       });
+  D.I.Run = Extends || (Bytes < 4 && Form.Count > 1) ? D.vectorized<load<Staging::Packed>>()
+                                                     : D.vectorized<load<Staging::Direct>>();
+  finishAccess(D, Form);
+}
+
+void decodeStore(Decoder &D) {
+  AccessForm Form = takeAccessModifiers(D, /*IsStore=*/true);
+  D.address();
+  D.sources(D.I.Ty, Form.Count, Decoder::OrWider);
+  D.I.Run = bytesOf(D.I.Ty) < 4 && Form.Count > 1 ? D.vectorized<store<Staging::Packed>>()
+                                                  : D.vectorized<store<Staging::Direct>>();
+  finishAccess(D, Form);
+}
+
+/// The policy is opaque and changes no result, so any value will do.
+void decodeCreatePolicy(Decoder &D) {
+  D.result(Type::B64);
+  D.ignoreTheRest();
+  D.addSource(D.constant(0, Type::B64));
+  D.I.Run = makeMove(D, D.I.result(), D.I.source(0)).Run;
+}
+
+constexpr Opcode Opcodes[] = {
+    {"ld", decodeLoad},
+    {"ldu", decodeLoad},
+    {"st", decodeStore},
+    {"createpolicy", decodeCreatePolicy},
+};
+
+} // namespace
+
+ArrayRef<Opcode> memoryOpcodes() { return Opcodes; }
+
+std::optional<Scope> takeScope(Decoder &D) {
+  std::optional<unsigned> Index = D.takeOneOf({"cta", "cluster", "gpu", "sys"});
+  return Index ? std::optional(static_cast<Scope>(std::min(*Index, NumScopes - 1))) : std::nullopt;
+}
+
+bool takeCacheHints(Decoder &D) {
+  bool HasPolicy = D.take("L2::cache_hint");
+  D.dropModifiersIf([](StringRef Modifier) {
+    return Modifier.starts_with("L1::") || Modifier.starts_with("L2::") ||
+           is_contained({"nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt"}, Modifier);
+  });
+  return HasPolicy;
+}
+
+} // namespace lanesmith::sim
