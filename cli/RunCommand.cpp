@@ -11,8 +11,7 @@
 
 namespace lanesmith {
 
-// In their types' own namespace, where `packMessage` looks for them.
-static void fields(auto &Visit, Problem &P) { Visit(P.Kind, P.Summary, P.Detail); }
+// In the type's own namespace, where `packMessage` looks for it.
 static void fields(auto &Visit, LaunchJudgement &J) { Visit(J.On, J.Problems, J.WarpInstructions); }
 
 namespace {

@@ -14,6 +14,9 @@ struct Problem {
   std::string Detail;
 };
 
+/// Lets a problem pass between processes.
+void fields(auto &Visit, Problem &P) { Visit(P.Kind, P.Summary, P.Detail); }
+
 /// The kind among `Problems` that takes precedence; `pass` if there are none.
 Verdict verdictOf(const std::vector<Problem> &Problems);
 

@@ -11,8 +11,9 @@ lanesmith_tablegen(lanesmith_dialect_headers LaneOps.td
   LaneOps.cpp.inc -gen-op-defs)
 
 lanesmith_library(dialect
-  SOURCES BufferOps.cpp CallGraph.cpp Case.cpp CaseText.cpp Combiner.cpp Forms.cpp Lane.cpp
-          LaneAttrs.cpp LaneTypes.cpp MemoryPlan.cpp OpSyntax.cpp ProgramOp.cpp TensorOps.cpp
+  SOURCES BufferOps.cpp CallGraph.cpp Case.cpp CaseRules.cpp CaseText.cpp Combiner.cpp Forms.cpp
+          Lane.cpp LaneAttrs.cpp LaneTypes.cpp MemoryPlan.cpp OpSyntax.cpp ProgramOp.cpp Temporaries.cpp
+          TensorOps.cpp
   LINK lanesmith_layout MLIRArithDialect MLIRFuncDialect MLIRParser MLIRSCFDialect)
 add_dependencies(lanesmith_dialect lanesmith_dialect_headers)
 target_precompile_headers(lanesmith_dialect PRIVATE Mlir.h)

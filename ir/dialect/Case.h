@@ -6,7 +6,6 @@ namespace lanesmith::lane {
 
 inline constexpr size_t MaxCaseBytes = 4 << 20;
 inline constexpr unsigned MaxNesting = 64;
-inline constexpr uint64_t MaxGlobalBytes = 256 << 20;
 
 using OwnedProgram = mlir::OwningOpRef<ProgramOp>;
 

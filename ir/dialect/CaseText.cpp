@@ -94,7 +94,8 @@ llvm::Error checkCaseText(StringRef Text, StringRef Name) {
   if (Text.size() > MaxCaseBytes)
     return llvm::createStringError(Name + ": a case has at most " + llvm::Twine(MaxCaseBytes) +
                                    " bytes");
-  if (size_t Offset = Text.find('\0'); Offset != StringRef::npos || !llvm::json::isUTF8(Text, &Offset))
+  if (size_t Offset = Text.find('\0');
+      Offset != StringRef::npos || !llvm::json::isUTF8(Text, &Offset))
     return FailAt(Offset, "a case is UTF-8 text, found binary data");
   NestingScanner Scanner(Text);
   if (std::optional<std::string> Cause = Scanner.scan())

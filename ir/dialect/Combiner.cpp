@@ -97,8 +97,8 @@ static bool isSameExpression(Value Found, Value Wanted) {
   auto SameOperands = [&](auto &&Operands) {
     return llvm::equal(Operands, Model->getOperands(), isSameExpression);
   };
-  return SameOperands(Own->getOperands()) ||
-         (Own->hasTrait<OpTrait::IsCommutative>() && SameOperands(llvm::reverse(Own->getOperands())));
+  return SameOperands(Own->getOperands()) || (Own->hasTrait<OpTrait::IsCommutative>() &&
+                                              SameOperands(llvm::reverse(Own->getOperands())));
 }
 
 std::optional<Combiners> matchCombiner(Region &Body) {

@@ -45,7 +45,8 @@ bool hasReduxForm(ReduceOp Reduce, const Layout &L) {
   if (isFloatOnly(*C) &&
       !(Element.isF32() && isMinOrMax(*C) && programOf(Reduce).getArch() == Arch::Sm100))
     return false;
-  // The instruction spans the warp, so no lane may hold another result, nor a copy that would count.
+  // The instruction spans the warp, so no lane may hold another result, nor a copy that would
+  // count.
   unsigned Axis = Reduce.getAxis();
   if (llvm::any_of(L[Level::Lane], [&](Bits Basis) { return Basis & ~L.shape().mask(Axis); }))
     return false;

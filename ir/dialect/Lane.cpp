@@ -69,7 +69,8 @@ unsigned numRegistersOf(Type Tensor) {
 
 RankedTensorType tensorOf(const Layout &L, Type Element) {
   return RankedTensorType::get(L.shape().extents(), Element,
-                               L.shape().rank() ? LayoutAttr::get(Element.getContext(), L) : nullptr);
+                               L.shape().rank() ? LayoutAttr::get(Element.getContext(), L)
+                                                : nullptr);
 }
 
 RankedTensorType sliceOf(Type Tensor, unsigned Axis) {

@@ -15,7 +15,6 @@ inline constexpr unsigned MaxWarps = 32;
 inline constexpr unsigned MaxCtas = 16;
 inline constexpr unsigned MaxRecords = 256;
 inline constexpr unsigned MaxCallDepth = 32;
-inline constexpr unsigned MaxTripCount = 1024;
 
 bool isElementType(mlir::Type T);
 bool isLaneTensor(mlir::Type T);

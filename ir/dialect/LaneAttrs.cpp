@@ -49,11 +49,11 @@ Attribute LayoutAttr::parse(AsmParser &Parser, Type) {
       return failure();
     unsigned Size = All.size() - Before;
     if (Size == 0 || Size > MaxRank)
-      return Parser.emitError(Start) << "a basis needs 1 to " << MaxRank << " coordinates, found "
-                                     << Size;
+      return Parser.emitError(Start)
+             << "a basis needs 1 to " << MaxRank << " coordinates, found " << Size;
     if (Rank && Size != Rank)
-      return Parser.emitError(Start) << "a basis needs " << Rank
-                                     << " coordinates like those before it, found " << Size;
+      return Parser.emitError(Start)
+             << "a basis needs " << Rank << " coordinates like those before it, found " << Size;
     Rank = Size;
     if (++Counts[Next] > Most[Next])
       return Parser.emitError(Start) << "a layout has at most " << Most[Next] << " "
@@ -145,7 +145,9 @@ void RecipeAttr::print(AsmPrinter &Printer) const {
 
 LogicalResult RecipeAttr::verify(function_ref<InFlightDiagnostic()> EmitError, Pattern Kind,
                                  ArrayRef<int64_t> Arguments, uint32_t) {
-  size_t Wanted = Kind == Pattern::Range ? 2 : Kind == Pattern::Bits || Kind == Pattern::Reals ? 0 : 1;
+  size_t Wanted = Kind == Pattern::Range                            ? 2
+                  : Kind == Pattern::Bits || Kind == Pattern::Reals ? 0
+                                                                    : 1;
   if (Arguments.size() != Wanted)
     return EmitError() << "'" << stringifyPattern(Kind) << "' takes " << Wanted
                        << " arguments, found " << Arguments.size();

@@ -15,12 +15,6 @@ def Lane_Dialect : Dialect {
   ];
   let useDefaultAttributePrinterParser = 1;
   let useDefaultTypePrinterParser = 1;
-  let discardableAttrs = (ins
-    // On a call: where the callee's frame of shared memory starts in the caller's.
-    "::mlir::IntegerAttr":$offset,
-    // On a function: the bytes of its frame, with those of its callees.
-    "::mlir::IntegerAttr":$frame
-  );
   let extraClassDeclaration = [{
     void registerAttributes();
     void registerTypes();
@@ -41,6 +35,11 @@ def Lane_Arch : Lane_Enum<"Arch", "GPU architecture",
 
 def Lane_Space : Lane_Enum<"Space", "memory space",
     [["Shared", "shared"], ["Global", "global"], ["Local", "local"]]>;
+
+// The global buffers of every launch, in the order of a kernel's parameters.
+def Lane_GlobalBuffer : Lane_Enum<"GlobalBuffer", "global buffer",
+    [["Input", "input"], ["Output", "output"], ["Temporaries", "temporaries"],
+     ["Profile", "profile"]]>;
 
 def Lane_Scope : Lane_Enum<"Scope", "set of threads",
     [["Thread", "thread"], ["Warp", "warp"], ["Cta", "cta"], ["Cluster", "cluster"]]>;

@@ -13,12 +13,12 @@ def Lane_ProgramOp : Lane_Op<"program",
     `arena` is the bytes of dynamic shared memory that `lane.slice` may view, and `records` is how
     many profiling records each warp keeps.
   }];
-  let arguments = (ins Lane_Arch:$arch, I32Attr:$warps, I32Attr:$ctas,
+  let arguments = (ins I32Attr:$version, Lane_Arch:$arch, I32Attr:$warps, I32Attr:$ctas,
                        DefaultValuedAttr<I32Attr, "0">:$arena,
                        DefaultValuedAttr<I32Attr, "16">:$records);
   let regions = (region SizedRegion<1>:$bodyRegion);
   let assemblyFormat = [{
-    `version` custom<Version>() $arch `warps` $warps `ctas` $ctas (`arena` $arena^)?
+    `version` custom<Version>($version) $arch `warps` $warps `ctas` $ctas (`arena` $arena^)?
     (`records` $records^)? attr-dict-with-keyword $bodyRegion
   }];
   let hasVerifier = 1;
@@ -114,8 +114,8 @@ def Lane_ScalarOp : Lane_Op<"scalar", [Pure,
     TypesMatchWith<"the result is the tensor's element", "input", "result",
                    "::mlir::getElementTypeOrSelf($_self)">]> {
   let summary = "the element of a rank-0 tensor, which is the same in every thread";
-  let arguments = (ins 0DTensorOf<[I1]>:$input);
-  let results = (outs I1:$result);
+  let arguments = (ins 0DTensorOf<[Lane_Element]>:$input);
+  let results = (outs Lane_Element:$result);
   let assemblyFormat = "$input attr-dict `:` type($input)";
 }
 

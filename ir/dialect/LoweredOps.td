@@ -26,6 +26,13 @@ def Lane_PackOp : Lane_LoweredOp<"pack", [Pure]> {
   let hasVerifier = 1;
 }
 
+def Lane_GlobalOp : Lane_LoweredOp<"global", [Pure]> {
+  let summary = "a typed view of one of the launch's buffers, at a byte offset";
+  let arguments = (ins Lane_GlobalBuffer:$buffer, I32Attr:$offset);
+  let results = (outs Lane_Buffer:$result);
+  let assemblyFormat = "$buffer `at` $offset attr-dict `:` qualified(type($result))";
+}
+
 // `map` sends a register of a thread to a pair: the CTA whose memory is accessed, and the element
 // of the buffer, which is then XORed with `flip`. A thread takes part if it has no bit of `idle`
 // set and `guard` holds. Runs of `width` registers move as one vector.
@@ -34,7 +41,8 @@ defvar AccessArguments = (ins Optional<I1>:$guard, Lane_LayoutAttr:$map,
                               DefaultValuedAttr<I32Attr, "0">:$idle,
                               DefaultValuedAttr<I32Attr, "1">:$width);
 defvar AccessFormat = [{
-  $buffer `by` qualified($map) (`flip` $flip^)? (`idle` $idle^)? (`width` $width^)? (`if` $guard^)?
+  $buffer `[` qualified($map) `]`
+  (`flip` $flip^)? (`idle` $idle^)? (`width` $width^)? (`if` $guard^)?
   attr-dict `:` qualified(type($buffer))
   custom<AccessTypes>(ref($map), ref(type($buffer)), type($registers))
 }];
@@ -43,7 +51,7 @@ def Lane_ScatterOp : Lane_LoweredOp<"scatter", [AttrSizedOperandSegments]> {
   let summary = "stores registers at addresses that are linear in the thread";
   let arguments = !con((ins Variadic<Lane_Element>:$registers,
                             Arg<Lane_Buffer, "", [MemWrite]>:$buffer), AccessArguments);
-  let assemblyFormat = "$registers `to` " # AccessFormat;
+  let assemblyFormat = !strconcat("$registers `to` ", AccessFormat);
   let hasVerifier = 1;
 }
 

@@ -6,9 +6,7 @@
 
 namespace lanesmith::lane {
 
-/// The global buffers of every launch, in the order of a kernel's parameters.
-enum class GlobalBuffer { Input, Output, Temporaries, Profile };
-inline constexpr unsigned NumGlobalBuffers = 4;
+inline constexpr unsigned NumGlobalBuffers = getMaxEnumValForGlobalBuffer() + 1;
 
 /// One warp's circular buffer, in 32-bit words: the count of records ever made, a word of padding,
 /// then a tag and a clock for each record. Record N lies in slot N modulo the capacity.

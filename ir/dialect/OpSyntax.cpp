@@ -6,18 +6,20 @@ using namespace mlir;
 
 namespace lanesmith::lane {
 
-static ParseResult parseVersion(OpAsmParser &Parser) {
+/// A newer format is refused here, before its syntax can give a less helpful error.
+static ParseResult parseVersion(OpAsmParser &Parser, IntegerAttr &Version) {
   SMLoc Start = Parser.getCurrentLocation();
-  unsigned Version = 0;
-  if (Parser.parseInteger(Version))
+  if (Parser.parseAttribute(Version, Parser.getBuilder().getI32Type()))
     return failure();
-  if (Version != FormatVersion)
+  if (Version.getInt() != FormatVersion)
     return Parser.emitError(Start) << "this lanesmith reads case format " << FormatVersion
-                                   << ", found " << Version;
+                                   << ", found " << Version.getInt();
   return success();
 }
 
-static void printVersion(OpAsmPrinter &Printer, Operation *) { Printer << FormatVersion; }
+static void printVersion(OpAsmPrinter &Printer, Operation *, IntegerAttr Version) {
+  Printer << Version.getInt();
+}
 
 static ParseResult parseSource(OpAsmParser &Parser, Attribute &Source) {
   if (succeeded(Parser.parseOptionalKeyword("values")))
@@ -36,7 +38,8 @@ static void printSource(OpAsmPrinter &Printer, Operation *, Attribute Source) {
 /// Types are inferred while parsing, before any verifier has run.
 static ParseResult checkSliceable(OpAsmParser &Parser, Type Tensor, uint32_t Axis) {
   if (!isLaneTensor(Tensor))
-    return Parser.emitError(Parser.getNameLoc()) << "needs a tensor with a layout, found " << Tensor;
+    return Parser.emitError(Parser.getNameLoc())
+           << "needs a tensor with a layout, found " << Tensor;
   if (unsigned Rank = shapeOf(Tensor).rank(); Axis >= Rank)
     return Parser.emitError(Parser.getNameLoc())
            << "needs an axis below the rank " << Rank << ", found " << Axis;
@@ -77,7 +80,8 @@ static void printNewLayout(OpAsmPrinter &Printer, Operation *, TypeRange, TypeRa
 static ParseResult parseRegisterTypes(OpAsmParser &Parser, Type Tensor,
                                       SmallVectorImpl<Type> &Registers) {
   if (!isLaneTensor(Tensor))
-    return Parser.emitError(Parser.getNameLoc()) << "needs a tensor with a layout, found " << Tensor;
+    return Parser.emitError(Parser.getNameLoc())
+           << "needs a tensor with a layout, found " << Tensor;
   Registers.assign(numRegistersOf(Tensor), getElementTypeOrSelf(Tensor));
   return success();
 }
@@ -141,7 +145,8 @@ ParseResult ReduceOp::parse(OpAsmParser &Parser, OperationState &State) {
   if (!fits(Named, Elements))
     return Parser.emitError(Parser.getNameLoc())
            << "the combiners do not fit operands of " << Elements
-           << ": each takes one of its own kind, and argmin and argmax a value and an integer index";
+           << ": each takes one of its own kind, and argmin and argmax a value and an integer "
+              "index";
   buildCombiner(Body, Named, Elements, Parser.getEncodedSourceLoc(Parser.getNameLoc()));
   return success();
 }

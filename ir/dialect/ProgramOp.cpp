@@ -26,6 +26,8 @@ static LogicalResult verifyCount(ProgramOp Program, StringRef Name, uint32_t Cou
 }
 
 LogicalResult ProgramOp::verify() {
+  if (getVersion() != FormatVersion)
+    return emitOpError() << "needs version " << FormatVersion << ", found " << getVersion();
   if (failed(verifyCount(*this, "warps", getWarps(), MaxWarps)) ||
       failed(verifyCount(*this, "ctas", getCtas(), MaxCtas)) ||
       failed(verifyCount(*this, "records", getRecords(), MaxRecords)))
@@ -56,21 +58,6 @@ static LogicalResult verifyTensorFits(ProgramOp Program, Operation *Op, Type T) 
   return success();
 }
 
-static LogicalResult verifyFunction(func::FuncOp Function) {
-  if (!Function.getBody().hasOneBlock())
-    return Function.emitOpError() << "needs a body of one block";
-  if (Function.isPublic() && (Function.getNumArguments() || Function.getNumResults()))
-    return Function.emitOpError() << "is a kernel, which has no arguments or results";
-  for (Type T : Function.getArgumentTypes())
-    if (auto Buffer = dyn_cast<BufferType>(T);
-        Buffer ? Buffer.getSpace() != Space::Shared : !isa<TensorType>(T))
-      return Function.emitOpError() << "may take tensors and shared buffers, found " << T;
-  for (Type T : Function.getResultTypes())
-    if (!isa<TensorType>(T))
-      return Function.emitOpError() << "may only return tensors, found " << T;
-  return success();
-}
-
 static LogicalResult verifyCalls(ProgramOp Program) {
   if (Program.getKernels().empty())
     return Program.emitOpError() << "needs a kernel, which is a public function";
@@ -80,7 +67,8 @@ static LogicalResult verifyCalls(ProgramOp Program) {
     if (!Depth)
       return Function.emitOpError() << "leads to a recursive call";
     if (*Depth > MaxCallDepth)
-      return Function.emitOpError() << "may nest calls " << MaxCallDepth << " deep, found " << *Depth;
+      return Function.emitOpError()
+             << "may nest calls " << MaxCallDepth << " deep, found " << *Depth;
     for (func::CallOp Call : Graph.callsIn(Function))
       if (func::FuncOp Callee = Graph.calleeOf(Call); Callee && Callee.isPublic())
         return Call.emitOpError() << "needs a private function, found the kernel "
@@ -97,25 +85,28 @@ LogicalResult ProgramOp::verifyRegions() {
     if (auto Function = dyn_cast<func::FuncOp>(Op)) {
       if (Function->getParentOp() != *this)
         return Op->emitOpError() << "must stand directly in the program";
-      if (failed(verifyFunction(Function)))
-        return failure();
+      if (!Function.getBody().hasOneBlock())
+        return Op->emitOpError() << "needs a body of one block";
       llvm::append_range(Defined, Function.getArgumentTypes());
     }
     for (Type T : Defined) {
       if (Checked.insert(T).second && failed(verifyTensorFits(*this, Op, T)))
         return failure();
-      if (isa<BufferType>(T) && !isa<AllocOp, SliceOp, ViewOp, TemporaryOp, func::FuncOp>(Op))
+      if (isa<BufferType>(T) && !isa<func::FuncOp>(Op) && !isa<LaneDialect>(Op->getDialect()))
         return Op->emitOpError() << "cannot give a buffer";
     }
     if (auto Temporary = dyn_cast<TemporaryOp>(Op)) {
-      BufferType First = Temporaries.insert({Temporary.getName(), Temporary.getType()}).first->second;
+      BufferType First =
+          Temporaries.insert({Temporary.getName(), Temporary.getType()}).first->second;
       if (First != Temporary.getType())
         return Op->emitOpError() << "needs the type " << First << " that \"" << Temporary.getName()
                                  << "\" has elsewhere, found " << Temporary.getType();
     }
     return success();
   };
-  if (getBodyRegion().walk([&](Operation *Op) { return WalkResult(VerifyOp(Op)); }).wasInterrupted())
+  if (getBodyRegion()
+          .walk([&](Operation *Op) { return WalkResult(VerifyOp(Op)); })
+          .wasInterrupted())
     return failure();
   return verifyCalls(*this);
 }

@@ -110,8 +110,7 @@ void ConvertOp::build(OpBuilder &B, OperationState &State, ValueRange Inputs, co
 }
 
 LogicalResult ConvertOp::verify() {
-  if (failed(verifyOneLayout(*this, getInputs().getTypes())) ||
-      failed(verifyResultPerInput(*this)))
+  if (failed(verifyOneLayout(*this, getInputs().getTypes())) || failed(verifyResultPerInput(*this)))
     return failure();
   Attribute Encoding = cast<RankedTensorType>(getResultTypes().front()).getEncoding();
   if (!Encoding)

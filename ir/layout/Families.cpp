@@ -14,7 +14,8 @@ static Layout line(unsigned Rank, Level L, unsigned Dim, unsigned Count) {
 static Layout tiled(Layout Tile, const Blocking &B, llvm::ArrayRef<Level> Levels) {
   for (Level L : Levels)
     for (unsigned Dim : B.Order)
-      Tile = Tile.product(line(B.Order.size(), L, Dim, B.BitsPerDim[static_cast<unsigned>(L)][Dim]));
+      Tile =
+          Tile.product(line(B.Order.size(), L, Dim, B.BitsPerDim[static_cast<unsigned>(L)][Dim]));
   return Tile;
 }
 

@@ -18,7 +18,8 @@ enum class LayoutFamily {
 
 LayoutFamily familyOf(const Layout &L);
 
-/// How many bits of each dimension each level takes, and the order of the dimensions, fastest first.
+/// How many bits of each dimension each level takes, and the order of the dimensions, fastest
+/// first.
 struct Blocking {
   std::array<llvm::SmallVector<unsigned, 4>, AllLevels.size()> BitsPerDim;
   llvm::SmallVector<unsigned, 4> Order;

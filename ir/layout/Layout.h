@@ -54,7 +54,8 @@ private:
 };
 
 /// Says which element of a tensor each register of each thread holds: the sum of the bases of the
-/// set bits of its location. A location has the register in its low bits, then lane, warp and block.
+/// set bits of its location. A location has the register in its low bits, then lane, warp and
+/// block.
 class Layout {
 public:
   Layout() = default;

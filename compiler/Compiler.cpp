@@ -1,0 +1,50 @@
+#include "compiler/Compiler.h"
+
+#include "compiler/Pipeline.h"
+#include "compiler/backend/ToLlvm.h"
+#include "compiler/memory/Frames.h"
+#include "ir/dialect/Case.h"
+
+#include "mlir/IR/Verifier.h"
+
+using namespace mlir;
+
+namespace lanesmith {
+
+llvm::Expected<CompiledProgram> Compiler::compile(lane::ProgramOp Source, Output What) {
+  MLIRContext &Context = *Source.getContext();
+  if (!Context.getLoadedDialect("nvvm")) {
+    DialectRegistry Registry;
+    compiler::registerDialects(Registry);
+    Context.appendDialectRegistry(Registry);
+    Context.loadAllAvailableDialects();
+  }
+  OwningOpRef<ModuleOp> Module = ModuleOp::create(Source.getLoc());
+  lane::ProgramOp Program = Source.clone();
+  Module->push_back(Program);
+
+  CompiledProgram Result;
+  for (const compiler::Stage &S : compiler::stages()) {
+    if (&S == &compiler::stages().back())
+      for (func::FuncOp Kernel : Program.getKernels())
+        Result.Kernels.push_back(
+            {compiler::symbolOf(Kernel.getName()), compiler::frameBytes(Kernel)});
+    if (llvm::Error Failure = lane::captureDiagnostics(Context, [&] {
+          return success(succeeded(S.Run(Program, Chosen.Faults)) &&
+                         (!Chosen.VerifyEach || succeeded(verify(*Module))));
+        }))
+      return llvm::createStringError(S.Name + ": " + llvm::toString(std::move(Failure)));
+  }
+
+  using Target = compiler::Nvptx::Output;
+  if (What == Output::LlvmDialect)
+    llvm::raw_string_ostream(Result.Text) << *Module << "\n";
+  else if (llvm::Error Failure = Backend
+                                     .emit(*Module, Source.getArch(),
+                                           What == Output::Ptx ? Target::Ptx : Target::LlvmIr)
+                                     .moveInto(Result.Text))
+    return Failure;
+  return Result;
+}
+
+} // namespace lanesmith

@@ -1,0 +1,77 @@
+#include "compiler/Pipeline.h"
+
+#include "compiler/backend/Nvptx.h"
+#include "compiler/backend/ToLlvm.h"
+#include "compiler/emit/Hardware.h"
+#include "ir/dialect/CaseRules.h"
+
+#include "mlir/Pass/Pass.h"
+
+using namespace mlir;
+
+namespace lanesmith::compiler {
+
+ArrayRef<Stage> stages() {
+  static constexpr Stage All[] = {
+      {"lane-place-temporaries", "Make private temporaries local", placeTemporaries},
+      {"lane-instrument", "Lower profiling markers to circular buffers", instrument},
+      {"lane-lower-reduce", "Lower reductions to registers, shuffles and conversions", lowerReduce},
+      {"lane-lower-convert", "Lower layout conversions by the cheapest means", lowerConvert},
+      {"lane-lower-accesses", "Lower whole-tensor accesses to gathers and scatters", lowerAccesses},
+      {"lane-allocate", "Place shared buffers and call frames by live range", allocate},
+      {"lane-insert-barriers", "Order the accesses that would race", insertBarriers},
+      {"lane-lower-memory", "Lower buffers to pointers", lowerMemory},
+      {"lane-distribute", "Lower tensors to the registers of one thread", distribute},
+      {"lane-to-llvm", "Convert to the LLVM and NVVM dialects",
+       [](lane::ProgramOp Program, const FaultSet &) { return convertToLlvm(Program); }},
+  };
+  return All;
+}
+
+void registerDialects(DialectRegistry &Registry) {
+  Registry.insert<lane::LaneDialect>();
+  registerHardwareDialects(Registry);
+  Nvptx::registerTranslations(Registry);
+}
+
+namespace {
+class StagePass : public OperationPass<ModuleOp> {
+public:
+  explicit StagePass(const Stage &S) : OperationPass(TypeID::getFromOpaquePointer(&S)), S(S) {}
+  StagePass(const StagePass &Other) : OperationPass(Other), S(Other.S) {}
+
+  StringRef getName() const override { return S.Name; }
+  StringRef getArgument() const override { return S.Name; }
+  StringRef getDescription() const override { return S.Summary; }
+  void getDependentDialects(DialectRegistry &Registry) const override {
+    registerDialects(Registry);
+  }
+  std::unique_ptr<Pass> clonePass() const override { return std::make_unique<StagePass>(*this); }
+
+  void runOnOperation() override {
+    llvm::Expected<FaultSet> Faults = FaultSet::parse(*Inject);
+    if (!Faults) {
+      getOperation().emitError(llvm::toString(Faults.takeError()));
+      return signalPassFailure();
+    }
+    for (lane::ProgramOp Program : llvm::to_vector(getOperation().getOps<lane::ProgramOp>()))
+      if (failed(S.Run(Program, *Faults)))
+        return signalPassFailure();
+  }
+
+private:
+  const Stage &S;
+  ListOption<std::string> Inject{*this, "inject", llvm::cl::desc("Faults to plant")};
+};
+} // namespace
+
+void registerPasses() {
+  static constexpr Stage VerifyCase = {
+      "lane-verify-case", "Check that the program holds only what a case may",
+      [](lane::ProgramOp Program, const FaultSet &) { return lane::verifyCaseRules(Program); }};
+  registerPass([] { return std::make_unique<StagePass>(VerifyCase); });
+  for (const Stage &S : stages())
+    registerPass([&S] { return std::make_unique<StagePass>(S); });
+}
+
+} // namespace lanesmith::compiler

@@ -1,0 +1,73 @@
+#include "compiler/backend/Nvptx.h"
+
+#include "ir/dialect/Case.h"
+
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace lanesmith::compiler {
+
+Nvptx::Nvptx() {
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+}
+
+Nvptx::~Nvptx() = default;
+
+void Nvptx::registerTranslations(mlir::DialectRegistry &Registry) {
+  mlir::registerBuiltinDialectTranslation(Registry);
+  mlir::registerLLVMDialectTranslation(Registry);
+  mlir::registerNVVMDialectTranslation(Registry);
+}
+
+llvm::TargetMachine &Nvptx::machineFor(lane::Arch Target) {
+  std::unique_ptr<llvm::TargetMachine> &Machine = Machines[Target];
+  if (!Machine) {
+    llvm::Triple Triple("nvptx64-nvidia-cuda");
+    std::string Unused;
+    // The float forms of redux.sync belong to sm_100a alone.
+    bool Blackwell = Target == lane::Arch::Sm100;
+    Machine.reset(llvm::TargetRegistry::lookupTarget(Triple, Unused)
+                      ->createTargetMachine(Triple, Blackwell ? "sm_100a" : stringifyArch(Target),
+                                            Blackwell ? "+ptx86" : "+ptx80", {}, std::nullopt,
+                                            std::nullopt, llvm::CodeGenOptLevel::Less));
+  }
+  return *Machine;
+}
+
+llvm::Expected<std::string> Nvptx::emit(mlir::ModuleOp Module, lane::Arch Target, Output What) {
+  llvm::LLVMContext Context;
+  Context.setDiscardValueNames(What == Output::Ptx);
+  std::unique_ptr<llvm::Module> Translated;
+  if (llvm::Error Failure = lane::captureDiagnostics(*Module.getContext(), [&] {
+        Translated = mlir::translateModuleToLLVMIR(Module, Context, "lanesmith");
+        return mlir::success(Translated != nullptr);
+      }))
+    return Failure;
+  llvm::TargetMachine &Machine = machineFor(Target);
+  Translated->setTargetTriple(Machine.getTargetTriple());
+  Translated->setDataLayout(Machine.createDataLayout());
+
+  llvm::SmallString<0> Text;
+  llvm::raw_svector_ostream OS(Text);
+  if (What == Output::LlvmIr) {
+    OS << *Translated;
+    return Text.str().str();
+  }
+  llvm::legacy::PassManager Passes;
+  if (Machine.addPassesToEmitFile(Passes, OS, nullptr, llvm::CodeGenFileType::AssemblyFile))
+    return llvm::createStringError("LLVM's NVPTX back end cannot emit assembly");
+  Passes.run(*Translated);
+  return Text.str().str();
+}
+
+} // namespace lanesmith::compiler

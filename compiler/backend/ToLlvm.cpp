@@ -1,0 +1,65 @@
+#include "compiler/backend/ToLlvm.h"
+
+#include "compiler/emit/Hardware.h"
+#include "compiler/memory/Frames.h"
+
+#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
+#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+
+using namespace mlir;
+
+namespace lanesmith::compiler {
+
+std::string symbolOf(StringRef Function) { return ("lane_" + Function).str(); }
+
+static void describeKernel(func::FuncOp Kernel, lane::ProgramOp Program) {
+  Builder B(Kernel);
+  auto AlongX = [&](unsigned Count) {
+    return B.getDenseI32ArrayAttr({static_cast<int>(Count), 1, 1});
+  };
+  Kernel->setAttr("nvvm.kernel", B.getUnitAttr());
+  // Without this, ptxas may use more registers than a block of this size can have.
+  Kernel->setAttr("nvvm.reqntid", AlongX(Program.getThreadsPerCta()));
+  if (Program.getCtas() > 1)
+    Kernel->setAttr("nvvm.cluster_dim", AlongX(Program.getCtas()));
+}
+
+LogicalResult convertToLlvm(lane::ProgramOp Program) {
+  auto Module = cast<ModuleOp>(Program->getParentOp());
+  declareSharedMemory(Program);
+  Program.walk([](func::CallOp Call) { Call.setCallee(symbolOf(Call.getCallee())); });
+  for (func::FuncOp Function : llvm::make_early_inc_range(Program.getOps<func::FuncOp>())) {
+    Function.setName(symbolOf(Function.getName()));
+    Function->removeAttr(FrameAttribute);
+    if (Function.isPublic())
+      describeKernel(Function, Program);
+    Function->moveBefore(Program);
+  }
+  Program.erase();
+
+  MLIRContext *Context = Module.getContext();
+  LLVMTypeConverter Types(Context);
+  RewritePatternSet Patterns(Context);
+  populateSCFToControlFlowConversionPatterns(Patterns);
+  arith::populateArithToLLVMConversionPatterns(Types, Patterns);
+  cf::populateControlFlowToLLVMConversionPatterns(Types, Patterns);
+  populateFuncToLLVMConversionPatterns(Types, Patterns);
+  ConversionTarget Target(*Context);
+  Target.addLegalDialect("llvm", "nvvm", "builtin");
+  if (failed(applyFullConversion(Module, Target, std::move(Patterns))))
+    return failure();
+
+  for (LLVM::LLVMFuncOp Function : Module.getOps<LLVM::LLVMFuncOp>())
+    if (Function.isPrivate()) {
+      Function.setLinkage(LLVM::Linkage::Internal);
+      Function.setNoInline(true);
+      Function.setConvergent(true);
+    }
+  return success();
+}
+
+} // namespace lanesmith::compiler

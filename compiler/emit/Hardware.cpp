@@ -1,0 +1,186 @@
+#include "compiler/emit/Hardware.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+
+using namespace mlir;
+using lanesmith::lane::Combiner;
+
+namespace lanesmith::compiler {
+
+static constexpr StringLiteral SharedSymbol = "dynamic_shared";
+static constexpr unsigned GlobalSpace = 1, SharedSpace = 3, ClusterSpace = 7;
+
+void registerHardwareDialects(DialectRegistry &Registry) {
+  Registry.insert<cf::ControlFlowDialect, LLVM::LLVMDialect, NVVM::NVVMDialect>();
+}
+
+Value threadInCta(Emitter &E) { return NVVM::ThreadIdXOp::create(E, E.getI32Type()); }
+
+Value ctaInCluster(Emitter &E) { return NVVM::ClusterId::create(E, E.getI32Type()); }
+
+Value readClock(Emitter &E) { return NVVM::ClockOp::create(E, E.getI32Type()); }
+
+void synchronize(Emitter &E, lane::Scope Among) {
+  if (Among == lane::Scope::Warp)
+    NVVM::SyncWarpOp::create(E, E.i32(AllLanes));
+  if (Among == lane::Scope::Cta)
+    NVVM::Barrier0Op::create(E);
+  if (Among == lane::Scope::Cluster) {
+    NVVM::ClusterArriveOp::create(E, /*aligned=*/E.getUnitAttr());
+    NVVM::ClusterWaitOp::create(E, /*aligned=*/E.getUnitAttr());
+  }
+}
+
+static Value bitcast(Emitter &E, Type To, Value V) {
+  return V.getType() == To ? V : LLVM::BitcastOp::create(E, To, V);
+}
+
+Value shuffle(Emitter &E, Shuffle Kind, Value V, Value Lane, uint32_t Members) {
+  static constexpr std::array Kinds = {NVVM::ShflKind::bfly, NVVM::ShflKind::down,
+                                       NVVM::ShflKind::idx};
+  Type Word = E.getI32Type();
+  auto MoveWord = [&](Value Part) -> Value {
+    return NVVM::ShflOp::create(E, Word, E.i32(Members), Part, Lane, E.i32(WarpSize - 1),
+                                Kinds[static_cast<unsigned>(Kind)], UnitAttr());
+  };
+  unsigned Width = V.getType().getIntOrFloatBitWidth();
+  if (Width == 64) {
+    Registers Halves = splitVector(E, bitcast(E, VectorType::get(2, Word), V));
+    return bitcast(E, V.getType(), makeVector(E, llvm::map_to_vector(Halves, MoveWord)));
+  }
+  Type Integer = E.getIntegerType(Width);
+  Value Moved = bitcast(E, Integer, V);
+  if (Width < 32)
+    Moved = LLVM::TruncOp::create(E, Integer, MoveWord(LLVM::ZExtOp::create(E, Word, Moved)));
+  else
+    Moved = MoveWord(Moved);
+  return bitcast(E, V.getType(), Moved);
+}
+
+static NVVM::ReduxKind reduxKind(Combiner C) {
+  using enum NVVM::ReduxKind;
+  switch (C) {
+  case Combiner::AddI:
+    return ADD;
+  case Combiner::MinSI:
+    return MIN;
+  case Combiner::MaxSI:
+    return MAX;
+  case Combiner::MinUI:
+    return UMIN;
+  case Combiner::MaxUI:
+    return UMAX;
+  case Combiner::AndI:
+    return AND;
+  case Combiner::OrI:
+    return OR;
+  case Combiner::XOrI:
+    return XOR;
+  case Combiner::MinNumF:
+  case Combiner::MinimumF:
+    return FMIN;
+  case Combiner::MaxNumF:
+  case Combiner::MaximumF:
+    return FMAX;
+  default:
+    llvm_unreachable("redux.sync has no such combiner");
+  }
+}
+
+Value redux(Emitter &E, Combiner C, Value V) {
+  bool NanWins = C == Combiner::MinimumF || C == Combiner::MaximumF;
+  return NVVM::ReduxOp::create(E, V.getType(), V, reduxKind(C), E.i32(AllLanes), /*abs=*/false,
+                               NanWins);
+}
+
+Value logic3(Emitter &E, Combiner C, ValueRange Operands) {
+  // The function of the three columns of a truth table is the instruction's look-up table.
+  constexpr unsigned A = 0xf0, B = 0xcc, D = 0xaa;
+  unsigned Table = C == Combiner::AndI ? A & B & D : C == Combiner::OrI ? A | B | D : A ^ B ^ D;
+  std::string Text = llvm::formatv("lop3.b32 $0, $1, $2, $3, {0};", Table);
+  return LLVM::InlineAsmOp::create(
+             E, E.getI32Type(), Operands,
+             ArrayRef<NamedAttribute>{E.getNamedAttr("asm_string", E.getStringAttr(Text)),
+                                      E.getNamedAttr("constraints", E.getStringAttr("=r,r,r,r"))})
+      .getRes();
+}
+
+Value makeVector(Emitter &E, ValueRange Elements) {
+  Value Vector =
+      LLVM::PoisonOp::create(E, VectorType::get(Elements.size(), Elements.front().getType()));
+  for (auto [I, Element] : llvm::enumerate(Elements))
+    Vector = LLVM::InsertElementOp::create(E, Vector, Element, E.i32(I));
+  return Vector;
+}
+
+Registers splitVector(Emitter &E, Value Vector) {
+  Registers Elements;
+  for (int64_t I = 0; I < cast<VectorType>(Vector.getType()).getNumElements(); ++I)
+    Elements.push_back(LLVM::ExtractElementOp::create(E, Vector, E.i32(I)));
+  return Elements;
+}
+
+Type pointerType(MLIRContext *Context, lane::Space Where) {
+  static constexpr std::array Spaces = {SharedSpace, GlobalSpace, 0U};
+  return LLVM::LLVMPointerType::get(Context, Spaces[static_cast<unsigned>(Where)]);
+}
+
+Value sharedMemory(Emitter &E) {
+  return LLVM::AddressOfOp::create(E, pointerType(E.getContext(), lane::Space::Shared),
+                                   SharedSymbol);
+}
+
+void declareSharedMemory(lane::ProgramOp Program) {
+  auto B = ImplicitLocOpBuilder(Program.getLoc(), Program);
+  LLVM::GlobalOp::create(B, LLVM::LLVMArrayType::get(B.getI8Type(), 0), /*isConstant=*/false,
+                         LLVM::Linkage::External, SharedSymbol, Attribute(), /*alignment=*/16,
+                         SharedSpace);
+}
+
+static Type storedType(Type Element) {
+  return Element.isInteger(1) ? IntegerType::get(Element.getContext(), 8) : Element;
+}
+
+Value localMemory(Emitter &E, Type Element) {
+  return LLVM::AllocaOp::create(E, pointerType(E.getContext(), lane::Space::Local),
+                                storedType(Element), E.i32(1), lane::bytesOf(Element));
+}
+
+Value inCta(Emitter &E, Value Pointer, Value Rank) {
+  return NVVM::MapaOp::create(E, LLVM::LLVMPointerType::get(E.getContext(), ClusterSpace), Pointer,
+                              Rank);
+}
+
+Value advance(Emitter &E, Value Pointer, Value Bytes) {
+  return LLVM::GEPOp::create(E, Pointer.getType(), E.getI8Type(), Pointer, ValueRange(Bytes));
+}
+
+Value advance(Emitter &E, Value Pointer, uint32_t Bytes) {
+  if (!Bytes)
+    return Pointer;
+  return LLVM::GEPOp::create(E, Pointer.getType(), E.getI8Type(), Pointer,
+                             ArrayRef<LLVM::GEPArg>(static_cast<int32_t>(Bytes)));
+}
+
+Registers loadVector(Emitter &E, Value Pointer, Type Element, unsigned Count, bool Volatile) {
+  Type Stored = storedType(Element);
+  Value Loaded = LLVM::LoadOp::create(E, Count > 1 ? VectorType::get(Count, Stored) : Stored,
+                                      Pointer, Count * lane::bytesOf(Element), Volatile);
+  Registers Values = Count > 1 ? splitVector(E, Loaded) : Registers{Loaded};
+  if (Stored != Element)
+    for (Value &V : Values)
+      V = LLVM::TruncOp::create(E, Element, V);
+  return Values;
+}
+
+void storeVector(Emitter &E, Value Pointer, ValueRange Values, bool Volatile) {
+  Type Element = Values.front().getType(), Stored = storedType(Element);
+  Registers Widened = llvm::map_to_vector(Values, [&](Value V) -> Value {
+    return Stored == Element ? V : LLVM::ZExtOp::create(E, Stored, V);
+  });
+  LLVM::StoreOp::create(E, Widened.size() > 1 ? makeVector(E, Widened) : Widened.front(), Pointer,
+                        Widened.size() * lane::bytesOf(Element), Volatile);
+}
+
+} // namespace lanesmith::compiler

@@ -1,0 +1,90 @@
+#include "generator/Draft.h"
+
+#include "generator/Recipes.h"
+#include "ir/features/Detect.h"
+
+using namespace mlir;
+
+namespace lanesmith {
+
+Draft::Draft(MLIRContext &Context, Random &Draw, const FeatureFilter &Filter, lane::Arch Target)
+    : ImplicitLocOpBuilder(UnknownLoc::get(&Context), &Context), Draw(Draw), Mix(Draw, Filter),
+      Layouts(Draw, Mix), Filter(Filter) {
+  Program = lane::ProgramOp::create(*this, lane::FormatVersion, Target, bit(Mix.WarpBits),
+                                    bit(Mix.BlockBits), MaxArenaBytes);
+  if (Mix.uses(Feature::Markers))
+    Program->setRecords(Mix.Records);
+  Program->getBodyRegion().emplaceBlock();
+}
+
+bool Draft::commit(Operation *Op) {
+  auto IsInexact = [&](Value V) {
+    return isa<TensorType>(V.getType()) && !Machine.tensor(V).Inexact.empty();
+  };
+  if (!Filter.Allowed.includes(featuresOfOp(Op)) || llvm::errorToBool(Machine.execute(Op)) ||
+      (!Mix.uses(Feature::InexactSums) && llvm::any_of(Op->getResults(), IsInexact))) {
+    Op->erase();
+    return false;
+  }
+  for (Value Result : Op->getResults()) {
+    if (IsInexact(Result))
+      lane::StoreOp::create(*this, Result);
+    else if (isa<TensorType>(Result.getType()))
+      Scope.Tensors.push_back(Result);
+    else if (isa<lane::BufferType>(Result.getType()))
+      Scope.Buffers.push_back(Result);
+  }
+  return true;
+}
+
+Type Draft::pickElementType() {
+  const std::array<Type, 9> Types = {getI1Type(),   getI8Type(),  getI16Type(),
+                                     getI32Type(),  getI64Type(), getF16Type(),
+                                     getBF16Type(), getF32Type(), getF64Type()};
+  Feature Chosen = Mix.pick(Draw, FeatureGroup::Type);
+  return *llvm::find_if(Types, [&](Type T) { return featureOf(T) == Chosen; });
+}
+
+RankedTensorType Draft::pickTensorType() {
+  unsigned Rank = 1 + static_cast<unsigned>(Mix.pick(Draw, FeatureGroup::Rank)) -
+                  static_cast<unsigned>(Feature::Rank1);
+  Layout L = Layouts.layout(Layouts.shape(Rank));
+  return lane::tensorOf(L, pickElementType());
+}
+
+Value Draft::load(RankedTensorType T) {
+  return add<lane::LoadOp>(T, anyRecipe(Draw, Mix, T.getElementType()));
+}
+
+Value Draft::pickTensor(function_ref<bool(RankedTensorType)> Fits) {
+  auto Candidates = llvm::filter_to_vector(
+      Scope.Tensors, [&](Value V) { return Fits(cast<RankedTensorType>(V.getType())); });
+  if (Candidates.empty())
+    return {};
+  return Draw.chance(50) ? Candidates.back() : Draw.pick(Candidates);
+}
+
+Value Draft::operand() {
+  Value Earlier =
+      Draw.chance(Mix.Reuse + 20) ? pickTensor([](RankedTensorType) { return true; }) : Value();
+  return Earlier ? Earlier : load(pickTensorType());
+}
+
+Value Draft::operand(RankedTensorType T) {
+  Value Earlier = Draw.chance(Mix.Reuse) ? pickTensor(llvm::equal_to(T)) : Value();
+  return Earlier ? Earlier : load(T);
+}
+
+void Draft::within(Block &Inner, function_ref<void()> Body) {
+  InsertionGuard Restore(*this);
+  setInsertionPointToEnd(&Inner);
+  Visible Outer = Scope;
+  Memory Before = Machine.memory();
+  uint64_t Mark = Arena.top();
+  Body();
+  Scope = std::move(Outer);
+  Machine.memory() = std::move(Before);
+  Arena.popTo(Mark);
+}
+
+} // namespace lanesmith

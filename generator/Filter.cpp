@@ -1,0 +1,34 @@
+#include "generator/Filter.h"
+
+namespace lanesmith {
+
+llvm::Expected<FeatureFilter> FeatureFilter::make(FeatureSet Only, FeatureSet Without,
+                                                  lane::Arch Target) {
+  using enum Feature;
+  FeatureSet Needed = withPrerequisites(Only);
+  Needed.addIf(Buffers,
+               !(Only & FeatureSet{Views, Volatile, BufferCalls}).empty() && !Needed.has(Slices));
+  if (FeatureSet Both = Needed & Without; !Both.empty())
+    return llvm::createStringError("--only needs " + Both.str() + ", which --without leaves out");
+  if (Target == lane::Arch::Sm80) {
+    FeatureSet Missing{Clusters, Packed};
+    if (FeatureSet Both = Needed & Missing; !Both.empty())
+      return llvm::createStringError("--only needs " + Both.str() + ", which sm_80 does not have");
+    Without = Without | Missing;
+  }
+
+  FeatureFilter Filter{~Without};
+  for (FeatureGroup Group : {FeatureGroup::Type, FeatureGroup::Combiner, FeatureGroup::Rank,
+                             FeatureGroup::Layout, FeatureGroup::Construct}) {
+    FeatureSet Members = FeatureSet::of(Group);
+    if (!(Members & Only).empty())
+      Filter.Allowed = Filter.Allowed & (Needed | ~Members);
+    if (Group != FeatureGroup::Construct && (Members & Filter.Allowed).empty())
+      return llvm::createStringError("every program needs one of " + Members.str());
+  }
+  Filter.AnyOf =
+      Only & (FeatureSet::of(FeatureGroup::Construct) | FeatureSet::of(FeatureGroup::Trait));
+  return Filter;
+}
+
+} // namespace lanesmith

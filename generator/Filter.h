@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ir/dialect/Lane.h"
+#include "ir/features/Feature.h"
+
+namespace lanesmith {
+
+/// What `--only` and `--without` ask of every program.
+struct FeatureFilter {
+  /// `Only` turns off the other members of each group that it names, except among the traits, and
+  /// asks for at least one of the constructs and traits that it names. An error says why no program
+  /// could pass.
+  static llvm::Expected<FeatureFilter> make(FeatureSet Only, FeatureSet Without, lane::Arch Target);
+
+  bool accepts(const FeatureSet &Features) const {
+    return Allowed.includes(Features) && (AnyOf.empty() || !(AnyOf & Features).empty());
+  }
+
+  FeatureSet Allowed = FeatureSet::all();
+  FeatureSet AnyOf;
+};
+
+} // namespace lanesmith

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "generator/Filter.h"
+#include "generator/Random.h"
+
+namespace lanesmith {
+
+/// The mix of one program, drawn before any of it. Each program leaves out most features and leans
+/// on the rest, so that rare combinations come up.
+struct Policy {
+  Policy(Random &Draw, const FeatureFilter &Filter);
+
+  bool uses(Feature F) const { return Enabled.has(F); }
+  /// One of the enabled members of a group that every program has.
+  Feature pick(Random &Draw, FeatureGroup Group) const;
+  unsigned threadBits() const { return LaneBits + WarpBits + BlockBits; }
+
+  FeatureSet Enabled;
+  unsigned WarpBits, BlockBits;
+  /// The most register bits of a layout, unless its shape needs more.
+  unsigned RegisterBits;
+  /// Percentages: that a hardware bit holds copies, that an operand is an earlier value, and that
+  /// a reduction of a program that has the construct uses it.
+  unsigned ZeroBasis, Reuse, Tuple, Partial, AllReduce, Inexact;
+  unsigned Kernels, Steps, CallDepth, Records;
+};
+
+/// These keep a kernel within the shared memory of every architecture, whatever it combines.
+inline constexpr unsigned MaxIndexBits = 12, MaxGeneratedRegisterBits = 5;
+inline constexpr unsigned MaxTupleBytes = 48 << 10, MaxBufferBytes = 32 << 10,
+                          MaxArenaBytes = 16 << 10;
+
+} // namespace lanesmith

@@ -1,0 +1,2 @@
+lanesmith_library(features SOURCES Detect.cpp Feature.cpp LINK lanesmith_dialect)
+lanesmith_use_mlir_headers(lanesmith_features)

@@ -1,0 +1,214 @@
+#include "ir/features/Detect.h"
+
+#include "ir/dialect/CallGraph.h"
+#include "ir/dialect/Forms.h"
+#include "ir/dialect/Temporaries.h"
+#include "ir/layout/Families.h"
+
+using namespace mlir;
+using lanesmith::lane::Combiner;
+
+namespace lanesmith {
+
+/// The feature `Steps` after `First`, for runs of features that follow another enumeration.
+template <typename Step>
+static Feature after(Feature First, Step Steps) {
+  return static_cast<Feature>(static_cast<unsigned>(First) + static_cast<unsigned>(Steps));
+}
+
+Feature featureOf(Type Element) {
+  unsigned Width = Element.getIntOrFloatBitWidth();
+  if (Element.isInteger())
+    return Width == 1 ? Feature::I1 : after(Feature::I8, llvm::Log2_32(Width / 8));
+  if (Width == 16)
+    return Element.isF16() ? Feature::F16 : Feature::BF16;
+  return Width == 32 ? Feature::F32 : Feature::F64;
+}
+
+Feature featureOf(Combiner C) {
+  using enum Combiner;
+  switch (C) {
+  case AddI:
+  case AddF:
+    return Feature::Add;
+  case MulI:
+  case MulF:
+    return Feature::Mul;
+  case MinSI:
+  case MinUI:
+  case MinNumF:
+  case MinimumF:
+    return Feature::Min;
+  case MaxSI:
+  case MaxUI:
+  case MaxNumF:
+  case MaximumF:
+    return Feature::Max;
+  case AndI:
+    return Feature::And;
+  case OrI:
+    return Feature::Or;
+  case XOrI:
+    return Feature::Xor;
+  case ArgMin:
+    return Feature::ArgMin;
+  case ArgMax:
+    return Feature::ArgMax;
+  }
+  llvm_unreachable("unknown combiner");
+}
+
+static bool loads(Value V, ArrayRef<lane::Pattern> Patterns) {
+  auto Load = V.getDefiningOp<lane::LoadOp>();
+  auto Recipe = Load ? dyn_cast<lane::RecipeAttr>(Load.getSource()) : nullptr;
+  return Recipe && llvm::is_contained(Patterns, Recipe.getPattern()) &&
+         isa<FloatType>(Load.getType().getElementType());
+}
+
+static void addCombinerFeatures(lane::ReduceOp Reduce, FeatureSet &Found) {
+  lane::Combiners Named = lane::matchCombiner(Reduce.getCombiner()).value_or(lane::Combiners());
+  ValueRange Members = Reduce.getInputs();
+  for (Combiner C : Named) {
+    Found.set(featureOf(C));
+    Found.set(featureOf(getElementTypeOrSelf(Members.front())));
+    Found.addIf(Feature::Unsigned, C == Combiner::MinUI || C == Combiner::MaxUI);
+    Found.addIf(Feature::NanPropagation, C == Combiner::MinimumF || C == Combiner::MaximumF);
+    Found.addIf(Feature::InexactSums,
+                C == Combiner::AddF && loads(Members.front(), lane::Pattern::Reals));
+    Members = Members.drop_front(lane::numOperandsOf(C));
+  }
+  Found.set(Feature::Tuples, Named.size() > 1);
+  Found.set(Feature::MixedWidths, !llvm::all_equal(llvm::map_range(Reduce.getInputs(), [](Value V) {
+              return lane::bytesOf(getElementTypeOrSelf(V));
+            })));
+  Found.set(Feature::Chained, llvm::any_of(Reduce.getInputs(), [](Value V) {
+              return V.getDefiningOp<lane::ReduceOp>() != nullptr;
+            }));
+}
+
+static void addAxisFeatures(lane::ReduceOp Reduce, FeatureSet &Found) {
+  Layout L = lane::layoutOf(Reduce.getInputType());
+  unsigned Axis = Reduce.getAxis();
+  Found.set(after(Feature::Rank1, L.shape().rank() - 1));
+  Found.set(Feature::UnitAxis, Reduce.getExtent() == 1);
+  Found.set(Feature::Partial, Reduce.getExtent() < L.shape().extents()[Axis]);
+
+  static constexpr std::array Spans = {Feature::InThread, Feature::CrossLane, Feature::CrossWarp,
+                                       Feature::CrossCta};
+  unsigned Inner = 0;
+  for (auto [At, Spanned] : llvm::zip_equal(AllLevels, Spans)) {
+    unsigned Within = L.axisBitsWithin(Axis, At);
+    Found.set(Spanned, Within > std::exchange(Inner, Within));
+  }
+  uint32_t AxisLanes = 0;
+  for (auto [I, Basis] : llvm::enumerate(L[Level::Lane]))
+    AxisLanes |= Basis & L.shape().mask(Axis) ? bit(I) : 0;
+  Found.set(Feature::SplitLanes,
+            Found.has(Feature::CrossLane) && AxisLanes && !llvm::isShiftedMask_32(AxisLanes));
+
+  Found.set(Feature::Ternary, lane::hasTernaryForm(Reduce));
+  Found.set(Feature::Packed, lane::hasPackedForm(Reduce));
+  Found.set(Feature::Redux, lane::hasReduxForm(Reduce, L));
+  if (Reduce.getAllreduce()) {
+    Found.set(Feature::AllReduce);
+    Found.set(after(Feature::AllReduceWarp, lane::allReduceShape(Reduce).Path));
+  }
+}
+
+static void addBufferFeatures(Operation *Op, FeatureSet &Found) {
+  Found.set(Feature::Buffers, isa<lane::AllocOp>(Op));
+  Found.set(Feature::Slices, isa<lane::SliceOp>(Op));
+  Found.set(Feature::Views, isa<lane::ViewOp>(Op));
+  Found.set(Feature::Temporaries, isa<lane::TemporaryOp>(Op));
+  Found.set(Feature::Volatile, cast<lane::BufferType>(Op->getResult(0).getType()).getIsVolatile());
+}
+
+FeatureSet featuresOfOp(Operation *Op) {
+  FeatureSet Found;
+  Type Result = Op->getNumResults() ? Op->getResult(0).getType() : Type();
+  // These are the ops that choose a layout; any other inherits one.
+  if (isa<lane::LoadOp, lane::ConvertOp, lane::ReadOp, lane::BroadcastOp, lane::IotaOp>(Op) &&
+      lane::shapeOf(Result).rank()) {
+    Layout L = lane::layoutOf(Result);
+    Found.set(after(Feature::Blocked, familyOf(L)));
+    Found.set(Feature::ZeroBases, L.hasZeroBasis());
+  }
+  if (auto Reduce = dyn_cast<lane::ReduceOp>(Op)) {
+    addCombinerFeatures(Reduce, Found);
+    addAxisFeatures(Reduce, Found);
+  } else if (auto Load = dyn_cast<lane::LoadOp>(Op)) {
+    Found.set(featureOf(getElementTypeOrSelf(Result)));
+    Found.set(Feature::SpecialFloats, loads(Load, {lane::Pattern::Edges, lane::Pattern::Nans}));
+  } else if (isa<lane::ConvertOp>(Op)) {
+    Found.set(Feature::Convert);
+    Found.set(
+        after(Feature::ConvertInThread, conversionReach(lane::layoutOf(Op->getOperand(0).getType()),
+                                                        lane::layoutOf(Result))));
+  } else if (isa<func::CallOp>(Op)) {
+    auto Has = [&](auto IsOfKind) { return llvm::any_of(Op->getOperandTypes(), IsOfKind); };
+    Found.set(Feature::Calls);
+    Found.set(Feature::TensorCalls, Result || Has(llvm::IsaPred<TensorType>));
+    Found.set(Feature::BufferCalls, Has(llvm::IsaPred<lane::BufferType>));
+  } else if (isa_and_present<lane::BufferType>(Result)) {
+    addBufferFeatures(Op, Found);
+  } else if (isa<arith::ArithDialect>(Op->getDialect()) && isa<TensorType>(Result) &&
+             Op->getNumOperands()) {
+    Found.set(isa<CastOpInterface>(Op) ? Feature::Casts : Feature::Elementwise);
+  }
+  Found.set(Feature::Broadcast, isa<lane::BroadcastOp>(Op));
+  Found.set(Feature::Loops, isa<scf::ForOp>(Op));
+  Found.set(Feature::Branches, isa<scf::IfOp>(Op));
+  Found.set(Feature::Markers, isa<lane::RecordOp>(Op));
+  return Found;
+}
+
+/// Whether a call runs after `Alloc` and before some use of `Buffer`, a view of it.
+static bool livesAcrossCall(lane::AllocOp Alloc, Value Buffer) {
+  return llvm::any_of(Buffer.getUsers(), [&](Operation *User) {
+    if (isa<lane::ViewOp>(User))
+      return livesAcrossCall(Alloc, User->getResult(0));
+    Operation *Last = Alloc->getBlock()->findAncestorOpInBlock(*User);
+    return llvm::any_of(llvm::make_range(Alloc->getIterator(), ++Last->getIterator()),
+                        [](Operation &Between) {
+                          return Between.walk([](func::CallOp) { return WalkResult::interrupt(); })
+                              .wasInterrupted();
+                        });
+  });
+}
+
+static bool overlap(lane::SliceOp A, lane::SliceOp B) {
+  return A.getOffset() < B.getOffset() + B.getType().getBytes() &&
+         B.getOffset() < A.getOffset() + A.getType().getBytes();
+}
+
+FeatureSet featuresOf(lane::ProgramOp Program) {
+  FeatureSet Found;
+  SmallVector<lane::SliceOp> Slices;
+  Program.getBodyRegion().walk([&](Operation *Op) {
+    Found = Found | featuresOfOp(Op);
+    if (isa<lane::ReduceOp>(Op))
+      Found.addIf(Feature::UnusedMember,
+                  llvm::any_of(Op->getResults(), [](Value V) { return V.use_empty(); }));
+    if (auto Alloc = dyn_cast<lane::AllocOp>(Op))
+      Found.addIf(Feature::LiveAcrossCall, livesAcrossCall(Alloc, Alloc));
+    if (auto Slice = dyn_cast<lane::SliceOp>(Op)) {
+      Found.addIf(Feature::OverlappingSlices,
+                  llvm::any_of(Slices, [&](lane::SliceOp Other) { return overlap(Slice, Other); }));
+      Slices.push_back(Slice);
+    }
+  });
+  lane::CallGraph Graph(Program);
+  for (func::FuncOp Function : Graph.calleesFirst()) {
+    Found.addIf(Feature::SharedCallee, Graph.callsOf(Function).size() > 1);
+    Found.addIf(Feature::DeepCalls, *Graph.depthOf(Function) >= 3);
+  }
+  for (const lane::Temporary &T : lane::temporariesOf(Program)) {
+    Found.addIf(Feature::PrivateTemporary, T.isPrivate());
+    Found.addIf(Feature::SharedTemporary, T.Kernels > 1);
+  }
+  Found.set(Feature::Stages, Program.getKernels().size() > 1);
+  Found.set(Feature::Clusters, Program.getCtas() > 1);
+  return Found;
+}
+
+} // namespace lanesmith

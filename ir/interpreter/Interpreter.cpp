@@ -1,0 +1,200 @@
+#include "ir/interpreter/Interpreter.h"
+
+#include "ir/dialect/Case.h"
+#include "ir/interpreter/Arithmetic.h"
+#include "ir/interpreter/Inputs.h"
+#include "ir/interpreter/Reduction.h"
+
+using namespace mlir;
+
+namespace lanesmith {
+
+/// What an op costs apart from its elements, so that the budget also ends loops of small ops.
+static constexpr uint64_t OpCost = 64;
+
+llvm::Expected<Expectation> interpret(lane::ProgramOp Program) {
+  Interpreter Machine;
+  for (func::FuncOp Kernel : Program.getKernels()) {
+    Machine.startKernel(Program);
+    for (Operation &Op : Kernel.front().without_terminator())
+      if (llvm::Error Why = Machine.execute(&Op))
+        return Why;
+  }
+  return Machine.takeExpectation();
+}
+
+void Interpreter::startKernel(lane::ProgramOp Program) {
+  Arena = Contents.reset(Program, Program.getArena());
+  Seen.Markers.emplace_back();
+}
+
+llvm::Error Interpreter::execute(Operation *Op) {
+  Spent = 0;
+  // Any other op fails before it writes.
+  if (!isa<func::CallOp, scf::ForOp, scf::IfOp>(Op))
+    return step(Op);
+  Memory Before = Contents;
+  llvm::Error Why = step(Op);
+  if (Why)
+    Contents = std::move(Before);
+  return Why;
+}
+
+void Interpreter::bind(Value To, Value From) { bindAll(To, From); }
+
+void Interpreter::bindAll(ValueRange To, ValueRange From) {
+  // A loop may yield its own arguments in another order.
+  auto Copies = llvm::map_to_vector(From, [&](Value V) { return Values.at(V); });
+  for (auto [V, Copy] : llvm::zip_equal(To, Copies))
+    Values[V] = std::move(Copy);
+}
+
+llvm::Error Interpreter::define(Value V, llvm::Expected<Tensor> Computed) {
+  if (!Computed)
+    return Computed.takeError();
+  Spent += Computed->Elements.size();
+  Values[V] = std::make_shared<const Tensor>(std::move(*Computed));
+  return llvm::Error::success();
+}
+
+llvm::Error Interpreter::runBlock(Block &Body, ValueRange Results) {
+  for (Operation &Op : Body)
+    if (llvm::Error Why = step(&Op))
+      return Why;
+  bindAll(Results, Body.getTerminator()->getOperands());
+  return llvm::Error::success();
+}
+
+llvm::Error Interpreter::step(Operation *Op) {
+  auto Blame = [&](llvm::Error Why) -> llvm::Error {
+    if (!Why)
+      return Why;
+    return uncertified(lane::placeOf(Op->getLoc()) + "'" + Op->getName().getStringRef() + "' " +
+                       llvm::toString(std::move(Why)));
+  };
+  if ((Spent += OpCost) > ElementBudget)
+    return Blame(uncertified("is past the interpreter's budget"));
+  for (Value Operand : Op->getOperands())
+    if (isa<TensorType>(Operand.getType())) {
+      Spent += tensor(Operand).Elements.size();
+      if (!isa<lane::StoreOp>(Op) && !tensor(Operand).Inexact.empty())
+        return Blame(uncertified("uses an inexact sum, which may only go straight to an output"));
+    }
+
+  if (Op->hasTrait<OpTrait::IsTerminator>())
+    return llvm::Error::success();
+  if (isa<func::CallOp, scf::ForOp, scf::IfOp>(Op))
+    return stepControl(Op);
+  if (isa<lane::AllocOp, lane::SliceOp, lane::ViewOp, lane::TemporaryOp, lane::WriteOp,
+          lane::ReadOp>(Op))
+    return Blame(stepBuffer(Op));
+  return Blame(stepTensor(Op));
+}
+
+llvm::Error Interpreter::stepControl(Operation *Op) {
+  if (auto Call = dyn_cast<func::CallOp>(Op)) {
+    auto Callee = lane::programOf(Op).lookupSymbol<func::FuncOp>(Call.getCallee());
+    bindAll(Callee.getArguments(), Call.getOperands());
+    return runBlock(Callee.front(), Call.getResults());
+  }
+  if (auto Branch = dyn_cast<scf::IfOp>(Op)) {
+    bool Holds = tensor(Branch.getCondition()).Elements.front().Value;
+    Region &Taken = Holds ? Branch.getThenRegion() : Branch.getElseRegion();
+    return Taken.empty() ? llvm::Error::success() : runBlock(Taken.front(), Branch.getResults());
+  }
+  auto Loop = cast<scf::ForOp>(Op);
+  bindAll(Loop.getRegionIterArgs(), Loop.getInitArgs());
+  for (int64_t Trip = 0, Count = *lane::tripCount(Loop); Trip < Count; ++Trip) {
+    Tensor Counter(Loop.getInductionVar().getType());
+    Counter.Elements.front().Value = Trip;
+    llvm::cantFail(define(Loop.getInductionVar(), std::move(Counter)));
+    if (llvm::Error Why = runBlock(*Loop.getBody(), Loop.getRegionIterArgs()))
+      return Why;
+  }
+  bindAll(Loop.getResults(), Loop.getRegionIterArgs());
+  return llvm::Error::success();
+}
+
+llvm::Error Interpreter::stepBuffer(Operation *Op) {
+  if (auto Read = dyn_cast<lane::ReadOp>(Op))
+    return define(Read, Contents.read(address(Read.getBuffer()), Read.getType()));
+  if (auto Write = dyn_cast<lane::WriteOp>(Op)) {
+    Contents.write(address(Write.getBuffer()), tensor(Write.getValue()));
+    return llvm::Error::success();
+  }
+  size_t Bytes = cast<lane::BufferType>(Op->getResult(0).getType()).getBytes();
+  Memory::Address Start;
+  if (auto Slice = dyn_cast<lane::SliceOp>(Op)) {
+    Start = {Arena.Storage, Slice.getOffset()};
+  } else if (auto View = dyn_cast<lane::ViewOp>(Op)) {
+    Start = address(View.getSource());
+    Start.Offset += View.getOffset();
+  } else if (auto Temporary = dyn_cast<lane::TemporaryOp>(Op)) {
+    Start = Contents.find(Temporary.getNameAttr().getAsOpaquePointer(), Bytes);
+  } else {
+    Spent += Bytes;
+    Start = Contents.reset(Op, Bytes);
+  }
+  Values[Op->getResult(0)] = Start;
+  return llvm::Error::success();
+}
+
+/// A tensor of type `T` whose elements `Visit` gives from their coordinate along `Axis` and their
+/// index once that axis is left out.
+static Tensor alongAxis(RankedTensorType T, unsigned Axis,
+                        function_ref<Element(size_t Coordinate, size_t Rest)> Visit) {
+  size_t Stride = ShapedType::getNumElements(T.getShape().drop_front(Axis + 1));
+  size_t Extent = T.getDimSize(Axis);
+  Tensor Result(T);
+  for (auto [Index, E] : llvm::enumerate(Result.Elements))
+    E = Visit(Index / Stride % Extent, Index / Stride / Extent * Stride + Index % Stride);
+  return Result;
+}
+
+llvm::Error Interpreter::stepTensor(Operation *Op) {
+  auto Operands = llvm::map_to_vector(Op->getOperands(), [&](Value V) { return &tensor(V); });
+  return llvm::TypeSwitch<Operation *, llvm::Error>(Op)
+      .Case([&](lane::LoadOp Load) {
+        llvm::Error Why = define(Load, materialize(Load.getSource(), Load.getType()));
+        if (!Why)
+          Seen.Inputs[Op] = std::get<TensorRef>(Values.at(Load));
+        return Why;
+      })
+      .Case([&](lane::StoreOp Store) {
+        Seen.Outputs[Op] = std::get<TensorRef>(Values.at(Store.getValue()));
+        return llvm::Error::success();
+      })
+      .Case([&](lane::RecordOp Record) {
+        Seen.Markers.back().push_back(Record);
+        return llvm::Error::success();
+      })
+      .Case<lane::ConvertOp, lane::ScalarOp>([&](auto) {
+        bindAll(Op->getResults(), Op->getOperands());
+        return llvm::Error::success();
+      })
+      .Case([&](arith::ConstantOp Constant) {
+        return define(Constant, materialize(Constant.getValue(), Constant.getType()));
+      })
+      .Case([&](lane::IotaOp Iota) {
+        ElementType T(Iota.getType());
+        return define(Iota, alongAxis(Iota.getType(), Iota.getAxis(),
+                                      [&](size_t At, size_t) { return Element{T.wrap(At)}; }));
+      })
+      .Case([&](lane::BroadcastOp Broadcast) {
+        return define(Broadcast,
+                      alongAxis(Broadcast.getType(), Broadcast.getAxis(),
+                                [&](size_t, size_t Rest) { return Operands[0]->Elements[Rest]; }));
+      })
+      .Case([&](lane::ReduceOp Reduce) -> llvm::Error {
+        llvm::Expected<std::vector<Tensor>> Results = evaluateReduction(Reduce, Operands);
+        if (!Results)
+          return Results.takeError();
+        for (auto [V, Result] : llvm::zip_equal(Reduce.getResults(), *Results))
+          llvm::cantFail(define(V, std::move(Result)));
+        return llvm::Error::success();
+      })
+      .Default(
+          [&](Operation *) { return define(Op->getResult(0), evaluateElementwise(Op, Operands)); });
+}
+
+} // namespace lanesmith

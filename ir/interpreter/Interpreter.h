@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ir/interpreter/Memory.h"
+
+#include <variant>
+
+namespace lanesmith {
+
+/// What any correct run of a program shows.
+struct Expectation {
+  /// The values of each `lane.load` that runs, and the last of each `lane.store` that runs.
+  llvm::DenseMap<mlir::Operation *, TensorRef> Inputs, Outputs;
+  /// The markers that each kernel passes, in order.
+  std::vector<std::vector<lane::RecordOp>> Markers;
+};
+
+/// Runs a verified case. An error says where and why it has no single defined result.
+llvm::Expected<Expectation> interpret(lane::ProgramOp Program);
+
+/// Runs one op at a time, for those who build a program as they go.
+class Interpreter {
+public:
+  /// The most elements that one op, with all that it calls and repeats, may compute.
+  static constexpr uint64_t ElementBudget = uint64_t{1} << 27;
+
+  /// Shared memory does not outlive a kernel.
+  void startKernel(lane::ProgramOp Program);
+  /// Runs `Op`, whose operands have values. If it fails, memory is as it was before.
+  llvm::Error execute(mlir::Operation *Op);
+  /// Gives `To` what `From` holds.
+  void bind(mlir::Value To, mlir::Value From);
+  const Tensor &tensor(mlir::Value V) const { return *std::get<TensorRef>(Values.at(V)); }
+
+  Memory &memory() { return Contents; }
+  Expectation takeExpectation() { return std::move(Seen); }
+
+private:
+  using Held = std::variant<TensorRef, Memory::Address>;
+
+  llvm::Error step(mlir::Operation *Op);
+  llvm::Error stepControl(mlir::Operation *Op);
+  llvm::Error stepBuffer(mlir::Operation *Op);
+  llvm::Error stepTensor(mlir::Operation *Op);
+  /// Runs a block and binds `Results` to the operands of its terminator.
+  llvm::Error runBlock(mlir::Block &Body, mlir::ValueRange Results);
+  void bindAll(mlir::ValueRange To, mlir::ValueRange From);
+  llvm::Error define(mlir::Value V, llvm::Expected<Tensor> Computed);
+  Memory::Address address(mlir::Value V) const { return std::get<Memory::Address>(Values.at(V)); }
+
+  llvm::DenseMap<mlir::Value, Held> Values;
+  Memory Contents;
+  Memory::Address Arena;
+  Expectation Seen;
+  uint64_t Spent = 0;
+};
+
+} // namespace lanesmith

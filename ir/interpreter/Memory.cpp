@@ -1,0 +1,50 @@
+#include "ir/interpreter/Memory.h"
+
+namespace lanesmith {
+
+Memory::Address Memory::find(const void *Key, size_t Bytes) {
+  auto Found = ByKey.find(Key);
+  return Found == ByKey.end() ? reset(Key, Bytes) : Address{Found->second};
+}
+
+Memory::Address Memory::reset(const void *Key, size_t Bytes) {
+  auto [Entry, IsNew] = ByKey.try_emplace(Key, Storages.size());
+  if (IsNew)
+    Storages.emplace_back();
+  Storages[Entry->second] = std::make_shared<Storage>(Bytes);
+  return {Entry->second};
+}
+
+void Memory::write(Address To, const Tensor &Value) {
+  std::shared_ptr<Storage> &Cells = Storages[To.Storage];
+  if (Cells.use_count() > 1)
+    Cells = std::make_shared<Storage>(*Cells);
+  Cell *Next = Cells->data() + To.Offset;
+  for (Element E : Value.Elements) {
+    uint8_t Loose = E.EitherZero || Value.Type.isNan(E.Value) ? Value.Type.precision() : 0;
+    for (unsigned Byte = 0; Byte < Value.Type.bytes(); ++Byte)
+      *Next++ = {static_cast<uint8_t>(E.Value >> 8 * Byte), true, E.EitherZero, Loose};
+  }
+}
+
+llvm::Expected<Tensor> Memory::read(Address From, mlir::Type T) const {
+  Tensor Result(T);
+  ElementType Type = Result.Type;
+  const Cell *Next = Storages[From.Storage]->data() + From.Offset;
+  for (auto [Index, E] : llvm::enumerate(Result.Elements)) {
+    const Cell &First = *Next;
+    bool Whole = !First.LooseFloat || (Type.isFloat() && First.LooseFloat == Type.precision());
+    for (unsigned Byte = 0; Byte < Type.bytes(); ++Byte, ++Next) {
+      if (!Next->Written)
+        return uncertified("reads element " + llvm::Twine(Index) + ", which nothing wrote");
+      Whole &= Next->LooseFloat == First.LooseFloat;
+      E.Value |= uint64_t{Next->Value} << 8 * Byte;
+    }
+    E.EitherZero = First.EitherZero;
+    if (!Whole || Type.isSignalling(E.Value) || Type.wrap(E.Value) != E.Value)
+      return uncertified("reads bytes that make no defined value at element " + llvm::Twine(Index));
+  }
+  return Result;
+}
+
+} // namespace lanesmith

@@ -1,0 +1,125 @@
+#include "oracle/JudgePool.h"
+
+#include "ir/features/Detect.h"
+#include "process/Message.h"
+
+namespace lanesmith {
+
+static void fields(auto &Visit, Job &J) { Visit(J.Text, J.Name, J.Index, J.Extra); }
+static void fields(auto &Visit, Ruling &R) { Visit(R.Result, R.Features, R.BadProgram); }
+
+namespace {
+/// A ruling, or why the worker cannot give any.
+using Answer = std::variant<Ruling, std::string>;
+
+/// What a worker keeps from one job to the next.
+class Judge {
+public:
+  Judge(const OracleOptions &Options, JudgePool::Source Programs)
+      : Programs(std::move(Programs)), Own(Options) {}
+
+  Answer answer(const Job &Work, Progress &Where) {
+    // A context never frees its types and attributes.
+    constexpr unsigned JobsPerContext = 1000;
+    if (Jobs++ % JobsPerContext == 0)
+      Context = lane::makeContext();
+    Ruling Result;
+    StageSeconds Seconds;
+    llvm::Expected<lane::OwnedProgram> Program = inStage(Stage::Generate, Where, Seconds, [&] {
+      auto Made = Work.Index ? Programs(*Context, *Work.Index)
+                             : lane::parseCase(Work.Text, Work.Name, *Context);
+      if (Made)
+        Result.Features = featuresOf(**Made);
+      return Made;
+    });
+    if (!Program)
+      Result.BadProgram = llvm::toString(Program.takeError());
+    else if (llvm::Error Failure = Own.judge(**Program, Work.Extra, Where).moveInto(Result.Result))
+      return llvm::toString(std::move(Failure));
+    Result.Result.Seconds += Seconds;
+    return Result;
+  }
+
+private:
+  JudgePool::Source Programs;
+  Oracle Own;
+  std::unique_ptr<mlir::MLIRContext> Context;
+  unsigned Jobs = 0;
+};
+} // namespace
+
+JudgePool::JudgePool(unsigned Workers, const OracleOptions &Options, const Source &Programs,
+                     Limits Bounds)
+    : Pool(
+          Workers,
+          [Options, Programs]() -> Handler {
+            return [Own = std::make_shared<Judge>(Options, Programs)](llvm::StringRef Request,
+                                                                      Progress &Where) {
+              return packMessage(Own->answer(unpackMessage<Job>(Request), Where));
+            };
+          },
+          Bounds) {}
+
+llvm::Error JudgePool::submit(uint64_t Ticket, const Job &Work) {
+  Requests[Ticket] = {packMessage(Work)};
+  return Pool.submit(Ticket, Requests[Ticket].Request);
+}
+
+void JudgePool::cancelAll() {
+  Pool.cancelAll();
+  Requests.clear();
+}
+
+/// Only a death in the compiler says something about the compiler.
+static Problem blameDeath(const Reply &Death) {
+  if (Death.Stage != stageName(Stage::Compile))
+    return {Verdict::Unsupported,
+            "lanesmith ended with " + Death.Cause + " in the stage '" + Death.Stage + "'",
+            Death.Log};
+  return {Death.State == Reply::Status::TimedOut ? Verdict::Timeout : Verdict::CompileCrash,
+          "the compiler ended with " + Death.Cause, Death.Log};
+}
+
+llvm::Expected<std::optional<std::pair<uint64_t, Ruling>>>
+JudgePool::wait(std::chrono::milliseconds AtMost) {
+  std::optional<WorkerPool::Finished> Done;
+  if (llvm::Error Failure = Pool.wait(AtMost).moveInto(Done))
+    return Failure;
+  if (!Done)
+    return std::nullopt;
+  InFlight &Sent = Requests.at(Done->Ticket);
+  bool Died = Done->Result.State != Reply::Status::Done;
+  // A busy machine is no bug, so a death counts only if it recurs.
+  if (Died && !std::exchange(Sent.IsRerun, true)) {
+    if (llvm::Error Failure = Pool.submit(Done->Ticket, Sent.Request))
+      return Failure;
+    return std::nullopt;
+  }
+  Requests.erase(Done->Ticket);
+  if (Died)
+    return std::pair(Done->Ticket, Ruling{{.Problems = {blameDeath(Done->Result)}}});
+  auto Given = unpackMessage<Answer>(Done->Result.Payload);
+  if (auto *Why = std::get_if<std::string>(&Given))
+    return llvm::createStringError(*Why);
+  return std::pair(Done->Ticket, std::get<Ruling>(std::move(Given)));
+}
+
+llvm::Error JudgePool::judgeAll(llvm::ArrayRef<Job> Jobs,
+                                llvm::function_ref<void(size_t, Ruling)> Take) {
+  std::map<uint64_t, Ruling> Early;
+  for (size_t Submitted = 0, Taken = 0; Taken < Jobs.size();) {
+    for (; Submitted < Jobs.size() && hasIdle(); ++Submitted)
+      if (llvm::Error Failure = submit(Submitted, Jobs[Submitted]))
+        return Failure;
+    auto Done = wait(std::chrono::milliseconds::max());
+    if (!Done)
+      return Done.takeError();
+    if (*Done)
+      Early.insert(std::move(**Done));
+    for (; auto Next = Early.extract(Taken); ++Taken)
+      Take(Taken, std::move(Next.mapped()));
+  }
+  return llvm::Error::success();
+}
+
+} // namespace lanesmith

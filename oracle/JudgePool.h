@@ -1,0 +1,60 @@
+#pragma once
+
+#include "ir/dialect/Case.h"
+#include "ir/features/Feature.h"
+#include "oracle/Oracle.h"
+#include "process/WorkerPool.h"
+
+#include <map>
+
+namespace lanesmith {
+
+struct Job {
+  /// A case, and what to call it.
+  std::string Text, Name;
+  /// In place of a case: the pool's source makes this program in the worker.
+  std::optional<uint64_t> Index;
+  Extras Extra;
+};
+
+struct Ruling {
+  Judgement Result;
+  FeatureSet Features;
+  /// Why the job gave no valid program; there is no judgement then.
+  std::optional<std::string> BadProgram;
+};
+
+/// Judges programs in worker processes, so that a compiler that crashes or hangs is a verdict.
+class JudgePool {
+public:
+  using Source =
+      std::function<llvm::Expected<lane::OwnedProgram>(mlir::MLIRContext &, uint64_t Index)>;
+  static constexpr Limits DefaultLimits{std::chrono::minutes(3), uint64_t{8} << 30};
+
+  JudgePool(unsigned Workers, const OracleOptions &Options, const Source &Programs = nullptr,
+            Limits Bounds = DefaultLimits);
+
+  unsigned size() const { return Pool.size(); }
+  bool hasIdle() const { return Pool.hasIdle(); }
+  bool hasBusy() const { return Pool.hasBusy(); }
+
+  llvm::Error submit(uint64_t Ticket, const Job &Work);
+  /// The next job to end, unless `AtMost` passes or a signal arrives. An error means that a tool or
+  /// the GPU is unusable.
+  llvm::Expected<std::optional<std::pair<uint64_t, Ruling>>> wait(std::chrono::milliseconds AtMost);
+  void cancelAll();
+
+  /// Calls `Take` with the ruling of each job, in their order. The pool must be idle.
+  llvm::Error judgeAll(llvm::ArrayRef<Job> Jobs, llvm::function_ref<void(size_t, Ruling)> Take);
+
+private:
+  struct InFlight {
+    std::string Request;
+    bool IsRerun = false;
+  };
+
+  WorkerPool Pool;
+  std::map<uint64_t, InFlight> Requests;
+};
+
+} // namespace lanesmith

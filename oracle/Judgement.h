@@ -1,0 +1,53 @@
+#pragma once
+
+#include "device/launch/Outcome.h"
+
+#include <array>
+#include <chrono>
+
+namespace lanesmith {
+
+/// The stages of a campaign, for its times and for saying where a worker died.
+enum class Stage { Generate, Interpret, Compile, Assemble, Execute, Reduce };
+inline constexpr std::array<llvm::StringRef, 6> StageNames = {"generate", "interpret", "compile",
+                                                              "assemble", "execute",   "reduce"};
+inline llvm::StringRef stageName(Stage S) { return StageNames[static_cast<unsigned>(S)]; }
+
+class Stopwatch {
+public:
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - Start).count(); }
+
+private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point Start = Clock::now();
+};
+
+struct StageSeconds {
+  double &operator[](Stage S) { return Each[static_cast<unsigned>(S)]; }
+  double total() const;
+  StageSeconds &operator+=(const StageSeconds &Other);
+
+  std::array<double, StageNames.size()> Each = {};
+};
+
+/// What the oracle made of one program.
+struct Judgement {
+  Verdict verdict() const { return verdictOf(Problems); }
+  /// Every problem with its evidence, the gravest first.
+  std::string evidence() const;
+
+  std::vector<Problem> Problems;
+  Counters Counts;
+  StageSeconds Seconds;
+  bool Assembled = false, RanOnGpu = false;
+  /// What the problems' line numbers refer to. Empty after a pass.
+  std::string Ptx;
+  /// The markers as a Chrome trace, if that was asked for and the verdict is a pass.
+  std::string Trace;
+};
+
+void fields(auto &Visit, Judgement &J) {
+  Visit(J.Problems, J.Counts, J.Seconds, J.Assembled, J.RanOnGpu, J.Ptx, J.Trace);
+}
+
+} // namespace lanesmith

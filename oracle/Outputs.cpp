@@ -1,0 +1,96 @@
+#include "oracle/Outputs.h"
+
+#include "ir/dialect/Case.h"
+
+using lanesmith::lane::GlobalBuffer;
+
+namespace lanesmith {
+
+std::vector<Buffer> initialBuffers(const lane::MemoryPlan &Plan, const Expectation &Wanted) {
+  std::vector<Buffer> Buffers;
+  for (unsigned I = 0; I < lane::NumGlobalBuffers; ++I) {
+    auto Which = static_cast<GlobalBuffer>(I);
+    Buffers.push_back({.Name = stringifyGlobalBuffer(Which).str(),
+                       .Initial = Bytes(std::max<uint64_t>(Plan.bytes(Which), 1),
+                                        Which == GlobalBuffer::Output ? OutputFill : 0),
+                       .Temporary = Which == GlobalBuffer::Temporaries});
+  }
+  Bytes &Input = Buffers[static_cast<unsigned>(GlobalBuffer::Input)].Initial;
+  for (const auto &[Load, Values] : Wanted.Inputs) {
+    uint8_t *Next = &Input[Plan.inputs().lookup(Load)];
+    for (Element E : Values->Elements)
+      Values->Type.store(E.Value, std::exchange(Next, Next + Values->Type.bytes()));
+  }
+  return Buffers;
+}
+
+static std::string describeLocation(const Layout &L, Bits Location) {
+  std::string Text =
+      llvm::formatv("register {0} of lane {1}, warp {2}", L.field(Location, Level::Register),
+                    L.field(Location, Level::Lane), L.field(Location, Level::Warp));
+  if (!L[Level::Block].empty())
+    Text += ", CTA " + std::to_string(L.field(Location, Level::Block));
+  return Text;
+}
+
+/// Returns the bytes that the output's slots take.
+static uint64_t judgeStore(const Layout &L, const Tensor &Wanted, const uint8_t *Slots,
+                           const std::string &Name, std::vector<Problem> &Problems) {
+  constexpr uint64_t MostShown = 4;
+  BitsList Threads = L.threadBases();
+  // The element that each slot holds, threads fastest.
+  std::vector<uint32_t> Indices = {0};
+  for (Bits Basis : llvm::concat<const Bits>(Threads, L[Level::Register]))
+    for (size_t I = 0, Half = Indices.size(); I < Half; ++I)
+      Indices.push_back(Indices[I] ^ Basis);
+
+  Problem Wrong{Verdict::WrongResult};
+  uint64_t Count = 0;
+  for (auto [Slot, Index] : llvm::enumerate(Indices)) {
+    uint64_t Found = Wanted.Type.load(Slots + Slot * Wanted.Type.bytes());
+    if (Wanted.admits(Index, Found) || Count++ >= MostShown)
+      continue;
+    std::string Line = llvm::formatv("element [{0}]: expected {1}, found {2}",
+                                     llvm::iterator_range(L.shape().coordinates(Index)),
+                                     Wanted.describe(Index), Wanted.Type.describe(Found));
+    if (Wrong.Summary.empty())
+      Wrong.Summary = Name + ", " + Line;
+    Bits Location = (Slot & lowBits(Threads.size())) * L.numRegisters() | Slot >> Threads.size();
+    Wrong.Detail += Line + " in " + describeLocation(L, Location) + "\n";
+  }
+  if (Count) {
+    Wrong.Detail += llvm::formatv("{0} of its {1} slots are wrong\n", Count, Indices.size());
+    Problems.push_back(std::move(Wrong));
+  }
+  return Indices.size() * Wanted.Type.bytes();
+}
+
+std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPlan &Plan,
+                                  const Expectation &Wanted, const Bytes &Output) {
+  std::vector<Problem> Problems;
+  uint64_t Judged = 0;
+  auto ExpectUntouched = [&](uint64_t End) {
+    auto Stray = std::find_if(Output.begin() + Judged, Output.begin() + End,
+                              [](uint8_t Byte) { return Byte != OutputFill; });
+    if (Stray != Output.begin() + End)
+      Problems.push_back(
+          {Verdict::WrongResult,
+           llvm::formatv("a stray store changed byte {0} of the output buffer",
+                         Stray - Output.begin()),
+           "it lies in a guard zone, or in an output that the program never stores\n"});
+  };
+  for (auto [Number, Entry] : llvm::enumerate(Plan.outputs())) {
+    auto [Store, Offset] = Entry;
+    TensorRef Values = Wanted.Outputs.lookup(Store);
+    if (!Values)
+      continue;
+    ExpectUntouched(Offset);
+    std::string Name = lane::placeOf(Store->getLoc()) + "output " + std::to_string(Number);
+    Judged = Offset + judgeStore(Program.layoutOf(Store->getOperand(0).getType()), *Values,
+                                 &Output[Offset], Name, Problems);
+  }
+  ExpectUntouched(Output.size());
+  return Problems;
+}
+
+} // namespace lanesmith

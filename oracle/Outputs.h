@@ -1,0 +1,19 @@
+#pragma once
+
+#include "device/launch/Outcome.h"
+#include "ir/dialect/MemoryPlan.h"
+#include "ir/interpreter/Interpreter.h"
+
+namespace lanesmith {
+
+/// Outputs and their guard zones start as this byte, so that a missing or a stray store shows.
+inline constexpr uint8_t OutputFill = 0xa5;
+
+/// The buffers of a launch, in the order of `lane::GlobalBuffer`.
+std::vector<Buffer> initialBuffers(const lane::MemoryPlan &Plan, const Expectation &Wanted);
+
+/// Judges every copy of every element on its own, and every byte that nothing should have stored.
+std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPlan &Plan,
+                                  const Expectation &Wanted, const Bytes &Output);
+
+} // namespace lanesmith

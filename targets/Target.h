@@ -1,0 +1,33 @@
+#pragma once
+
+#include "device/launch/Outcome.h"
+#include "ir/dialect/Lane.h"
+
+#include <variant>
+
+namespace lanesmith {
+
+/// A program as PTX. The kernels' arguments name the buffers in the order of `lane::GlobalBuffer`,
+/// laid out by `lane::MemoryPlan`.
+struct Executable {
+  std::string Ptx;
+  std::vector<Kernel> Kernels;
+};
+
+/// A compiler under test.
+class Target {
+public:
+  virtual ~Target() = default;
+
+  /// The problem says why the compiler gave no PTX. An error means that it could not be asked.
+  virtual llvm::Expected<std::variant<Executable, Problem>> compile(lane::ProgramOp Program) = 0;
+};
+
+/// Names a compiler, and makes it in each process that needs one.
+struct TargetChoice {
+  /// The options that choose it again.
+  std::string Options;
+  std::function<std::unique_ptr<Target>()> Make;
+};
+
+} // namespace lanesmith
