@@ -15,8 +15,20 @@ add_custom_target(commit_header
   COMMENT "Looking up the commit"
   VERBATIM)
 
-add_executable(lanesmith main.cpp DoctorCommand.cpp)
-target_link_libraries(lanesmith PRIVATE lanesmith_cli_run)
-set_source_files_properties(main.cpp PROPERTIES
+lanesmith_library(version SOURCES Version.cpp)
+set_source_files_properties(Version.cpp PROPERTIES
   COMPILE_DEFINITIONS LANESMITH_VERSION="${PROJECT_VERSION}")
-add_dependencies(lanesmith commit_header)
+add_dependencies(lanesmith_version commit_header)
+
+lanesmith_library(cli_commands
+  SOURCES CampaignSummary.cpp CheckCommands.cpp CompileCommand.cpp DoctorCommand.cpp
+          FindingCommands.cpp Findings.cpp FuzzCommand.cpp GenCommand.cpp Interrupt.cpp
+          OneCaseCommands.cpp ProgramOptions.cpp SelftestCommand.cpp
+  LINK lanesmith_campaign lanesmith_cli_run lanesmith_version)
+lanesmith_use_mlir_headers(lanesmith_cli_commands)
+
+add_executable(lanesmith main.cpp)
+target_link_libraries(lanesmith PRIVATE lanesmith_cli_commands)
+
+add_executable(lanesmith-opt OptMain.cpp)
+target_link_libraries(lanesmith-opt PRIVATE lanesmith_compiler MLIROptLib)

@@ -1,8 +1,9 @@
 #include "cli/Command.h"
 #include "cli/SharedOptions.h"
 #include "cli/Text.h"
-#include "device/cuda/GpuExecutor.h"
-#include "device/simulator/Simulator.h"
+#include "generator/Generator.h"
+#include "oracle/Oracle.h"
+#include "targets/Reference.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -40,6 +41,21 @@ llvm::Expected<std::string> checkSimulator() {
   return "finds a planted race";
 }
 
+llvm::Expected<std::string> checkReference() {
+  std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
+  llvm::Expected<lane::OwnedProgram> Program = generate(*Context, /*Seed=*/0, /*Index=*/0);
+  if (!Program)
+    return Program.takeError();
+  Progress Unwatched;
+  llvm::Expected<Judgement> Result =
+      Oracle({llvm::cantFail(referenceTarget())}).judge(**Program, {}, Unwatched);
+  if (!Result)
+    return Result.takeError();
+  if (Result->verdict() != Verdict::Pass)
+    return llvm::createStringError(Result->evidence());
+  return "compiles a program that passes";
+}
+
 llvm::Expected<std::string> checkPtxas() {
   llvm::Expected<Ptxas> Assembler = Ptxas::find();
   if (!Assembler)
@@ -70,7 +86,7 @@ llvm::Expected<std::string> checkGpu() {
 }
 
 constexpr std::array Checks = {
-    Check{"simulator", checkSimulator, ""},
+    Check{"reference", checkReference, ""}, Check{"simulator", checkSimulator, ""},
     Check{"ptxas", checkPtxas, "Without it, nothing is assembled and no GPU can be used."},
     Check{"gpu", checkGpu,
           "Kernels run on the simulator alone. --on gpu and --on both need an NVIDIA GPU\n"

@@ -86,7 +86,7 @@ llvm::Expected<LaunchJudgement> LaunchJudge::judge(const Launch &L, Progress &St
                          On == RunOn::Both
                              ? reconcile(L, Simulated, OnGpu)
                              : withValuesJudged(L, On == RunOn::Gpu ? OnGpu : Simulated),
-                         Simulated.Counts.WarpInstructions};
+                         Simulated.Counts};
 }
 
 } // namespace lanesmith

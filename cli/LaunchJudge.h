@@ -11,7 +11,7 @@ struct LaunchJudgement {
   RunOn On = RunOn::Simulator;
   /// With two executors, each summary starts with the name of the one that saw it.
   std::vector<Problem> Problems;
-  uint64_t WarpInstructions = 0;
+  Counters Counts;
 };
 
 /// Judges the values of both outcomes, and weighs one against the other.

@@ -5,14 +5,12 @@
 #include "process/Message.h"
 #include "process/WorkerPool.h"
 
-#include "llvm/Support/FormatVariadic.h"
-
 #include <map>
 
 namespace lanesmith {
 
 // In the type's own namespace, where `packMessage` looks for it.
-static void fields(auto &Visit, LaunchJudgement &J) { Visit(J.On, J.Problems, J.WarpInstructions); }
+static void fields(auto &Visit, LaunchJudgement &J) { Visit(J.On, J.Problems, J.Counts); }
 
 namespace {
 
@@ -106,7 +104,8 @@ class RunCommand final : public Command {
     if (Result.Error && !Result.FileIsToBlame)
       return llvm::createStringError(*Result.Error);
     if (Json)
-      printJson(File, Result, Io.Out);
+      printFileJson(Io.Out, {File, Result.Error, Result.Judgement.Problems, Result.Judgement.On,
+                             Result.Judgement.Counts, Result.Seconds});
     if (Result.Error) {
       ++BadFiles;
       Io.report(badInput(*Result.Error));
@@ -117,25 +116,6 @@ class RunCommand final : public Command {
     if (!Json)
       printVerdict(Io.Out, File, Result.Judgement.Problems);
     return llvm::Error::success();
-  }
-
-  static void printJson(llvm::StringRef File, const FileResult &Result, llvm::raw_ostream &Out) {
-    llvm::json::OStream Line(Out);
-    Line.object([&] {
-      Line.attribute("file", forJson(File));
-      if (Result.Error) {
-        Line.attribute("verdict", nullptr);
-        Line.attribute("error", forJson(*Result.Error));
-      } else {
-        writeVerdict(Line, Result.Judgement.Problems);
-        Line.attribute("on", runOnName(Result.Judgement.On));
-      }
-      Line.attribute("warp_instructions", Result.Judgement.WarpInstructions);
-      Line.attributeBegin("seconds");
-      Line.rawValue(llvm::formatv("{0:f6}", Result.Seconds).str());
-      Line.attributeEnd();
-    });
-    Out << "\n";
   }
 
   void printSummary(llvm::raw_ostream &Out) const {

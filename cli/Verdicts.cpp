@@ -3,6 +3,8 @@
 #include "cli/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
 
 #include <map>
 #include <numeric>
@@ -20,7 +22,7 @@ void printVerdict(llvm::raw_ostream &Out, llvm::StringRef Name,
         << indentLines(forTerminal(P->Detail), 4);
 }
 
-void writeVerdict(llvm::json::OStream &Json, const std::vector<Problem> &Problems) {
+static void writeVerdict(llvm::json::OStream &Json, const std::vector<Problem> &Problems) {
   Json.attribute("verdict", verdictName(verdictOf(Problems)));
   Json.attributeArray("problems", [&] {
     for (const Problem &P : Problems)
@@ -30,6 +32,27 @@ void writeVerdict(llvm::json::OStream &Json, const std::vector<Problem> &Problem
         Json.attribute("detail", forJson(P.Detail));
       });
   });
+}
+
+void printFileJson(llvm::raw_ostream &Out, const FileVerdict &Result) {
+  llvm::json::OStream Line(Out);
+  Line.object([&] {
+    Line.attribute("file", forJson(Result.File));
+    if (Result.Error) {
+      Line.attribute("verdict", nullptr);
+      Line.attribute("error", forJson(*Result.Error));
+    } else {
+      writeVerdict(Line, Result.Problems);
+      Line.attribute("on", runOnName(Result.On));
+    }
+    Line.attribute("warp_instructions", Result.Counts.WarpInstructions);
+    Line.attribute("shared_wavefronts", Result.Counts.SharedWavefronts);
+    Line.attribute("bank_conflicts", Result.Counts.BankConflicts);
+    Line.attributeBegin("seconds");
+    Line.rawValue(llvm::formatv("{0:f6}", Result.Seconds).str());
+    Line.attributeEnd();
+  });
+  Out << "\n";
 }
 
 uint64_t VerdictTally::total() const {

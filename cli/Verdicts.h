@@ -1,9 +1,8 @@
 #pragma once
 
 #include "cli/Command.h"
+#include "cli/SharedOptions.h"
 #include "device/launch/Outcome.h"
-
-#include "llvm/Support/JSON.h"
 
 #include <array>
 
@@ -15,11 +14,23 @@ namespace lanesmith {
 void printVerdict(llvm::raw_ostream &Out, llvm::StringRef Name,
                   const std::vector<Problem> &Problems);
 
-/// Writes the attributes "verdict" and "problems" into the open object.
-void writeVerdict(llvm::json::OStream &Json, const std::vector<Problem> &Problems);
+struct FileVerdict {
+  llvm::StringRef File;
+  /// Why there is no verdict.
+  const std::optional<std::string> &Error;
+  const std::vector<Problem> &Problems;
+  RunOn On;
+  Counters Counts;
+  double Seconds;
+};
+
+/// The line that --json gives for each file.
+void printFileJson(llvm::raw_ostream &Out, const FileVerdict &Result);
 
 class VerdictTally {
 public:
+  explicit VerdictTally(std::array<uint64_t, NumVerdicts> Counts = {}) : Counts(Counts) {}
+
   void add(Verdict V) { ++Counts[static_cast<unsigned>(V)]; }
   uint64_t total() const;
 
@@ -30,7 +41,7 @@ public:
   ExitStatus status() const;
 
 private:
-  std::array<uint64_t, NumVerdicts> Counts{};
+  std::array<uint64_t, NumVerdicts> Counts;
 };
 
 } // namespace lanesmith

@@ -1,16 +1,17 @@
-#include "cli/Commit.h"
 #include "cli/Dispatch.h"
-
-#include "llvm/Config/llvm-config.h"
+#include "cli/Version.h"
 
 #include <csignal>
 
 namespace lanesmith {
 
-extern const CommandEntry DoctorEntry, RunEntry;
+extern const CommandEntry CheckEntry, CompileEntry, DoctorEntry, ExportEntry, FindingsEntry,
+    FuzzEntry, GenEntry, ProfileEntry, ReduceEntry, ReplayEntry, RunEntry, SelftestEntry;
 
 /// In the order that help lists them. Each is defined in the file of its command.
-static constexpr std::array Commands = {&RunEntry, &DoctorEntry};
+static constexpr std::array Commands = {&FuzzEntry,   &GenEntry,      &CheckEntry,    &CompileEntry,
+                                        &RunEntry,    &ReduceEntry,   &FindingsEntry, &ExportEntry,
+                                        &ReplayEntry, &SelftestEntry, &ProfileEntry,  &DoctorEntry};
 
 } // namespace lanesmith
 
@@ -20,9 +21,8 @@ int main(int Argc, char **Argv) {
   std::signal(SIGCHLD, SIG_DFL);
 
   const Console Io{llvm::outs(), llvm::errs()};
-  ExitStatus Status = dispatch(
-      Commands, LANESMITH_VERSION " (commit " LANESMITH_COMMIT ", LLVM " LLVM_VERSION_STRING ")",
-      std::vector<std::string>(Argv + 1, Argv + Argc), Io);
+  ExitStatus Status =
+      dispatch(Commands, versionText(), std::vector<std::string>(Argv + 1, Argv + Argc), Io);
 
   // LLVM would answer a failed write with status 1, which here means a finding.
   llvm::outs().flush();

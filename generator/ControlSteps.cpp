@@ -68,7 +68,7 @@ bool addCall(Draft &D) {
 /// A value of the type of `Earlier` for a region to yield, made in that region if that can be done.
 static Value successorOf(Draft &D, Value Earlier) {
   auto T = cast<RankedTensorType>(Earlier.getType());
-  Value Next = D.pickTensor(llvm::equal_to(T));
+  Value Next = D.pickTensor([&](RankedTensorType Other) { return Other == T; });
   if (Next.getDefiningOp() && Next.getParentBlock() == D.getBlock())
     return Next;
   Next = D.load(T);
@@ -113,7 +113,7 @@ static Value addCondition(Draft &D) {
   } else {
     Value Tensor = D.pickTensor([](RankedTensorType T) { return T.getRank() == 0; });
     Tensor = Tensor ? Tensor : D.load(RankedTensorType::get({}, D.pickElementType()));
-    Scalar = D.add<lane::ScalarOp>(Tensor);
+    Scalar = Tensor ? D.add<lane::ScalarOp>(getElementTypeOrSelf(Tensor), Tensor) : Tensor;
   }
   if (!Scalar || Scalar.getType().isInteger(1))
     return Scalar;

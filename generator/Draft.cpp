@@ -71,7 +71,9 @@ Value Draft::operand() {
 }
 
 Value Draft::operand(RankedTensorType T) {
-  Value Earlier = Draw.chance(Mix.Reuse) ? pickTensor(llvm::equal_to(T)) : Value();
+  Value Earlier = Draw.chance(Mix.Reuse)
+                      ? pickTensor([&](RankedTensorType Other) { return Other == T; })
+                      : Value();
   return Earlier ? Earlier : load(T);
 }
 

@@ -56,14 +56,6 @@ static void observeResults(Draft &D) {
   });
 }
 
-static void shrinkArena(lane::ProgramOp Program) {
-  int64_t End = 0;
-  Program.walk([&](lane::SliceOp Slice) {
-    End = std::max(End, Slice.getOffset() + Slice.getType().getBytes());
-  });
-  Program.setArena(End);
-}
-
 llvm::Expected<lane::OwnedProgram> generate(MLIRContext &Context, uint64_t Seed, uint64_t Index,
                                             const GeneratorOptions &Options) {
   constexpr unsigned MostDrafts = 2000;
@@ -74,7 +66,7 @@ llvm::Expected<lane::OwnedProgram> generate(MLIRContext &Context, uint64_t Seed,
       addKernel(D, D.Mix.Kernels == 1 ? "main" : "stage" + std::to_string(I));
     eraseLeftovers(*D.Program);
     observeResults(D);
-    shrinkArena(*D.Program);
+    lane::fitArenaToSlices(*D.Program);
     FeatureSet Features = featuresOf(*D.Program);
     bool Reduces = !(Features & FeatureSet::of(FeatureGroup::Combiner)).empty();
     if (Reduces && Options.Filter.accepts(Features))

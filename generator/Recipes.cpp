@@ -4,10 +4,11 @@
 #include "ir/interpreter/Reduction.h"
 
 using namespace mlir;
-using lanesmith::lane::Combiner;
-using lanesmith::lane::Pattern;
 
 namespace lanesmith {
+
+using lane::Combiner;
+using lane::Pattern;
 
 namespace {
 struct Choice {

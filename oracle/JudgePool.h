@@ -35,7 +35,8 @@ public:
             Limits Bounds = DefaultLimits);
 
   unsigned size() const { return Pool.size(); }
-  bool hasIdle() const { return Pool.hasIdle(); }
+  /// A job keeps its worker until `wait` returns it, since it may have to run again.
+  bool hasIdle() const { return Requests.size() < size(); }
   bool hasBusy() const { return Pool.hasBusy(); }
 
   llvm::Error submit(uint64_t Ticket, const Job &Work);

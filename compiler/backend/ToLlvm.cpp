@@ -1,6 +1,5 @@
 #include "compiler/backend/ToLlvm.h"
 
-#include "compiler/emit/Hardware.h"
 #include "compiler/memory/Frames.h"
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
@@ -30,15 +29,16 @@ static void describeKernel(func::FuncOp Kernel, lane::ProgramOp Program) {
 
 LogicalResult convertToLlvm(lane::ProgramOp Program) {
   auto Module = cast<ModuleOp>(Program->getParentOp());
-  declareSharedMemory(Program);
+
   Program.walk([](func::CallOp Call) { Call.setCallee(symbolOf(Call.getCallee())); });
-  for (func::FuncOp Function : llvm::make_early_inc_range(Program.getOps<func::FuncOp>())) {
+  for (func::FuncOp Function : Program.getOps<func::FuncOp>()) {
     Function.setName(symbolOf(Function.getName()));
     Function->removeAttr(FrameAttribute);
     if (Function.isPublic())
       describeKernel(Function, Program);
-    Function->moveBefore(Program);
   }
+  Module.getBody()->getOperations().splice(Program->getIterator(),
+                                           Program.getBody()->getOperations());
   Program.erase();
 
   MLIRContext *Context = Module.getContext();

@@ -132,7 +132,7 @@ Value sharedMemory(Emitter &E) {
 }
 
 void declareSharedMemory(lane::ProgramOp Program) {
-  auto B = ImplicitLocOpBuilder(Program.getLoc(), Program);
+  auto B = ImplicitLocOpBuilder::atBlockBegin(Program.getLoc(), Program.getBody());
   LLVM::GlobalOp::create(B, LLVM::LLVMArrayType::get(B.getI8Type(), 0), /*isConstant=*/false,
                          LLVM::Linkage::External, SharedSymbol, Attribute(), /*alignment=*/16,
                          SharedSpace);

@@ -203,6 +203,7 @@ void FunctionLowering::run() {
 LogicalResult lowerMemory(lane::ProgramOp Program, const FaultSet &Faults) {
   lane::CallGraph Graph(Program);
   Signatures Hidden = findHiddenArguments(Graph);
+  declareSharedMemory(Program);
   for (func::FuncOp Function : Graph.calleesFirst())
     FunctionLowering(Function, Graph, Hidden, Faults).run();
   return success();

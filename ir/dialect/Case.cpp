@@ -93,6 +93,13 @@ std::string printCase(ProgramOp Program) {
   return Text;
 }
 
+void fitArenaToSlices(ProgramOp Program) {
+  int64_t End = 0;
+  Program.walk(
+      [&](SliceOp Slice) { End = std::max(End, Slice.getOffset() + Slice.getType().getBytes()); });
+  Program.setArena(End);
+}
+
 CaseSize sizeOf(ProgramOp Program) {
   CaseSize Size;
   Program.getBodyRegion().walk<WalkOrder::PreOrder>([&](Operation *Op) {

@@ -29,6 +29,9 @@ struct CaseSize {
 };
 CaseSize sizeOf(ProgramOp Program);
 
+/// Makes the arena end where its last slice does.
+void fitArenaToSlices(ProgramOp Program);
+
 /// Runs `Action`. If it fails, the error is the first diagnostic that it emitted.
 llvm::Error captureDiagnostics(mlir::MLIRContext &Context,
                                llvm::function_ref<mlir::LogicalResult()> Action);

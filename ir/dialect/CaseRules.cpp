@@ -77,6 +77,8 @@ static LogicalResult verifyCaseOp(Operation *Op) {
   if (!Op->getDiscardableAttrDictionary().empty())
     return Op->emitOpError() << "has an unknown attribute '"
                              << Op->getDiscardableAttrs().begin()->getName().getValue() << "'";
+  if (isa<ProgramOp>(Op->getParentOp()) && !isa<func::FuncOp>(Op))
+    return Op->emitOpError() << "must stand in a function";
   if (isCaseArithmetic(Op))
     return verifyArithmetic(Op);
   if (auto Loop = dyn_cast<scf::ForOp>(Op))

@@ -52,7 +52,9 @@ void buildCombiner(Region &Body, ArrayRef<Combiner> Named, ArrayRef<Type> Elemen
   for (unsigned Side = 0; Side < 2; ++Side)
     for (Type Element : Elements)
       Entry.addArgument(Element, Loc);
-  auto B = ImplicitLocOpBuilder::atBlockEnd(Loc, &Entry);
+  // The region may not have an op yet, from which to take the context.
+  ImplicitLocOpBuilder B(Loc, Loc.getContext());
+  B.setInsertionPointToEnd(&Entry);
   SmallVector<Value> Results;
   for (Combiner C : Named) {
     ValueRange Left = Entry.getArguments().drop_front(Results.size());

@@ -37,9 +37,6 @@ LogicalResult ProgramOp::verify() {
   if (getArena() > sharedBytesLimit(getArch()))
     return emitOpError() << "needs an arena of at most " << sharedBytesLimit(getArch())
                          << " bytes, found " << static_cast<int32_t>(getArena());
-  for (Operation &Op : *getBody())
-    if (!isa<func::FuncOp>(Op))
-      return Op.emitOpError() << "must stand in a function";
   return success();
 }
 

@@ -1,0 +1,48 @@
+#include "campaign/Selftest.h"
+
+#include "corpus/Shrink.h"
+#include "targets/Reference.h"
+
+namespace lanesmith {
+
+static llvm::Error expectPassWithoutFault(llvm::StringRef Name, const std::string &Case) {
+  JudgePool Sound(1, {llvm::cantFail(referenceTarget())});
+  Judgement Result;
+  if (llvm::Error Broken = Sound.judgeAll(Job{Case, "case.mlir"},
+                                          [&](size_t, Ruling R) { Result = std::move(R.Result); }))
+    return Broken;
+  if (Result.verdict() == Verdict::Pass)
+    return llvm::Error::success();
+  return llvm::createStringError("the case that shows " + Name +
+                                 " fails without it too, so lanesmith itself is at fault:\n" +
+                                 Case + Result.evidence());
+}
+
+llvm::Expected<FaultTrial> tryFault(llvm::StringRef Name, const StreamOptions &Options) {
+  llvm::Expected<TargetChoice> Faulty = referenceTarget(Name.str());
+  if (!Faulty)
+    return Faulty.takeError();
+  ProgramStream Programs(Options, {*Faulty});
+  std::optional<Ruling> Hit;
+  while (!Hit || !isFailure(Hit->Result.verdict())) {
+    if (Programs.isDone())
+      return FaultTrial{std::nullopt, Programs.position()};
+    if (llvm::Error Failure = Programs.next().moveInto(Hit))
+      return Failure;
+  }
+
+  llvm::Expected<std::string> Text = Programs.textOf(Programs.position() - 1);
+  if (!Text)
+    return Text.takeError();
+  llvm::Expected<JudgePool &> Judges = Programs.idleWorkers();
+  if (!Judges)
+    return Judges.takeError();
+  llvm::Expected<Shrunk> Small = shrinkFailure(*Judges, *Text, *Hit, [] { return false; });
+  if (!Small)
+    return Small.takeError();
+  if (llvm::Error FalseAlarm = expectPassWithoutFault(Name, Small->Smallest.Text))
+    return FalseAlarm;
+  return FaultTrial{Hit->Result.verdict(), Programs.position(), Small->Smallest.Size.Ops};
+}
+
+} // namespace lanesmith

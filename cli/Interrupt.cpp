@@ -1,0 +1,20 @@
+#include "cli/Interrupt.h"
+
+#include <csignal>
+#include <initializer_list>
+
+namespace lanesmith {
+
+static volatile std::sig_atomic_t Interrupted = 0;
+
+void catchInterrupts() {
+  struct sigaction Action = {};
+  Action.sa_handler = [](int) { Interrupted = 1; };
+  Action.sa_flags = SA_RESETHAND | SA_RESTART;
+  for (int Signal : {SIGINT, SIGTERM})
+    sigaction(Signal, &Action, nullptr);
+}
+
+bool wasInterrupted() { return Interrupted != 0; }
+
+} // namespace lanesmith

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "cli/Command.h"
+#include "cli/SharedOptions.h"
+#include "generator/Generator.h"
+#include "oracle/Oracle.h"
+
+// The options of the commands that generate, compile or judge programs.
+
+namespace lanesmith {
+
+void declareInject(Options &Opts, std::vector<std::string> &Faults);
+void declareArch(Options &Opts, lane::Arch &Target);
+void declareDatabase(Options &Opts, std::string &Path);
+/// `Share` is from 0 to 1.
+void declareMaxUnsupported(Options &Opts, double &Share);
+
+/// The seed that was given, or one drawn from the system.
+uint64_t seedOrDraw(std::optional<uint64_t> Given);
+
+/// --arch, --only and --without.
+struct GeneratorFlags {
+  void declare(Options &Opts);
+  llvm::Expected<GeneratorOptions> resolve() const;
+  /// As options that give the same programs.
+  std::string str() const;
+
+  lane::Arch Target = lane::Arch::Sm90;
+  FeatureSet Only, Without;
+};
+
+/// --target, --inject, --on, --assemble and --jobs.
+struct JudgeFlags {
+  enum class Assemble { All, Sample, None };
+
+  void declare(Options &Opts);
+  /// Also sets `Place`, and lowers `Jobs` to what it allows. `Arch` is that of all the programs, if
+  /// they have one.
+  llvm::Expected<OracleOptions> resolve(llvm::StringRef Arch = "");
+
+  std::vector<std::string> Faults;
+  std::optional<RunOn> On;
+  Assemble Assembled = Assemble::Sample;
+  unsigned Jobs = 0;
+  bool VerifyEach = false;
+  Placement Place;
+};
+
+} // namespace lanesmith

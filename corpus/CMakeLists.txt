@@ -1,0 +1,8 @@
+lanesmith_library(store
+  SOURCES Export.cpp Files.cpp Junit.cpp Sqlite.cpp Store.cpp
+  LINK lanesmith_launch SQLite::SQLite3)
+
+lanesmith_library(corpus
+  SOURCES Grouping.cpp Shrink.cpp
+  LINK lanesmith_oracle lanesmith_reduce lanesmith_store)
+lanesmith_use_mlir_headers(lanesmith_corpus)

@@ -1,0 +1,32 @@
+#include "corpus/Files.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace lanesmith {
+
+llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents) {
+  return llvm::writeToOutput(Path, [&](llvm::raw_ostream &OS) {
+    OS << Contents;
+    return llvm::Error::success();
+  });
+}
+
+llvm::Expected<std::vector<std::string>> casesIn(llvm::StringRef Folder) {
+  std::vector<std::string> Paths;
+  std::error_code Code;
+  for (llvm::sys::fs::recursive_directory_iterator Entry(Folder, Code, /*follow_symlinks=*/false),
+       End;
+       !Code && Entry != End; Entry.increment(Code))
+    if (llvm::StringRef(Entry->path()).ends_with(".mlir"))
+      Paths.push_back(Entry->path());
+  if (Code)
+    return llvm::createStringError(Folder + ": " + Code.message());
+  if (Paths.empty())
+    return llvm::createStringError(Folder + ": there is no .mlir case in this folder");
+  llvm::sort(Paths);
+  return Paths;
+}
+
+} // namespace lanesmith

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "oracle/JudgePool.h"
+#include "reduce/Reducer.h"
+
+namespace lanesmith {
+
+struct Shrunk {
+  Reduction Smallest;
+  /// Of that case, under the name case.mlir.
+  Ruling Last;
+};
+
+/// Reduces a failing case for as long as its verdict stays the same. The pool must be idle.
+llvm::Expected<Shrunk> shrinkFailure(JudgePool &Judges, llvm::StringRef Text, const Ruling &Failure,
+                                     std::function<bool()> ShouldStop);
+
+} // namespace lanesmith
