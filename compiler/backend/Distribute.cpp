@@ -82,7 +82,11 @@ static Registers elementwise(Emitter &E, Operation *Op) {
   auto Operands = llvm::map_to_vector(Op->getOperands(), [&](Value V) { return E.unpack(V); });
   return llvm::map_to_vector(llvm::seq(lane::numRegistersOf(Result)), [&](unsigned R) -> Value {
     Registers Scalars = llvm::map_to_vector(Operands, [&](const Registers &All) { return All[R]; });
-    return recreate(E, Op, Scalars, getElementTypeOrSelf(Result))->getResult(0);
+    Type Element = getElementTypeOrSelf(Result);
+    // From sm_90 on, LLVM 22 converts a true i1 to the bf16 +1 instead of -1.
+    if (isa<arith::SIToFPOp>(Op) && Scalars.front().getType().isInteger(1))
+      return E.select(Scalars.front(), E.constant(E.getFloatAttr(Element, -1)), E.zero(Element));
+    return recreate(E, Op, Scalars, Element)->getResult(0);
   });
 }
 
