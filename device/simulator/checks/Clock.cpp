@@ -21,11 +21,19 @@ Clock Clock::ofRuns(ArrayRef<Run> Runs) {
   return Result;
 }
 
-Clock Clock::ofRange(ThreadId Begin, ThreadId End, Tick Upto) {
-  SmallVector<Run, 3> Runs{{0, 0}};
-  append(Runs, {Begin, Upto});
-  append(Runs, {End, 0});
-  return ofRuns(Runs);
+void Clock::advance(ThreadId Begin, ThreadId End, Tick Upto) {
+  static constexpr Run Nothing{0, 0};
+  ArrayRef<Run> Old = Shared ? ArrayRef(Shared->Runs) : ArrayRef(Nothing);
+  auto Fresh = makeIntrusiveRefCnt<Storage>();
+  Tick AtEnd = 0;
+  for (; !Old.empty() && Old.front().Begin <= End; Old.consume_front()) {
+    AtEnd = Old.front().Upto;
+    if (Old.front().Begin < Begin)
+      Fresh->Runs.push_back(Old.front());
+  }
+  Fresh->Runs.append({{Begin, Upto}, {End, AtEnd}});
+  Fresh->Runs.append(Old.begin(), Old.end());
+  Shared = std::move(Fresh);
 }
 
 Clock Clock::ofLanes(WarpId Warp, LaneMask Lanes, Tick Upto) {
@@ -99,14 +107,6 @@ const Clock &WarpClocks::of(unsigned Lane) const {
   return G->Known;
 }
 
-Clock WarpClocks::joined(LaneMask Lanes) const {
-  Clock Result;
-  for (const Group &G : Groups)
-    if (G.Lanes & Lanes)
-      Result.join(G.Known);
-  return Result;
-}
-
 void WarpClocks::learn(LaneMask Lanes, const Clock &News) {
   while (Lanes) {
     const Group &G = *find_if(Groups, [=](const Group &G) { return G.Lanes & Lanes; });
@@ -118,11 +118,7 @@ void WarpClocks::learn(LaneMask Lanes, const Clock &News) {
   }
 }
 
-void WarpClocks::replace(LaneMask Lanes, const Clock &News) {
-  if (Lanes == AllLanes && Groups.size() == 1) {
-    Groups.front().Known = News;
-    return;
-  }
+void WarpClocks::regroup(LaneMask Lanes, const Clock &News) {
   for (Group &G : Groups) {
     if (G.Known.sharesStorageWith(News))
       Lanes |= G.Lanes;

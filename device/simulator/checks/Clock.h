@@ -24,7 +24,6 @@ constexpr ThreadId threadId(WarpId Warp, unsigned Lane = 0) { return Warp * Warp
 class Clock {
 public:
   Clock() = default;
-  static Clock ofRange(ThreadId Begin, ThreadId End, Tick Upto);
   static Clock ofLanes(WarpId Warp, LaneMask Lanes, Tick Upto);
   /// `Ticks[N]` is the entry for thread `First + N`.
   static Clock ofTicks(ThreadId First, llvm::ArrayRef<Tick> Ticks);
@@ -33,6 +32,9 @@ public:
     if (Other.Shared && Other.Shared != Shared)
       merge(Other);
   }
+
+  /// Sets the entries of a range of threads to a tick that is later than any in the clock.
+  void advance(ThreadId Begin, ThreadId End, Tick Upto);
 
   /// The lanes of `Warp` whose accesses at `When` are covered.
   LaneMask covered(WarpId Warp, Tick When) const;
@@ -68,13 +70,30 @@ public:
 
   const Clock &of(unsigned Lane) const;
   /// All that any of `Lanes` knows.
-  Clock joined(LaneMask Lanes) const;
+  Clock joined(LaneMask Lanes) const {
+    Clock Result;
+    tell(Result, Lanes);
+    return Result;
+  }
+
+  void tell(Clock &Listener, LaneMask Lanes) const {
+    for (const Group &G : Groups)
+      if (G.Lanes & Lanes)
+        Listener.join(G.Known);
+  }
 
   void learn(LaneMask Lanes, const Clock &News);
   /// As `learn`, if `News` includes all that the lanes knew.
-  void replace(LaneMask Lanes, const Clock &News);
+  void replace(LaneMask Lanes, const Clock &News) {
+    if (Lanes == AllLanes && Groups.size() == 1)
+      Groups.front().Known = News;
+    else
+      regroup(Lanes, News);
+  }
 
 private:
+  void regroup(LaneMask Lanes, const Clock &News);
+
   struct Group {
     LaneMask Lanes;
     Clock Known;

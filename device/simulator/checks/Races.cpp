@@ -140,37 +140,46 @@ void RaceChecker::checkHistory(const History &H, const MemoryEffect &Effect, uns
         checkStrong(*H.Flag, Group, Effect, Lane, Offset);
 }
 
-void RaceChecker::readSlowly(Cell &C, unsigned Lane, uint32_t Offset) {
-  History &H = historyOf(C);
-  if (!H.Writes.empty() || H.Flag)
-    checkHistory(H, WeakRead, Lane, Offset, /*Changes=*/false);
-  if (size_t Allocated = H.Reads.add(by(laneBit(Lane))))
-    W.M->charge(Allocated);
-}
-
-void RaceChecker::writeSlowly(Cell &C, unsigned Lane, uint32_t Offset, bool Changes) {
-  Access A = by(laneBit(Lane));
-  if (!Changes && C.Write.sameStep(A) && C.Write.Lanes && C.Read.When <= Settled) {
-    C.Write.Lanes |= A.Lanes;
+void RaceChecker::readSlowly(Cell &C, LaneMask Lanes, uint32_t Offset) {
+  if (C.Write.When <= Settled && C.Read.sameStep(by(Lanes))) {
+    C.Read.Lanes |= Lanes;
     return;
   }
   History &H = historyOf(C);
-  checkHistory(H, WeakWrite, Lane, Offset, Changes);
-  size_t Allocated = 0;
-  if (Changes || !H.WritesHoldValue) {
-    // Whatever races with an access from before the overwritten stores races with them too.
-    if (!H.Writes.empty())
-      H.Reads.dropBefore(H.Writes.begin()->When);
-    for (const Access &Overwritten : H.Writes)
-      Allocated += H.Reads.add(Overwritten);
-    H.Writes.clear();
-    if (Changes)
-      noteChange(H);
-    H.WritesHoldValue = true;
+  if (!H.Writes.empty() || H.Flag)
+    for (unsigned Lane : LanesOf(Lanes))
+      checkHistory(H, WeakRead, Lane, Offset, /*Changes=*/false);
+  if (size_t Allocated = H.Reads.add(by(Lanes)))
+    W.M->charge(Allocated);
+}
+
+void RaceChecker::overwrite(History &H, bool Changes) {
+  // Whatever races with an access from before the overwritten stores races with them too.
+  if (!H.Writes.empty())
+    H.Reads.dropBefore(H.Writes.begin()->When);
+  for (const Access &Overwritten : H.Writes)
+    W.M->charge(H.Reads.add(Overwritten));
+  H.Writes.clear();
+  if (Changes)
+    noteChange(H);
+  H.WritesHoldValue = true;
+}
+
+void RaceChecker::writeSlowly(Cell &C, LaneMask Lanes, uint32_t Offset, bool Changes) {
+  if (!Changes && C.Read.When <= Settled && C.Write.sameStep(by(Lanes))) {
+    C.Write.Lanes |= Lanes;
+    return;
   }
+  History &H = historyOf(C);
+  bool Overwrites = Changes || !H.WritesHoldValue;
+  if ((Overwrites && !H.Writes.empty()) || !H.Reads.empty() || H.Flag)
+    for (unsigned Lane : LanesOf(Lanes))
+      checkHistory(H, WeakWrite, Lane, Offset, Changes);
+  if (Overwrites)
+    overwrite(H, Changes);
   if (H.Flag)
     H.Flag->Released.clear();
-  W.M->charge(Allocated + H.Writes.add(A));
+  W.M->charge(H.Writes.add(by(Lanes)));
 }
 
 void RaceChecker::accessStrongly(const MemoryEffect &Effect, unsigned Lane, uint32_t Offset,
@@ -178,7 +187,8 @@ void RaceChecker::accessStrongly(const MemoryEffect &Effect, unsigned Lane, uint
   // A tick of its own gives the strong accesses to a cell their order.
   W.M->publish();
   W.LastAccess = Step.When = W.M->Now;
-  MutableArrayRef<Cell> Cells = cellsAt(Offset, Log2_32(Effect.Bytes));
+  const Page &P = pageAt(Offset, Log2_32(Effect.Bytes));
+  MutableArrayRef<Cell> Cells(&P.cellAt(Offset), Effect.Bytes >> P.Shift);
   for (Cell &C : Cells)
     if (History &H = historyOf(C); !H.Flag)
       H.Flag = std::make_unique<Signals>();

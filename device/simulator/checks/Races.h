@@ -4,9 +4,11 @@
 
 namespace lanesmith::sim {
 
-/// Checks the accesses that one instruction of one warp makes to one region, a lane at a time, and
-/// records them. The inline part settles the usual case, in which nobody else has touched the cell
-/// since the memory last settled, with two comparisons.
+/// Checks the accesses that one instruction of one warp makes to one region, and records them.
+///
+/// The inline part settles the usual case, in which nobody else has touched the cell since the
+/// memory last settled, with two comparisons. It calls the rest on a copy, so that the checker can
+/// stay in the host's registers.
 class RaceChecker {
 public:
   RaceChecker(Warp &W, Region &R)
@@ -15,61 +17,62 @@ public:
     W.LastAccess = Step.When;
   }
 
-  /// The cells of `1 << Shift` bytes at `Offset`, which is aligned to that.
-  [[gnu::always_inline]] llvm::MutableArrayRef<Cell> cellsAt(uint32_t Offset, unsigned Shift) {
+  /// The page of `Offset`, with cells of at most `1 << Shift` bytes.
+  [[gnu::always_inline]] const Page &pageAt(uint32_t Offset, unsigned Shift) {
     Page &P = Pages[Offset >> Page::Bits];
     if (P.Epoch != Settled || P.Shift > Shift) [[unlikely]]
-      reshape(P, Shift);
-    return {P.Cells + (Offset % Page::Bytes >> P.Shift), size_t{1} << (Shift - P.Shift)};
+      RaceChecker(*this).reshape(P, Shift);
+    return P;
   }
 
-  /// Calls `Visit(Cell, Offset, Width)` for each of those.
+  /// Calls `Visit(Cell, Offset, Width)` on the cells of `1 << Shift` bytes at an aligned `Offset`.
   template <class Visitor>
   [[gnu::always_inline]] void forEachCell(uint32_t Offset, unsigned Shift, Visitor Visit) {
-    llvm::MutableArrayRef<Cell> Cells = cellsAt(Offset, Shift);
-    unsigned Width = 1U << Pages[Offset >> Page::Bits].Shift;
-    for (Cell &C : Cells) {
-      Visit(C, Offset, Width);
-      Offset += Width;
-    }
+    const Page &P = pageAt(Offset, Shift);
+    if (P.Shift == Shift) [[likely]]
+      return Visit(P.Cells[Offset % Page::Bytes >> Shift], Offset, 1U << Shift);
+    for (uint32_t At = Offset; At < Offset + (1U << Shift); At += 1U << P.Shift)
+      Visit(P.cellAt(At), At, 1U << P.Shift);
   }
 
-  [[gnu::always_inline]] void read(Cell &C, unsigned Lane, uint32_t Offset) {
-    Access A = by(laneBit(Lane));
-    if (C.Write.When <= Settled || C.Write.sameThreads(A)) [[likely]] {
-      if (C.Read.When <= Settled || C.Read.sameThreads(A)) {
+  /// All of `Lanes` read the cell.
+  [[gnu::always_inline]] void read(Cell &C, LaneMask Lanes, uint32_t Offset) {
+    Access A = by(Lanes);
+    if (C.Write.When <= Settled || isOwn(C.Write, Lanes)) [[likely]] {
+      if (C.Read.When <= Settled || C.Read.sameThreads(A)) [[likely]] {
         C.Read = A;
         return;
       }
-      if (C.Read.sameStep(A) && C.Read.Lanes) {
-        C.Read.Lanes |= A.Lanes;
-        return;
-      }
     }
-    readSlowly(C, Lane, Offset);
+    RaceChecker(*this).readSlowly(C, Lanes, Offset);
   }
 
-  /// `Changes()` says whether the store makes the cell's bytes differ from what they are.
+  /// All of `Lanes` store one value to the cell. `Changes()` says whether it is a new one.
   template <class Predicate>
-  [[gnu::always_inline]] void write(Cell &C, unsigned Lane, uint32_t Offset, Predicate Changes) {
-    Access A = by(laneBit(Lane));
-    if (C.Write.When <= Settled && (C.Read.When <= Settled || C.Read.sameThreads(A))) [[likely]]
-      C.Write = A;
+  [[gnu::always_inline]] void write(Cell &C, LaneMask Lanes, uint32_t Offset, Predicate Changes) {
+    if (C.Write.When <= Settled && (C.Read.When <= Settled || isOwn(C.Read, Lanes))) [[likely]]
+      C.Write = by(Lanes);
     else
-      writeSlowly(C, Lane, Offset, Changes());
+      RaceChecker(*this).writeSlowly(C, Lanes, Offset, Changes());
   }
 
   /// An atomic, relaxed, acquiring or releasing access, and the ordering that it brings.
   void accessStrongly(const MemoryEffect &Effect, unsigned Lane, uint32_t Offset, bool Changes);
 
+private:
   Access by(LaneMask Lanes) const { return {Step.When, Step.Warp, Lanes, Step.Site}; }
 
-private:
+  /// Whether `Lanes` is one thread, and that thread alone made the access.
+  bool isOwn(const Access &A, LaneMask Lanes) const {
+    return A.sameThreads(by(Lanes)) && (Lanes & (Lanes - 1)) == 0;
+  }
+
   void reshape(Page &P, unsigned Shift);
   History &newHistory(Cell &C);
   History &historyOf(Cell &C);
-  void readSlowly(Cell &C, unsigned Lane, uint32_t Offset);
-  void writeSlowly(Cell &C, unsigned Lane, uint32_t Offset, bool Changes);
+  void readSlowly(Cell &C, LaneMask Lanes, uint32_t Offset);
+  void writeSlowly(Cell &C, LaneMask Lanes, uint32_t Offset, bool Changes);
+  void overwrite(History &H, bool Changes);
 
   LaneMask unordered(const Access &Earlier, unsigned Lane) const;
   /// Reports the first of `Earlier` that does not happen before this lane's access.

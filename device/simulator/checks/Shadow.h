@@ -98,6 +98,8 @@ struct Page {
   Tick Epoch = 0;
   /// The logarithms of a cell's width, and of the least width that there is room for.
   uint8_t Shift = 0, LeastShift = 0;
+
+  Cell &cellAt(uint32_t Offset) const { return Cells[Offset % Bytes >> Shift]; }
 };
 
 /// What is common to memory that settles at one time: all of global, or one CTA's shared.

@@ -40,16 +40,16 @@ static Window findShortWindow(Warp &W, const MemoryEffect &Effect, uint32_t Shor
   return {};
 }
 
-Window findWindow(Warp &W, const MemoryEffect &Effect, uint64_t Address) {
-  if (hasShortAddresses(Effect.In))
-    return findShortWindow(W, Effect, Address);
-  if (Effect.In == Space::Generic && isInWindow(Address)) {
-    Window Found = findShortWindow(W, Effect, Address);
-    Found.Start += GenericWindow;
-    return Found;
-  }
+void findWindow(Warp &W, const MemoryEffect &Effect, uint64_t Address, Window &Found) {
   uint64_t Index = (Address >> RegionShift) - FirstRegion;
-  return Index < W.M->Globals.size() ? windowOf(W.M->Globals[Index], ofRegion(Index)) : Window();
+  if (hasShortAddresses(Effect.In)) {
+    Found = findShortWindow(W, Effect, Address);
+  } else if (Effect.In == Space::Generic && isInWindow(Address)) {
+    Found = findShortWindow(W, Effect, Address);
+    Found.Start += GenericWindow;
+  } else if (Index < W.M->Globals.size()) {
+    Found = windowOf(W.M->Globals[Index], ofRegion(Index));
+  }
 }
 
 void rejectAccess(Warp &W, const Instruction &I, unsigned Lane, uint64_t Address,

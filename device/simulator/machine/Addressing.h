@@ -17,6 +17,15 @@ struct Window {
 struct Target : Window {
   LaneMask Lanes = 0;
   Plane Offsets;
+
+  uint32_t firstOffset() const { return Offsets[firstLane(Lanes)]; }
+
+  /// Whether each lane's offset is `Stride` more than that of the lane before, present or not.
+  [[gnu::always_inline]] bool hasStride(uint32_t Stride) const {
+    uint32_t Origin = firstOffset() - Stride * firstLane(Lanes);
+    return !(Lanes &
+             lanesWhere([&](unsigned Lane) { return Offsets[Lane] != Origin + Stride * Lane; }));
+  }
 };
 
 /// Addresses in these spaces are cut to 32 bits.
@@ -26,8 +35,9 @@ constexpr uint64_t toGeneric(uint64_t Address, Space In) {
   return Address + (hasShortAddresses(In) ? address::GenericWindow : 0);
 }
 
-/// The window that `Address` is in or nearest to; an empty one if the access is allowed in none.
-Window findWindow(Warp &W, const MemoryEffect &Effect, uint64_t Address);
+/// Makes `Found`, which starts empty, the window that `Address` is in or nearest to, if the access
+/// is allowed in any.
+void findWindow(Warp &W, const MemoryEffect &Effect, uint64_t Address, Window &Found);
 
 /// Reports the access, and gives its results a value that causes no further reports.
 void rejectAccess(Warp &W, const Instruction &I, unsigned Lane, uint64_t Address,
@@ -61,14 +71,20 @@ template <class Visitor>
     Address = IsShort ? static_cast<uint32_t>(Address) : Address;
 
     Target T;
-    static_cast<Window &>(T) = findWindow(W, I.Memory, Address);
+    if (I.Memory.In == Space::Shared && Address <= address::WithinCta) {
+      T.Start = address::SharedBase;
+      T.In = &W.Block->Shared;
+      T.Size = T.In->Data.size();
+    } else {
+      findWindow(W, I.Memory, Address, T);
+    }
     uint64_t Bias = Displacement - T.Start;
     uint32_t LowBias = Bias, HighBias = Bias >> 32, Limit = T.Size < Size ? 0 : T.Size - Size + 1;
     T.Offsets = planeOf([&](unsigned Lane) { return Words[0].Value[Lane] + LowBias; });
     uint32_t Phase = T.Start;
-    T.Lanes = Lanes & lanesWhere([&](unsigned Lane) {
-                return T.Offsets[Lane] < Limit && ((T.Offsets[Lane] + Phase) & (Size - 1)) == 0;
-              });
+    T.Lanes =
+        Lanes & lanesWhere([&](unsigned Lane) { return T.Offsets[Lane] < Limit; }) &
+        lanesWhere([&](unsigned Lane) { return ((T.Offsets[Lane] + Phase) & (Size - 1)) == 0; });
     if (!IsShort) {
       uint32_t HighMask = HasHigh ? ~0U : 0;
       T.Lanes &= lanesWhere([&](unsigned Lane) {

@@ -2,6 +2,8 @@
 
 #include "device/simulator/machine/Addressing.h"
 
+#include <numeric>
+
 namespace lanesmith::sim {
 
 /// Counts the passes through the 32 four-byte banks for accesses of `Size` bytes. A pass serves 128
@@ -12,12 +14,17 @@ namespace lanesmith::sim {
   unsigned Width = 128 >> UnitShift;
   LaneMask Group = llvm::maskTrailingOnes<LaneMask>(Width);
 
-  // With a bit for each bank of each group, the usual case is one reduction.
-  uint32_t Busy = 0;
-#pragma clang loop unroll(disable)
-  for (unsigned Lane = 0; Lane < WarpSize; ++Lane) {
-    uint32_t Bit = (Lane & ~(Width - 1)) | (T.Offsets[Lane] >> UnitShift & (Width - 1));
-    Busy |= uint32_t{(T.Lanes & LaneBits[Lane]) != 0} << Bit;
+  bool IsRegular = T.hasStride(Size) || T.hasStride(0);
+
+  // With a bit for each bank of each group, one reduction shows where lanes share a bank.
+  uint32_t Busy = T.Lanes;
+  if (!IsRegular) {
+    Plane Bits{};
+    assign(Bits, planeOf([&](unsigned Lane) {
+             return 1U << ((Lane & ~(Width - 1)) | (T.Offsets[Lane] >> UnitShift & (Width - 1)));
+           }),
+           T.Lanes);
+    Busy = std::reduce(Bits.begin(), Bits.end(), 0U, std::bit_or<>());
   }
   for (unsigned First = 0; First < WarpSize; First += Width) {
     LaneMask Lanes = T.Lanes & Group << First;

@@ -22,7 +22,7 @@ void completeCtaBarrier(Machine &M, Cta &Block, CtaBarrier &B) {
   Tick Upto = M.publish();
   Clock Known = std::exchange(B.Published, {});
   if (B.Waiting == Block.LiveWarps) {
-    Known.join(Clock::ofRange(Block.firstThread(), Block.endThread(), Upto));
+    Known.advance(Block.firstThread(), Block.endThread(), Upto);
     settleAfterCtaBarrier(M, Block, Upto);
   } else {
     SmallVector<Tick, WarpSize * WarpSize> Ticks(Block.Warps.size() * WarpSize);
@@ -52,12 +52,15 @@ bool isComplete(const Cta &Block, const CtaBarrier &B) {
 
 void checkAgreement(Warp &W, const CtaBarrier &B, const CtaArrival &Arrival) {
   const Instruction &I = W.Next[-1];
+  bool Again = B.Arrived >> W.IndexInCta & 1;
+  if (!Again && B.ThreadCount == Arrival.ThreadCount && &I == B.FirstInstruction)
+    return;
   auto Report = [&](const Twine &Summary, const Twine &Note) {
     W.M->Reports.barrierError(
         Summary, {{B.First.Site, B.First.Warp, B.First.Lanes}, {W.site(), W.Id, W.Live}}, Note);
   };
   auto Threads = [&](uint32_t Count) { return Count ? Count : W.Block->Warps.size() * WarpSize; };
-  if (B.Arrived >> W.IndexInCta & 1)
+  if (Again)
     Report("a warp arrives twice at a barrier before it completes", "");
   else if (Threads(B.ThreadCount) != Threads(Arrival.ThreadCount))
     Report("warps disagree on a barrier's thread count",
@@ -125,7 +128,7 @@ void completeClusterBarrier(Machine &M, Cluster &C) {
   B.LastPublished = std::exchange(B.Published, {});
   B.LastPreceding = std::exchange(B.Preceding, {});
   if (CoversAll) {
-    B.LastPublished.join(Clock::ofRange(C.firstThread(), C.endThread(), Upto));
+    B.LastPublished.advance(C.firstThread(), C.endThread(), Upto);
     B.LastPreceding = B.LastPublished;
   } else {
     B.LastPublished.join(arrivalClock(C, Upto, /*OnlyReleased=*/true));
@@ -180,10 +183,12 @@ void arriveAtCtaBarrier(Warp &W, const CtaArrival &Arrival) {
 
   B.Arrived |= 1U << W.IndexInCta;
   B.ArrivalTicks[W.IndexInCta] = Arrival.Waits ? W.M->Now : W.M->publish();
-  B.Published.join(W.Known.joined(AllLanes));
-  B.Voters += popcount(W.Live);
-  B.Votes = {B.Votes.Value + Arrival.Votes.Value, B.Votes.Unknown + Arrival.Votes.Unknown,
-             Origins::prefer(B.Votes.Origin, Arrival.Votes.Origin)};
+  W.Known.tell(B.Published, AllLanes);
+  if (Arrival.Voters) {
+    B.Voters += Arrival.Voters;
+    B.Votes = {B.Votes.Value + Arrival.Votes.Value, B.Votes.Unknown + Arrival.Votes.Unknown,
+               Origins::prefer(B.Votes.Origin, Arrival.Votes.Origin)};
+  }
   if (Arrival.Waits)
     B.Waiting |= 1U << W.IndexInCta;
   if (isComplete(Block, B))
@@ -229,7 +234,7 @@ void exitLanes(Warp &W, LaneMask Lanes) {
   W.Live &= ~Lanes;
   W.Active &= ~Lanes;
   if (M.Code->MapsSharedMemory)
-    Block.Outlives.join(W.Known.joined(Lanes));
+    W.Known.tell(Block.Outlives, Lanes);
 
   if (!W.Live) {
     Block.LiveWarps &= ~(1U << W.IndexInCta);

@@ -12,7 +12,8 @@ struct CtaArrival {
   /// Zero for the whole CTA.
   uint32_t ThreadCount = 0;
   bool Waits = true;
-  /// For `bar.red`, how many lanes said true.
+  /// For `bar.red`, how many lanes vote, and how many of them say true.
+  uint32_t Voters = 0;
   Datum Votes;
 };
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "device/simulator/ptx/Instruction.h"
-
 // Code that loops over the lanes is compiled twice: for the oldest processor that the build allows,
 // and for one with AVX2. The decoder picks one of the two for each instruction.
 #if defined(__x86_64__)
@@ -21,10 +19,15 @@ inline bool hostHasVectors() {
 #endif
 }
 
-/// `Body` must be marked `always_inline`, or it keeps the portable instruction set.
-template <Handler Body>
-[[LANESMITH_HOST_VECTORS]] void withHostVectors(Warp &W, const Instruction &I, LaneMask Lanes) {
-  Body(W, I, Lanes);
+/// `Body` and what it calls in its loops must be inlined, or they keep the portable instructions.
+template <auto Body, class... Parameters>
+[[LANESMITH_HOST_VECTORS]] void withHostVectors(Parameters... Arguments) {
+  Body(Arguments...);
+}
+
+template <auto Body, class... Parameters>
+void withoutHostVectors(Parameters... Arguments) {
+  Body(Arguments...);
 }
 
 } // namespace lanesmith::sim

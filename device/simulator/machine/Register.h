@@ -4,6 +4,14 @@
 #include <bit>
 #include <cstdint>
 
+// For a loop over the lanes: keeps it whole until it is vectorized, and then leaves no loop.
+#if defined(__clang__)
+#define LANESMITH_VECTOR_LOOP _Pragma("clang loop unroll(disable) vectorize_width(32)")
+#pragma clang diagnostic ignored "-Wpass-failed"
+#else
+#define LANESMITH_VECTOR_LOOP
+#endif
+
 namespace lanesmith::sim {
 
 static_assert(std::endian::native == std::endian::little, "memory is copied to registers as is");
@@ -14,7 +22,7 @@ using LaneMask = uint32_t;
 inline constexpr LaneMask AllLanes = ~LaneMask{0};
 
 /// One word for each lane.
-using Plane = std::array<uint32_t, WarpSize>;
+struct alignas(32) Plane : std::array<uint32_t, WarpSize> {};
 
 /// Where an unknown value came from; see `Origins`.
 using OriginId = uint32_t;
@@ -40,46 +48,67 @@ private:
   LaneMask Remaining;
 };
 
-/// A table instead of a shift, because loops over it vectorize on any host.
-inline constexpr Plane LaneBits = [] {
-  Plane Bits;
-  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
-    Bits[Lane] = laneBit(Lane);
-  return Bits;
-}();
-
-/// The lanes for which `Holds(Lane)`. It is asked about all 32.
-template <class Predicate>
-[[gnu::always_inline]] inline LaneMask lanesWhere(Predicate Holds) {
-  LaneMask Lanes = 0;
-#pragma clang loop unroll(disable)
-  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
-    Lanes |= LaneBits[Lane] & -static_cast<uint32_t>(Holds(Lane));
-  return Lanes;
-}
+/// A quarter of a plane, as one of the host's vectors or two.
+using Quarter [[gnu::vector_size(32), gnu::may_alias]] = uint32_t;
 
 /// The plane of `WordOf(Lane)`.
 template <class Function>
 [[gnu::always_inline]] inline Plane planeOf(Function WordOf) {
   Plane Words;
+  LANESMITH_VECTOR_LOOP
   for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
     Words[Lane] = WordOf(Lane);
   return Words;
+}
+
+/// The lanes whose word has its top bit set, as a true predicate has.
+[[gnu::always_inline]] inline LaneMask signsOf(const Plane &Words) {
+  LaneMask Lanes = 0;
+#if defined(__clang__)
+  using Flags = bool __attribute__((ext_vector_type(8)));
+  for (unsigned Part = 0; Part < 4; ++Part) {
+    Flags Signs =
+        __builtin_convertvector(reinterpret_cast<const Quarter *>(&Words)[Part] >> 31, Flags);
+    Lanes |= LaneMask{__builtin_bit_cast(uint8_t, Signs)} << (8 * Part);
+  }
+#else
+  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    Lanes |= Words[Lane] >> 31 << Lane;
+#endif
+  return Lanes;
+}
+
+/// The lanes for which `Holds(Lane)`. It is asked about all 32.
+template <class Predicate>
+[[gnu::always_inline]] inline LaneMask lanesWhere(Predicate Holds) {
+  return signsOf(planeOf([&](unsigned Lane) { return -static_cast<uint32_t>(Holds(Lane)); }));
 }
 
 [[gnu::always_inline]] inline Plane splat(uint32_t Word) {
   return planeOf([=](unsigned) { return Word; });
 }
 
+/// Eight lanes of a mask, spread to a word each. Were they computed, the compiler would see a
+/// masked store in `assign`, which is slow on many hosts.
+alignas(32) inline constexpr auto SpreadLanes = [] {
+  std::array<std::array<uint32_t, 8>, 256> Table{};
+  for (unsigned Lanes = 0; Lanes < Table.size(); ++Lanes)
+    for (unsigned Lane = 0; Lane < 8; ++Lane)
+      Table[Lanes][Lane] = -(Lanes >> Lane & 1);
+  return Table;
+}();
+
 [[gnu::always_inline]] inline void assign(Plane &To, const Plane &From, LaneMask Lanes) {
-  if (Lanes == AllLanes) {
-    To = From;
+  auto *Old = reinterpret_cast<Quarter *>(&To);
+  const auto *New = reinterpret_cast<const Quarter *>(&From);
+  const auto *Spread = reinterpret_cast<const Quarter *>(&SpreadLanes);
+  if (Lanes == AllLanes) [[likely]] {
+    for (unsigned Part = 0; Part < 4; ++Part)
+      Old[Part] = New[Part];
     return;
   }
-  To = planeOf([&](unsigned Lane) {
-    uint32_t Chosen = -static_cast<uint32_t>((Lanes & LaneBits[Lane]) != 0);
-    return (From[Lane] & Chosen) | (To[Lane] & ~Chosen);
-  });
+  for (unsigned Part = 0; Part < 4; ++Part)
+    Old[Part] ^= (Old[Part] ^ New[Part]) & Spread[Lanes >> (8 * Part) & 0xFF];
 }
 
 /// Up to 64 bits of one lane, and which of them are unknown.
@@ -99,9 +128,9 @@ struct alignas(64) Register {
   uint32_t unknown(unsigned Lane) const { return Tainted & laneBit(Lane) ? Unknown[Lane] : 0; }
 
   [[gnu::always_inline]] Plane unknownPlane() const {
-    return planeOf([&](unsigned Lane) {
-      return Unknown[Lane] & -static_cast<uint32_t>((Tainted & LaneBits[Lane]) != 0);
-    });
+    Plane Bits{};
+    assign(Bits, Unknown, Tainted);
+    return Bits;
   }
 
   void setUnknown(unsigned Lane, uint32_t Bits, OriginId From) {

@@ -15,7 +15,7 @@ constexpr int FullPatience = 4096, PollCost = 1024;
 constexpr uint64_t MaxResidentWarps = 132 * 64;
 
 /// The guard of an instruction that only computes is a select, not a branch.
-void runUnderUnknownGuard(Warp &W, const Instruction &I, LaneMask Lanes) {
+[[gnu::noinline]] void runUnderUnknownGuard(Warp &W, const Instruction &I, LaneMask Lanes) {
   if (!I.Compute) {
     W.M->requireKnown(W, I.Guard, W.Active, "a branch");
     if (Lanes && !W.M->Halted)
@@ -40,7 +40,7 @@ void runUnderUnknownGuard(Warp &W, const Instruction &I, LaneMask Lanes) {
     Steps += I.Counted;
     if (I.Guarded) {
       const Register &Guard = *W.at(I.Guard);
-      LaneMask True = lanesWhere([&](unsigned Lane) { return Guard.Value[Lane] != 0; });
+      LaneMask True = signsOf(Guard.Value);
       Lanes &= I.GuardNegated ? ~True : True;
       if (Guard.Tainted & W.Active) [[unlikely]] {
         runUnderUnknownGuard(W, I, Lanes);
@@ -52,9 +52,6 @@ void runUnderUnknownGuard(Warp &W, const Instruction &I, LaneMask Lanes) {
     I.Run(W, I, Lanes);
   }
 }
-
-void runStrandPortably(Warp &W) { runStrand(W); }
-[[LANESMITH_HOST_VECTORS]] void runStrandWithVectors(Warp &W) { runStrand(W); }
 
 class Scheduler {
 public:
@@ -160,7 +157,7 @@ private:
     LaneMask StalledBefore = W.Stalled;
     bool Ran = false;
     while (!M.Halted && W.resume()) {
-      (M.HostVectors ? runStrandWithVectors : runStrandPortably)(W);
+      M.HostVectors ? withHostVectors<runStrand, Warp &>(W) : runStrand(W);
       Ran = true;
     }
     Yielded |= W.Yielded != 0;

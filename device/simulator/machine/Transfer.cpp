@@ -62,11 +62,16 @@ void recordOrigin(Warp &W, Region &R, unsigned Lane, uint32_t Offset, unsigned S
               R.Owner ? Id : W.M->Unknowns.addStore(Id, W.site(), W.thread(Lane)));
 }
 
-Datum datumOf(const Register &R, unsigned Lane) {
-  return {R.Value[Lane], R.unknown(Lane), R.Origin[Lane]};
+[[gnu::noinline]] void storeByWord(Warp &W, const Target &T, unsigned Lane, unsigned Size,
+                                   const Register *const *Words) {
+  for (unsigned Word = 0; Word < divideCeil(Size, 4); ++Word) {
+    const Register &R = *Words[Word];
+    writeDatum(W, T, Lane, T.Offsets[Lane] + 4 * Word, std::min(Size, 4U),
+               {R.Value[Lane], R.unknown(Lane), R.Origin[Lane]});
+  }
 }
 
-void loadByLane(Warp &W, const Target &T, unsigned Size, Register *const *Words) {
+[[gnu::noinline]] void loadByLane(Warp &W, const Target &T, unsigned Size, Register *const *Words) {
   for (unsigned Lane : LanesOf(T.Lanes))
     for (unsigned Word = 0; Word < divideCeil(Size, 4); ++Word) {
       Datum D = readDatum(W, T, Lane, T.Offsets[Lane] + 4 * Word, std::min(Size, 4U));
@@ -75,9 +80,23 @@ void loadByLane(Warp &W, const Target &T, unsigned Size, Register *const *Words)
     }
 }
 
-bool isUniform(const Target &T) {
-  uint32_t First = T.Offsets[firstLane(T.Lanes)];
-  return !(T.Lanes & lanesWhere([&](unsigned Lane) { return T.Offsets[Lane] != First; }));
+[[gnu::always_inline]] inline LaneMask lanesLike(const Plane &Words, unsigned Model) {
+  return lanesWhere([&, Word = Words[Model]](unsigned Lane) { return Words[Lane] == Word; });
+}
+
+/// Calls `Visit(Lanes, FirstOfThem)` on each group of lanes that `Like(Lane)` puts together. If the
+/// first lane is alone then, in a regular pattern, so are the rest, and no more groups are sought.
+template <class Grouping, class Visitor>
+[[gnu::always_inline]] inline void forEachGroup(LaneMask Lanes, Grouping Like, Visitor Visit) {
+  while (Lanes) {
+    LaneMask Group = Lanes & Like(firstLane(Lanes));
+    if ((Group & (Group - 1)) == 0)
+      break;
+    Visit(Group, firstLane(Lanes));
+    Lanes &= ~Group;
+  }
+  for (; Lanes; Lanes &= Lanes - 1)
+    Visit(Lanes & -Lanes, firstLane(Lanes));
 }
 
 /// Of `Size` bytes, or one word of them.
@@ -85,32 +104,67 @@ template <unsigned Size>
 using WordOf =
     std::conditional_t<Size == 1, uint8_t, std::conditional_t<Size == 2, uint16_t, uint32_t>>;
 
+/// Whether a whole warp moves one plane to or from consecutive words.
 template <unsigned Size>
-void loadRegion(Warp &W, const Target &T, Register *const *Words) {
-  constexpr unsigned NumWords = (Size + 3) / 4;
-  Region &R = *T.In;
-  if (R.Watcher) {
-    RaceChecker Checker(W, R);
-    for (unsigned Lane : LanesOf(T.Lanes))
-      Checker.forEachCell(T.Offsets[Lane], std::countr_zero(Size),
-                          [&](Cell &C, uint32_t At, unsigned) { Checker.read(C, Lane, At); });
+[[gnu::always_inline]] inline bool isPlane(const Target &T) {
+  return Size == 4 && T.Lanes == AllLanes && T.hasStride(4);
+}
+
+/// The cells of such an access, if they are in one page and a word wide.
+[[gnu::always_inline]] inline Cell *cellsOfPlane(RaceChecker &Checker, uint32_t Offset) {
+  const Page &P = Checker.pageAt(Offset, 2);
+  bool Fits = P.Shift == 2 && Offset % Page::Bytes + sizeof(Plane) <= Page::Bytes;
+  return Fits ? &P.cellAt(Offset) : nullptr;
+}
+
+template <unsigned Size>
+[[gnu::always_inline]] inline void checkLoad(Warp &W, const Target &T, bool IsPlane) {
+  RaceChecker Checker(W, *T.In);
+  if (Cell *Cells = IsPlane ? cellsOfPlane(Checker, T.Offsets[0]) : nullptr) {
+    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+      Checker.read(Cells[Lane], laneBit(Lane), T.Offsets[Lane]);
+    return;
   }
-  const uint8_t *Data = R.Data.data(), *Unknown = R.Unknown.data();
-  uint32_t AnyUnknown = 0;
-  for (unsigned Lane : LanesOf(T.Lanes))
-    for (unsigned Word = 0; Word < NumWords; ++Word) {
-      Words[Word]->Value[Lane] = readAt<WordOf<Size>>(Data + T.Offsets[Lane] + 4 * Word);
-      AnyUnknown |= readAt<WordOf<Size>>(Unknown + T.Offsets[Lane] + 4 * Word);
+  forEachGroup(
+      T.Lanes, [&](unsigned Lane) { return lanesLike(T.Offsets, Lane); },
+      [&](LaneMask Group, unsigned Lane) __attribute__((always_inline)) {
+        Checker.forEachCell(T.Offsets[Lane], std::countr_zero(Size),
+                            [&](Cell &C, uint32_t At, unsigned) { Checker.read(C, Group, At); });
+      });
+}
+
+template <unsigned Size>
+[[gnu::always_inline]] inline void loadRegion(Warp &W, const Target &T, Register *const *Words) {
+  bool IsPlane = isPlane<Size>(T), IsUniform = !IsPlane && T.hasStride(0);
+  if (T.In->Watcher)
+    checkLoad<Size>(W, T, IsPlane);
+  uint32_t First = T.firstOffset(), AnyUnknown = 0;
+  for (unsigned Word = 0; Word < (Size + 3) / 4; ++Word) {
+    const uint8_t *Data = &T.In->Data[4 * Word], *Unknown = &T.In->Unknown[4 * Word];
+    Register &To = *Words[Word];
+    To.Tainted &= ~T.Lanes;
+    if (IsPlane) {
+      To.Value = readAt<Plane>(Data + First);
+      AnyUnknown = lanesWhere(
+          [&](unsigned Lane) { return readAt<uint32_t>(Unknown + First + 4 * Lane) != 0; });
+    } else if (IsUniform) {
+      assign(To.Value, splat(readAt<WordOf<Size>>(Data + First)), T.Lanes);
+      AnyUnknown |= readAt<WordOf<Size>>(Unknown + First);
+    } else {
+      for (unsigned Lane : LanesOf(T.Lanes)) {
+        uint32_t Offset = T.Offsets[Lane];
+        To.Value[Lane] = readAt<WordOf<Size>>(Data + Offset);
+        AnyUnknown |= readAt<WordOf<Size>>(Unknown + Offset);
+      }
     }
-  for (unsigned Word = 0; Word < NumWords; ++Word)
-    Words[Word]->Tainted &= ~T.Lanes;
+  }
   if (AnyUnknown)
     loadByLane(W, T, Size, Words);
 }
 
 /// Whether the part of a lane's store that starts `Skip` bytes into it changes a cell.
-bool changesCell(const Region &R, const Register *const *Words, unsigned Lane, uint32_t Skip,
-                 uint32_t At, unsigned Width) {
+[[gnu::noinline]] bool changesCell(const Region &R, const Register *const *Words, unsigned Lane,
+                                   uint32_t Skip, uint32_t At, unsigned Width) {
   for (unsigned Done = 0; Done < Width; Done += 4) {
     const Register &Word = *Words[(Skip + Done) / 4];
     unsigned Shift = Skip % 4 * 8;
@@ -122,32 +176,55 @@ bool changesCell(const Region &R, const Register *const *Words, unsigned Lane, u
 }
 
 template <unsigned Size>
-void storeRegion(Warp &W, const Target &T, const Register *const *Words) {
+[[gnu::always_inline]] inline void storeRegion(Warp &W, const Target &T,
+                                               const Register *const *Words) {
   constexpr unsigned NumWords = (Size + 3) / 4;
   Region &R = *T.In;
   RaceChecker Checker(W, R);
   LaneMask Tainted = 0;
   for (unsigned Word = 0; Word < NumWords; ++Word)
-    Tainted |= Words[Word]->Tainted;
+    Tainted |= Words[Word]->Tainted & T.Lanes;
   uint8_t *Data = R.Data.data(), *Unknown = R.Unknown.data();
 
-  // Lane by lane, because each must be compared with what the ones before it stored.
-  for (unsigned Lane : LanesOf(T.Lanes)) {
-    uint32_t Offset = T.Offsets[Lane];
-    Checker.forEachCell(Offset, std::countr_zero(Size), [&](Cell &C, uint32_t At, unsigned Width) {
-      Checker.write(C, Lane, At,
-                    [&] { return changesCell(R, Words, Lane, At - Offset, At, Width); });
-    });
-    if (Tainted & laneBit(Lane)) [[unlikely]] {
-      for (unsigned Word = 0; Word < NumWords; ++Word)
-        writeDatum(W, T, Lane, Offset + 4 * Word, sizeof(WordOf<Size>),
-                   datumOf(*Words[Word], Lane));
-      continue;
-    }
-    for (unsigned Word = 0; Word < NumWords; ++Word)
-      std::memcpy(Data + Offset + 4 * Word, &Words[Word]->Value[Lane], sizeof(WordOf<Size>));
-    std::memset(Unknown + Offset, 0, Size);
+  if (Cell *Cells = !Tainted && isPlane<Size>(T) ? cellsOfPlane(Checker, T.Offsets[0]) : nullptr) {
+    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+      Checker.write(Cells[Lane], laneBit(Lane), T.Offsets[Lane],
+                    [&] { return changesCell(R, Words, Lane, 0, T.Offsets[Lane], 4); });
+    std::memcpy(Data + T.Offsets[0], &Words[0]->Value, sizeof(Plane));
+    std::memset(Unknown + T.Offsets[0], 0, sizeof(Plane));
+    return;
   }
+
+  auto SameStore = [&](unsigned Lane) __attribute__((always_inline)) {
+    LaneMask Alike = Tainted ? 0 : lanesLike(T.Offsets, Lane);
+    for (unsigned Word = 0; Word < NumWords; ++Word)
+      Alike &= lanesLike(Words[Word]->Value, Lane);
+    return Alike;
+  };
+  // In turn, because each must be compared with what the ones before it stored.
+  forEachGroup(
+      T.Lanes, SameStore, [&](LaneMask Group, unsigned Lane) __attribute__((always_inline)) {
+        uint32_t Offset = T.Offsets[Lane];
+        Checker.forEachCell(
+            Offset, std::countr_zero(Size), [&](Cell &C, uint32_t At, unsigned Width) {
+              Checker.write(C, Group, At,
+                            [&] { return changesCell(R, Words, Lane, At - Offset, At, Width); });
+            });
+        if (Tainted & Group) [[unlikely]]
+          return storeByWord(W, T, Lane, Size, Words);
+        for (unsigned Word = 0; Word < NumWords; ++Word)
+          std::memcpy(Data + Offset + 4 * Word, &Words[Word]->Value[Lane], sizeof(WordOf<Size>));
+        std::memset(Unknown + Offset, 0, Size);
+      });
+}
+
+/// Runs the one of `Bodies`, which are for 1, 2, 4 and so on bytes, that fits.
+template <auto... Bodies, class WordList>
+void bySize(unsigned Size, Warp &W, const Target &T, WordList Words) {
+  using Body = void (*)(Warp &, const Target &, WordList);
+  static constexpr Body Portable[] = {withoutHostVectors<Bodies>...};
+  static constexpr Body Vectorized[] = {withHostVectors<Bodies>...};
+  (W.M->HostVectors ? Vectorized : Portable)[countr_zero(Size)](W, T, Words);
 }
 
 } // namespace
@@ -186,30 +263,28 @@ bool wouldChange(const Region &R, uint32_t Offset, unsigned Size, const Datum &D
 }
 
 void loadWords(Warp &W, const Target &T, unsigned Size, Register *const *Words) {
-  static constexpr std::array BySize = {loadRegion<1>, loadRegion<2>,  loadRegion<4>,
-                                        loadRegion<8>, loadRegion<16>, loadRegion<32>};
   if (T.In)
-    return BySize[countr_zero(Size)](W, T, Words);
-  if (Size < 4 || !isUniform(T))
+    return bySize<loadRegion<1>, loadRegion<2>, loadRegion<4>, loadRegion<8>, loadRegion<16>,
+                  loadRegion<32>>(Size, W, T, Words);
+  if (Size < 4 || !T.hasStride(0))
     return loadByLane(W, T, Size, Words);
-  const Register *First = T.Frame + T.Offsets[firstLane(T.Lanes)] / 4;
+  const Register *First = T.Frame + T.firstOffset() / 4;
   for (unsigned Word = 0; Word < Size / 4; ++Word)
     Words[Word]->copy(First[Word], T.Lanes);
 }
 
 void storeWords(Warp &W, const Target &T, unsigned Size, const Register *const *Words) {
-  static constexpr std::array BySize = {storeRegion<1>, storeRegion<2>,  storeRegion<4>,
-                                        storeRegion<8>, storeRegion<16>, storeRegion<32>};
   if (T.In)
-    return BySize[countr_zero(Size)](W, T, Words);
-  bool ByPlane = Size >= 4 && isUniform(T);
-  for (unsigned Word = 0; Word < divideCeil(Size, 4); ++Word) {
-    if (ByPlane)
-      T.Frame[T.Offsets[firstLane(T.Lanes)] / 4 + Word].copy(*Words[Word], T.Lanes);
-    for (unsigned Lane : LanesOf(ByPlane ? 0 : T.Lanes))
-      writeFrame(T.Frame, Lane, T.Offsets[Lane] + 4 * Word, std::min(Size, 4U),
-                 datumOf(*Words[Word], Lane));
+    return bySize<storeRegion<1>, storeRegion<2>, storeRegion<4>, storeRegion<8>, storeRegion<16>,
+                  storeRegion<32>>(Size, W, T, Words);
+  if (Size < 4 || !T.hasStride(0)) {
+    for (unsigned Lane : LanesOf(T.Lanes))
+      storeByWord(W, T, Lane, Size, Words);
+    return;
   }
+  Register *First = T.Frame + T.firstOffset() / 4;
+  for (unsigned Word = 0; Word < Size / 4; ++Word)
+    First[Word].copy(*Words[Word], T.Lanes);
 }
 
 } // namespace lanesmith::sim

@@ -52,6 +52,13 @@ static bool isBehind(const Strand &A, const Strand &B) {
 bool Warp::resume() {
   if (!(Live & ~Stalled & ~Yielded))
     return false;
+  if (Parked.size() == 1 && !Parked.front().Awaited) {
+    Active = Parked.front().Lanes;
+    switchTo(*Parked.front().Ctx, Parked.front().Next);
+    Parked.clear();
+    Rejoin = nullptr;
+    return true;
+  }
   do
     mergeStrands(*this);
   while (completeMeeting(*this));

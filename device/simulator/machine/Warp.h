@@ -9,11 +9,14 @@ struct Machine;
 
 /// Lanes of a warp that are at one place and are not running just now.
 struct Strand {
-  LaneMask Lanes = 0;
-  const Instruction *Next = nullptr;
-  const Context *Ctx = nullptr;
+  Strand(LaneMask Lanes, const Instruction *Next, const Context *Ctx, LaneMask Awaited = 0)
+      : Lanes(Lanes), Next(Next), Ctx(Ctx), Awaited(Awaited) {}
+
+  LaneMask Lanes;
+  const Instruction *Next;
+  const Context *Ctx;
   /// Not zero while the lanes wait for these lanes to join them at the instruction before `Next`.
-  LaneMask Awaited = 0;
+  LaneMask Awaited;
 
   SiteId lastSite() const { return Ctx->siteOf(Next - 1); }
 };
@@ -85,7 +88,7 @@ struct Warp {
   /// Takes `Lanes` out of the running strand, to go on at `At` later.
   void park(LaneMask Lanes, const Instruction *At, LaneMask Awaited = 0) {
     if (Lanes)
-      Parked.push_back({Lanes, At, Ctx, Awaited});
+      Parked.emplace_back(Lanes, At, Ctx, Awaited);
     Active &= ~Lanes;
   }
 

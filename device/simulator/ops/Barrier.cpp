@@ -53,9 +53,12 @@ void arriveAtCta(Warp &W, const Instruction &I, LaneMask Lanes) {
     return W.M->halt();
   }
   auto Kind = I.variant<CtaBarrierKind>();
-  arriveAtCtaBarrier(
-      W, {*Id, *Count, Kind != CtaBarrierKind::Arrive,
-          Kind == CtaBarrierKind::Reduce ? countVotes(W, I.source(1 + HasCount), Lanes) : Datum()});
+  CtaArrival Arrival{*Id, *Count, Kind != CtaBarrierKind::Arrive};
+  if (Kind == CtaBarrierKind::Reduce) {
+    Arrival.Voters = popcount(Lanes);
+    Arrival.Votes = countVotes(W, I.source(1 + HasCount), Lanes);
+  }
+  arriveAtCtaBarrier(W, Arrival);
 }
 
 void readVotes(Warp &W, const Instruction &I, LaneMask Lanes) {

@@ -61,7 +61,7 @@ template <Shuffle Mode>
   const Register &Data = *W.at(I.source(0)), &B = *W.at(I.source(1)), &C = *W.at(I.source(2));
   Register Moved, InRange;
   Plane Source;
-#pragma clang loop unroll(disable)
+  LANESMITH_VECTOR_LOOP
   for (int32_t Lane = 0; Lane < int32_t{WarpSize}; ++Lane) {
     int32_t Amount = B.Value[Lane] & 31, Segment = C.Value[Lane] >> 8 & 31;
     int32_t Bound = (Lane & Segment) | (C.Value[Lane] & 31 & ~Segment);
@@ -104,7 +104,7 @@ void vote(Warp &W, const Instruction &I, LaneMask Lanes) {
   const Register &Voice = *W.at(I.source(0));
   Datum Result = unknownLanes(W, I.source(0), Lanes);
   LaneMask Sure = Lanes & ~Result.Unknown;
-  LaneMask Ayes = Sure & lanesWhere([&](unsigned Lane) { return Voice.Value[Lane] != 0; });
+  LaneMask Ayes = Sure & signsOf(Voice.Value);
   LaneMask Noes = Sure & ~Ayes;
   auto Kind = I.variant<Vote>();
   if (Kind == Vote::Ballot) {

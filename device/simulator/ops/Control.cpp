@@ -239,8 +239,7 @@ Instruction makeUnsupported(uint32_t Objection) {
 
 Instruction makeForget(const ModuleBuilder &Parent, const UnwrittenSpan &Fresh) {
   Operand First{Fresh.Span.Slot, Bank::Frame}, End{First.Slot + Fresh.Span.Words, Bank::Frame};
-  Instruction I = makeInstruction(Parent.Options.HostVectors ? withHostVectors<forget> : forget, {},
-                                  {First, End});
+  Instruction I = makeInstruction(Parent.vectorized<forget>(), {}, {First, End});
   I.Counted = false;
   I.Immediate = Fresh.Name;
   return I;

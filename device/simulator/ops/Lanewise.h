@@ -62,7 +62,7 @@ private:
       propagateUnknown(W, I, Tainted);
 
     Plane Low, High;
-#pragma clang loop unroll(disable)
+    LANESMITH_VECTOR_LOOP
     for (unsigned Lane = 0; Lane < WarpSize; ++Lane) {
       auto Value = static_cast<uint64_t>(Fn(read<Sources>(From[Index], Lane)...));
       Low[Lane] = Value;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/simulator/machine/HostVectors.h"
 #include "device/simulator/ptx/Lexer.h"
 #include "device/simulator/ptx/Symbols.h"
 
@@ -16,6 +17,11 @@ struct ModuleBuilder {
 
   Operand constant(uint64_t Value, unsigned Bytes);
   Operand addressOf(const SymbolAddress &Target, unsigned Bytes);
+
+  template <Handler Body>
+  Handler vectorized() const {
+    return Options.HostVectors ? Handler{withHostVectors<Body>} : Body;
+  }
 
   Module &M;
   DecodeOptions Options;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "device/simulator/machine/HostVectors.h"
 #include "device/simulator/ptx/Builder.h"
 
 namespace lanesmith::sim {
@@ -96,7 +95,7 @@ public:
 
   template <Handler Body>
   Handler vectorized() const {
-    return Parent.Options.HostVectors ? withHostVectors<Body> : Body;
+    return Parent.vectorized<Body>();
   }
 
   void reject(const llvm::Twine &Reason) { Lex.fail(Reason); }
