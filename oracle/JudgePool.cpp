@@ -70,8 +70,13 @@ void JudgePool::cancelAll() {
   Requests.clear();
 }
 
-/// Only a death in the compiler says something about the compiler.
-static Problem blameDeath(const Reply &Death) {
+/// Only the same death in the compiler, twice, says something about the compiler.
+static Problem blameDeath(const Reply &First, const Reply &Death) {
+  if (First.Stage != Death.Stage || First.State != Death.State)
+    return {Verdict::Unsupported,
+            llvm::formatv("a worker ended with {0} in the stage '{1}', then with {2} in '{3}'",
+                          First.Cause, First.Stage, Death.Cause, Death.Stage),
+            Death.Log};
   if (Death.Stage != stageName(Stage::Compile))
     return {Verdict::Unsupported,
             "lanesmith ended with " + Death.Cause + " in the stage '" + Death.Stage + "'",
@@ -90,14 +95,16 @@ JudgePool::wait(std::chrono::milliseconds AtMost) {
   InFlight &Sent = Requests.at(Done->Ticket);
   bool Died = Done->Result.State != Reply::Status::Done;
   // A busy machine is no bug, so a death counts only if it recurs.
-  if (Died && !std::exchange(Sent.IsRerun, true)) {
+  if (Died && !Sent.FirstDeath) {
+    Sent.FirstDeath = std::move(Done->Result);
     if (llvm::Error Failure = Pool.submit(Done->Ticket, Sent.Request))
       return Failure;
     return std::nullopt;
   }
+  std::optional<Reply> FirstDeath = std::move(Sent.FirstDeath);
   Requests.erase(Done->Ticket);
   if (Died)
-    return std::pair(Done->Ticket, Ruling{{.Problems = {blameDeath(Done->Result)}}});
+    return std::pair(Done->Ticket, Ruling{{.Problems = {blameDeath(*FirstDeath, Done->Result)}}});
   auto Given = unpackMessage<Answer>(Done->Result.Payload);
   if (auto *Why = std::get_if<std::string>(&Given))
     return llvm::createStringError(*Why);
@@ -105,13 +112,18 @@ JudgePool::wait(std::chrono::milliseconds AtMost) {
 }
 
 llvm::Error JudgePool::judgeAll(llvm::ArrayRef<Job> Jobs,
-                                llvm::function_ref<void(size_t, Ruling)> Take) {
+                                llvm::function_ref<void(size_t, Ruling)> Take,
+                                llvm::function_ref<bool()> ShouldStop) {
   std::map<uint64_t, Ruling> Early;
   for (size_t Submitted = 0, Taken = 0; Taken < Jobs.size();) {
+    if (ShouldStop && ShouldStop()) {
+      cancelAll();
+      break;
+    }
     for (; Submitted < Jobs.size() && hasIdle(); ++Submitted)
       if (llvm::Error Failure = submit(Submitted, Jobs[Submitted]))
         return Failure;
-    auto Done = wait(std::chrono::milliseconds::max());
+    auto Done = wait(Tick);
     if (!Done)
       return Done.takeError();
     if (*Done)

@@ -30,6 +30,8 @@ public:
   using Source =
       std::function<llvm::Expected<lane::OwnedProgram>(mlir::MLIRContext &, uint64_t Index)>;
   static constexpr Limits DefaultLimits{std::chrono::minutes(3), uint64_t{8} << 30};
+  /// How long to `wait` between looks at a reason to stop.
+  static constexpr std::chrono::milliseconds Tick{100};
 
   JudgePool(unsigned Workers, const OracleOptions &Options, const Source &Programs = nullptr,
             Limits Bounds = DefaultLimits);
@@ -40,18 +42,20 @@ public:
   bool hasBusy() const { return Pool.hasBusy(); }
 
   llvm::Error submit(uint64_t Ticket, const Job &Work);
-  /// The next job to end, unless `AtMost` passes or a signal arrives. An error means that a tool or
-  /// the GPU is unusable.
+  /// The next job to end, unless `AtMost` passes or a signal arrives. An error means that the
+  /// target or the GPU is unusable.
   llvm::Expected<std::optional<std::pair<uint64_t, Ruling>>> wait(std::chrono::milliseconds AtMost);
   void cancelAll();
 
-  /// Calls `Take` with the ruling of each job, in their order. The pool must be idle.
-  llvm::Error judgeAll(llvm::ArrayRef<Job> Jobs, llvm::function_ref<void(size_t, Ruling)> Take);
+  /// Calls `Take` with the ruling of each job, in their order. The pool must be idle. Once
+  /// `ShouldStop` holds, the jobs that are left are dropped, even one that hangs.
+  llvm::Error judgeAll(llvm::ArrayRef<Job> Jobs, llvm::function_ref<void(size_t, Ruling)> Take,
+                       llvm::function_ref<bool()> ShouldStop = nullptr);
 
 private:
   struct InFlight {
     std::string Request;
-    bool IsRerun = false;
+    std::optional<Reply> FirstDeath;
   };
 
   WorkerPool Pool;

@@ -14,7 +14,9 @@ Oracle::Oracle(OracleOptions Chosen)
 namespace {
 /// One program's runs, each held against the interpreter.
 struct Trial {
-  llvm::Error runOn(Executor &Device, llvm::StringRef Label);
+  /// Either may be null.
+  llvm::Error runOn(Simulator *Sim, GpuExecutor *Gpu);
+  void judge(Outcome Seen, llvm::StringRef Label);
 
   lane::ProgramOp Program;
   const Expectation &Wanted;
@@ -25,25 +27,47 @@ struct Trial {
 };
 } // namespace
 
-llvm::Error Trial::runOn(Executor &Device, llvm::StringRef Label) {
-  llvm::Expected<Outcome> Seen = Device.run(Run);
-  if (!Seen)
-    return Seen.takeError();
-  if (Seen->Counts.WarpInstructions)
-    Result.Counts = Seen->Counts;
+static Problem unsupported(const llvm::Twine &What, llvm::Error Cause) {
+  return {Verdict::Unsupported, (What + ": " + llvm::toString(std::move(Cause))).str()};
+}
+
+void Trial::judge(Outcome Seen, llvm::StringRef Label) {
   bool Incomplete =
-      llvm::any_of(Seen->Problems, [](const Problem &P) { return P.Kind == Verdict::Unsupported; });
-  if (Seen->Buffers && !Incomplete) {
+      llvm::any_of(Seen.Problems, [](const Problem &P) { return P.Kind == Verdict::Unsupported; });
+  if (Seen.Buffers && !Incomplete) {
+    constexpr auto Input = lane::GlobalBuffer::Input, Output = lane::GlobalBuffer::Output;
     auto Final = [&](lane::GlobalBuffer Which) -> const Bytes & {
-      return (*Seen->Buffers)[static_cast<unsigned>(Which)];
+      return (*Seen.Buffers)[static_cast<unsigned>(Which)];
     };
     Profile = decodeProfile(Program, Final(lane::GlobalBuffer::Profile));
-    llvm::append_range(Seen->Problems,
-                       judgeOutputs(Program, Plan, Wanted, Final(lane::GlobalBuffer::Output)));
-    llvm::append_range(Seen->Problems, judgeProfile(Profile, Plan, Wanted));
+    llvm::append_range(Seen.Problems, judgeOutputs(Program, Plan, Wanted, Final(Output)));
+    llvm::append_range(Seen.Problems, judgeInputs(Run.Buffers[static_cast<unsigned>(Input)].Initial,
+                                                  Final(Input)));
+    llvm::append_range(Seen.Problems, judgeProfile(Profile, Plan, Wanted));
   }
-  for (Problem &P : Seen->Problems)
+  for (Problem &P : Seen.Problems)
     Result.Problems.push_back({P.Kind, Label.str() + P.Summary, std::move(P.Detail)});
+}
+
+llvm::Error Trial::runOn(Simulator *Sim, GpuExecutor *Gpu) {
+  Run.Buffers = initialBuffers(Plan, Wanted);
+  if (Sim) {
+    Outcome Simulated;
+    if (llvm::Error Unfit = Sim->run(Run).moveInto(Simulated))
+      Simulated.Problems = {unsupported("cannot launch the PTX", std::move(Unfit))};
+    Result.Counts = Simulated.Counts;
+    judge(std::move(Simulated), Gpu ? "simulator: " : "");
+  }
+  if (!Gpu)
+    return llvm::Error::success();
+  llvm::Expected<Outcome> OnGpu = Gpu->run(Run);
+  if (!OnGpu)
+    return OnGpu.takeError();
+  // A kernel that ends on the GPU is no endless loop, only too long to simulate.
+  for (Problem &P : Result.Problems)
+    if (P.Kind == Verdict::Timeout && OnGpu->Buffers)
+      P.Kind = Verdict::Unsupported;
+  judge(std::move(*OnGpu), Sim ? "GPU: " : "");
   return llvm::Error::success();
 }
 
@@ -53,8 +77,7 @@ llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, P
 
   llvm::Expected<Expectation> Wanted = In(Stage::Interpret, [&] { return interpret(Program); });
   if (!Wanted) {
-    Result.Problems.push_back({Verdict::Unsupported, "the case has no single certain result: " +
-                                                         llvm::toString(Wanted.takeError())});
+    Result.Problems = {unsupported("the case has no single certain result", Wanted.takeError())};
     return Result;
   }
 
@@ -73,9 +96,10 @@ llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, P
   Result.Assembled = Result.RanOnGpu || (Extra.Assemble && Options.Assembler);
   if (Result.Assembled && !Result.RanOnGpu) {
     auto Cubin = In(Stage::Assemble, [&] { return Options.Assembler->assemble(Ptx); });
+    // One ptxas that is killed or hangs must not end a night's campaign.
     if (!Cubin)
-      return Cubin.takeError();
-    if (!Cubin->Accepted)
+      Result.Problems.push_back(unsupported("cannot assemble the PTX", Cubin.takeError()));
+    else if (!Cubin->Accepted)
       Result.Problems.push_back(Cubin->rejection());
   }
 
@@ -84,13 +108,8 @@ llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, P
           lane::MemoryPlan(Program),
           {.Ptx = std::move(Ptx), .Kernels = std::move(Kernels)},
           Result};
-  if (llvm::Error Failure = In(Stage::Execute, [&]() -> llvm::Error {
-        T.Run.Buffers = initialBuffers(T.Plan, *Wanted);
-        bool Both = Options.Simulate && Result.RanOnGpu;
-        if (llvm::Error Broken =
-                Options.Simulate ? T.runOn(Sim, Both ? "simulator: " : "") : llvm::Error::success())
-          return Broken;
-        return Result.RanOnGpu ? T.runOn(*Gpu, Both ? "GPU: " : "") : llvm::Error::success();
+  if (llvm::Error Failure = In(Stage::Execute, [&] {
+        return T.runOn(Options.Simulate ? &Sim : nullptr, Result.RanOnGpu ? &*Gpu : nullptr);
       }))
     return Failure;
 

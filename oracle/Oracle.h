@@ -29,7 +29,7 @@ class Oracle {
 public:
   explicit Oracle(OracleOptions Options);
 
-  /// Takes a verified case. An error means that a tool or the GPU is unusable.
+  /// Takes a verified case. An error means that the target or the GPU is unusable.
   llvm::Expected<Judgement> judge(lane::ProgramOp Program, Extras Wanted, Progress &Where);
 
 private:
@@ -46,6 +46,7 @@ auto inStage(Stage S, Progress &Where, StageSeconds &Seconds, Function Work) {
   Stopwatch Watch;
   auto Result = Work();
   Seconds[S] += Watch.seconds();
+  Where.enter("judge");
   return Result;
 }
 

@@ -93,4 +93,12 @@ std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPla
   return Problems;
 }
 
+std::vector<Problem> judgeInputs(const Bytes &Initial, const Bytes &Final) {
+  auto Changed = std::ranges::mismatch(Initial, Final).in1;
+  if (Changed == Initial.end())
+    return {};
+  return {{Verdict::WrongResult, llvm::formatv("a stray store changed byte {0} of the input buffer",
+                                               Changed - Initial.begin())}};
+}
+
 } // namespace lanesmith

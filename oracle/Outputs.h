@@ -16,4 +16,7 @@ std::vector<Buffer> initialBuffers(const lane::MemoryPlan &Plan, const Expectati
 std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPlan &Plan,
                                   const Expectation &Wanted, const Bytes &Output);
 
+/// No program stores to its inputs.
+std::vector<Problem> judgeInputs(const Bytes &Initial, const Bytes &Final);
+
 } // namespace lanesmith

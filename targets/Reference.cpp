@@ -47,6 +47,8 @@ llvm::Expected<TargetChoice> referenceTarget(llvm::ArrayRef<std::string> Faults,
   for (const FaultInfo &F : AllFaults)
     if (Options.Faults.has(F.Id))
       Choice.Options += " --inject " + F.Name.str();
+  if (VerifyEach)
+    Choice.Options += " --verify-each";
   return Choice;
 }
 
