@@ -6,23 +6,28 @@ namespace lanesmith {
 
 llvm::Error Campaign::logFailure(uint64_t Index, const Ruling &Failure) {
   Verdict Kind = Failure.Result.verdict();
-  if (std::optional<int64_t> Known = Groups.match(Kind, Failure.Features))
-    return Db.addHit(Id, *Known, Index, Kind);
+  std::optional<Grouping::Match> Known = Groups.match(Kind, Failure.Features);
+  if (Known && !Known->IsSample)
+    return Db.addHit(Id, Known->Finding, Index, Kind);
 
   llvm::Expected<std::string> Original = Programs.textOf(Index);
   if (!Original)
     return Original.takeError();
-  llvm::Expected<JudgePool &> Judges = Programs.idleWorkers();
+  auto ShouldStop = [&] { return Observer.shouldStop(Counts, true); };
+  llvm::Expected<JudgePool &> Judges = Programs.idleWorkers(ShouldStop);
   if (!Judges)
     return Judges.takeError();
   Stopwatch Watch;
-  llvm::Expected<Shrunk> Small =
-      shrinkFailure(*Judges, *Original, Failure, [&] { return Observer.shouldStop(Counts, true); });
+  llvm::Expected<Shrunk> Small = shrinkFailure(*Judges, *Original, Failure, ShouldStop);
   if (!Small)
     return Small.takeError();
   Counts.Seconds[Stage::Reduce] += Watch.seconds() * Judges->size();
 
-  std::string Title = titleOf(Kind, Small->Last.Features);
+  // What is left of a case that was cut short says nothing about the cause.
+  if (Small->CutShort && Known)
+    return Db.addHit(Id, Known->Finding, Index, Kind);
+  std::string Title = Small->CutShort ? verdictName(Kind).str() + ", not fully reduced"
+                                      : titleOf(Kind, Small->Last.Features);
   llvm::Expected<int64_t> Finding =
       Db.addCase(Id, Title,
                  {Index, Kind, *Original, Small->Smallest.Text, Small->Last.Result.evidence(),

@@ -3,13 +3,15 @@
 namespace lanesmith {
 
 ProgramStream::ProgramStream(const StreamOptions &Options, const OracleOptions &Oracle)
-    : Options(Options),
-      Judges(Options.Workers, Oracle, [Options](mlir::MLIRContext &Context, uint64_t Index) {
-        return generate(Context, Options.Seed, Index, Options.Generator);
-      }) {}
+    : Options(Options), Judges(
+                            Options.Workers, Oracle,
+                            [Options](mlir::MLIRContext &Context, uint64_t Index) {
+                              return generate(Context, Options.Seed, Index, Options.Generator);
+                            },
+                            Options.PerProgram) {}
 
 llvm::Error ProgramStream::collect() {
-  auto Done = Judges.wait(std::chrono::milliseconds(100));
+  auto Done = Judges.wait(JudgePool::Tick);
   if (Done && *Done)
     Early.insert(std::move(**Done));
   return Done.takeError();
@@ -44,10 +46,16 @@ llvm::Expected<std::string> ProgramStream::textOf(uint64_t Index) const {
   return lane::printCase(**Program);
 }
 
-llvm::Expected<JudgePool &> ProgramStream::idleWorkers() {
-  while (Judges.hasBusy())
-    if (llvm::Error Failure = collect())
+llvm::Expected<JudgePool &> ProgramStream::idleWorkers(llvm::function_ref<bool()> ShouldStop) {
+  while (Judges.hasBusy()) {
+    if (ShouldStop()) {
+      Judges.cancelAll();
+      Early.clear();
+      Submitted = Taken;
+    } else if (llvm::Error Failure = collect()) {
       return Failure;
+    }
+  }
   return Judges;
 }
 

@@ -12,6 +12,7 @@ struct StreamOptions {
   /// Every so many programs, one also goes through ptxas; 0 for none.
   unsigned AssembleEvery = 0;
   unsigned Workers = 1;
+  Limits PerProgram = JudgePool::DefaultLimits;
 };
 
 /// Generates and judges the programs of a seed in parallel, and gives their rulings in order, so
@@ -27,8 +28,8 @@ public:
   llvm::Expected<std::optional<Ruling>> next();
 
   llvm::Expected<std::string> textOf(uint64_t Index) const;
-  /// The workers, for other jobs, once those in flight have ended.
-  llvm::Expected<JudgePool &> idleWorkers();
+  /// The workers, for other jobs, once those in flight have ended or `ShouldStop` holds.
+  llvm::Expected<JudgePool &> idleWorkers(llvm::function_ref<bool()> ShouldStop);
 
 private:
   llvm::Error collect();

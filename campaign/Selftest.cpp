@@ -34,10 +34,11 @@ llvm::Expected<FaultTrial> tryFault(llvm::StringRef Name, const StreamOptions &O
   llvm::Expected<std::string> Text = Programs.textOf(Programs.position() - 1);
   if (!Text)
     return Text.takeError();
-  llvm::Expected<JudgePool &> Judges = Programs.idleWorkers();
+  auto Never = [] { return false; };
+  llvm::Expected<JudgePool &> Judges = Programs.idleWorkers(Never);
   if (!Judges)
     return Judges.takeError();
-  llvm::Expected<Shrunk> Small = shrinkFailure(*Judges, *Text, *Hit, [] { return false; });
+  llvm::Expected<Shrunk> Small = shrinkFailure(*Judges, *Text, *Hit, Never);
   if (!Small)
     return Small.takeError();
   if (llvm::Error FalseAlarm = expectPassWithoutFault(Name, Small->Smallest.Text))

@@ -4,8 +4,6 @@
 #include "cli/Text.h"
 #include "cli/Verdicts.h"
 
-#include "llvm/Support/Program.h"
-
 namespace lanesmith {
 
 std::string describeVerdicts(const Tally &Counts) {
@@ -13,7 +11,7 @@ std::string describeVerdicts(const Tally &Counts) {
 }
 
 bool CampaignSummary::hasTooManyUnsupported() const {
-  return Counts.count(Verdict::Unsupported) > MaxUnsupported * Counts.Programs;
+  return MaxUnsupported.isExceededBy(Counts.count(Verdict::Unsupported), Counts.Programs);
 }
 
 static void printFeatures(llvm::raw_ostream &Out, const Tally &Counts, const FeatureSet &Allowed) {
@@ -42,14 +40,12 @@ void CampaignSummary::print(llvm::raw_ostream &Out) const {
   if (hasTooManyUnsupported())
     Out << "Too many were unsupported for this campaign to count; the first are shown above.\n";
   if (Findings.empty()) {
-    Out << "No findings. To see what one looks like, add --inject callee-entry-ignored.\n";
+    Out << (Counts.count(Verdict::Pass)
+                ? "No findings. To see what one looks like, add --inject callee-entry-ignored.\n"
+                : "No program was judged, so this campaign shows nothing.\n");
     return;
   }
-  std::string Db;
-  if (Database != "lanesmith.db") {
-    llvm::raw_string_ostream OS(Db);
-    llvm::sys::printArg(OS << " --db ", forOneLine(Database), /*Quote=*/false);
-  }
+  std::string Db = Database == DefaultDatabase ? "" : " --db " + forShell(Database);
   Out << "\n";
   printFindings(Out, Findings);
   Out << llvm::formatv("\nTo read one:   lanesmith findings {0}{1}\n"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "campaign/Tally.h"
+#include "cli/ProgramOptions.h"
 #include "corpus/Store.h"
 
 namespace lanesmith {
@@ -19,7 +20,8 @@ struct CampaignSummary {
   std::vector<Finding> Findings;
   /// The features that the programs could have.
   FeatureSet Allowed;
-  double WallSeconds = 0, MaxUnsupported = 0;
+  double WallSeconds = 0;
+  Percentage MaxUnsupported;
   /// Where the kernels ran, in words and as --on has it.
   std::string Place, On;
   std::string Database;

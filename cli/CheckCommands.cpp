@@ -23,16 +23,18 @@ protected:
     if (!Oracle)
       return Oracle.takeError();
     std::vector<Job> Jobs;
+    // Why a file could not be read. Its job stays, empty, to keep its place in the order.
+    std::map<size_t, std::string> Unreadable;
     for (const std::string &Path : Paths) {
       // Cases are few, so the sample is all of them.
-      if (llvm::Expected<std::string> Text = lane::readCaseText(Path))
-        Jobs.push_back(
-            {*Text, Path, std::nullopt, {Flags.Assembled != JudgeFlags::Assemble::None}});
-      else
-        show(Path, {.BadProgram = llvm::toString(Text.takeError())}, Io);
+      Jobs.push_back({.Name = Path, .Extra = {Flags.Assembled != JudgeFlags::Assemble::None}});
+      if (llvm::Error Failure = lane::readCaseText(Path).moveInto(Jobs.back().Text))
+        Unreadable[Jobs.size() - 1] = llvm::toString(std::move(Failure));
     }
     if (llvm::Error Failure =
-            JudgePool(Flags.Jobs, *Oracle).judgeAll(Jobs, [&](size_t I, const Ruling &R) {
+            JudgePool(Flags.Jobs, *Oracle).judgeAll(Jobs, [&](size_t I, Ruling R) {
+              if (Unreadable.contains(I))
+                R = {.BadProgram = Unreadable[I]};
               show(Jobs[I].Name, R, Io);
             }))
       return Failure;
@@ -107,13 +109,13 @@ class ReplayCommand final : public CaseRunner {
     auto Unsupported = llvm::count_if(
         Results, [](const ReplayedCase &C) { return C.Kind == Verdict::Unsupported; });
     bool Tolerated =
-        status() == ExitStatus::Unable && Unsupported <= MaxUnsupported * Results.size();
+        status() == ExitStatus::Unable && !MaxUnsupported.isExceededBy(Unsupported, Results.size());
     return Tolerated ? ExitStatus::Clean : status();
   }
 
   std::string Folder;
   std::optional<std::string> Junit;
-  double MaxUnsupported = 0;
+  Percentage MaxUnsupported;
 };
 
 } // namespace

@@ -10,7 +10,7 @@ static volatile std::sig_atomic_t Interrupted = 0;
 void catchInterrupts() {
   struct sigaction Action = {};
   Action.sa_handler = [](int) { Interrupted = 1; };
-  Action.sa_flags = SA_RESETHAND | SA_RESTART;
+  Action.sa_flags = SA_RESTART;
   for (int Signal : {SIGINT, SIGTERM})
     sigaction(Signal, &Action, nullptr);
 }

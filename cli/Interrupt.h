@@ -2,7 +2,8 @@
 
 namespace lanesmith {
 
-/// From now on, the first SIGINT or SIGTERM only makes `wasInterrupted` true; a second one kills.
+/// From now on, SIGINT and SIGTERM only make `wasInterrupted` true. A second signal does no more
+/// than the first, since `timeout` and batch systems send theirs twice.
 void catchInterrupts();
 bool wasInterrupted();
 

@@ -60,7 +60,8 @@ class ReduceCommand final : public OneCaseCommand {
       return Failure;
     Io.Err << verdictName(First.Result.verdict()) << " in "
            << counted(Small->Smallest.Size.Ops, "op", "ops") << ", after "
-           << counted(Small->Smallest.Candidates, "candidate", "candidates") << "\n";
+           << counted(Small->Smallest.Candidates, "candidate", "candidates")
+           << (Small->CutShort ? "; interrupted\n" : "\n");
     return ExitStatus::Clean;
   }
 };

@@ -20,18 +20,18 @@ void declareArch(Options &Opts, lane::Arch &Target) {
 }
 
 void declareDatabase(Options &Opts, std::string &Path) {
-  Path = "lanesmith.db";
+  Path = DefaultDatabase;
   Opts.text("db", "FILE", Path, "The database (default: lanesmith.db)");
 }
 
-void declareMaxUnsupported(Options &Opts, double &Share) {
-  Share = 0.01;
+void declareMaxUnsupported(Options &Opts, Percentage &Share) {
+  Share = {1};
   auto Parse = [&Share](StringRef Text) -> llvm::Error {
     double Percent = 0;
     Text.consume_back("%");
     if (Text.getAsDouble(Percent) || !(Percent >= 0 && Percent <= 100))
       return llvm::createStringError("expected a percentage from 0 to 100");
-    Share = Percent / 100;
+    Share = {Percent};
     return llvm::Error::success();
   };
   Opts.value("max-unsupported", "P", Parse,

@@ -9,11 +9,18 @@
 
 namespace lanesmith {
 
+inline constexpr llvm::StringRef DefaultDatabase = "lanesmith.db";
+
+struct Percentage {
+  bool isExceededBy(uint64_t Part, uint64_t Whole) const { return Part * 100.0 > Value * Whole; }
+
+  double Value = 0;
+};
+
 void declareInject(Options &Opts, std::vector<std::string> &Faults);
 void declareArch(Options &Opts, lane::Arch &Target);
 void declareDatabase(Options &Opts, std::string &Path);
-/// `Share` is from 0 to 1.
-void declareMaxUnsupported(Options &Opts, double &Share);
+void declareMaxUnsupported(Options &Opts, Percentage &Share);
 
 /// The seed that was given, or one drawn from the system.
 uint64_t seedOrDraw(std::optional<uint64_t> Given);

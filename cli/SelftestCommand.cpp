@@ -35,16 +35,15 @@ class SelftestCommand final : public Command {
       if (!Trial)
         return Trial.takeError();
       Missed += !Trial->Kind;
-      llvm::StringRef Kind = verdictName(Trial->Kind.value_or(Verdict::Pass));
-      (Table << llvm::formatv(Row, F.Name, F.Pass, Trial->Kind ? Kind : "MISSED", Trial->Programs,
-                              Trial->Ops))
-          .flush();
-      Results.push_back(llvm::json::Object{{"name", F.Name},
-                                           {"effect", F.Effect},
-                                           {"caught", Trial->Kind.has_value()},
-                                           {"verdict", Kind},
-                                           {"programs", Trial->Programs},
-                                           {"ops", Trial->Ops}});
+      llvm::StringRef Kind = Trial->Kind ? verdictName(*Trial->Kind) : "MISSED";
+      (Table << llvm::formatv(Row, F.Name, F.Pass, Kind, Trial->Programs, Trial->Ops)).flush();
+      Results.push_back(
+          llvm::json::Object{{"name", F.Name},
+                             {"effect", F.Effect},
+                             {"caught", Trial->Kind.has_value()},
+                             {"verdict", Trial->Kind ? llvm::json::Value(Kind) : nullptr},
+                             {"programs", Trial->Programs},
+                             {"ops", Trial->Ops}});
     }
     Table << llvm::formatv("{0} of {1} caught\n", Results.size() - Missed, Results.size());
     if (Json)

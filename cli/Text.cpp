@@ -29,6 +29,19 @@ std::string forTerminal(llvm::StringRef Text) { return escapeUnprintable(Text, "
 
 std::string forOneLine(llvm::StringRef Text) { return escapeUnprintable(Text, ""); }
 
+std::string forShell(llvm::StringRef Word) {
+  auto IsPlain = [](char C) { return llvm::isAlnum(C) || llvm::StringRef("+,-./:_").contains(C); };
+  if (!Word.empty() && llvm::all_of(Word, IsPlain))
+    return Word.str();
+  if (forOneLine(Word) == Word)
+    return "'" + llvm::join(llvm::split(Word, '\''), R"('\'')") + "'";
+  std::string Result = "$'";
+  for (unsigned char Byte : Word)
+    Result += IsPlain(Byte) ? std::string(1, Byte)
+                            : llvm::formatv("\\{0}{1}{2}", Byte / 64, Byte / 8 % 8, Byte % 8).str();
+  return Result + "'";
+}
+
 std::string indentLines(llvm::StringRef Text, unsigned Spaces) {
   std::string Result;
   while (!Text.empty()) {

@@ -17,6 +17,9 @@ std::string forOneLine(llvm::StringRef Text);
 /// Replaces bytes that are not UTF-8, which `llvm::json` requires of every string.
 std::string forJson(llvm::StringRef Text);
 
+/// One word of a command that the user will paste into a shell.
+std::string forShell(llvm::StringRef Word);
+
 /// Indents each line, and ends the last with a newline.
 std::string indentLines(llvm::StringRef Text, unsigned Spaces);
 

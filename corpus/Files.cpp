@@ -7,6 +7,18 @@
 namespace lanesmith {
 
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents) {
+  // A rename would replace a link, a pipe or a device instead of writing to it.
+  if (llvm::sys::fs::file_status Status;
+      Path != "-" && !status(Path, Status, /*follow=*/false) && !is_regular_file(Status)) {
+    std::error_code Code;
+    llvm::raw_fd_ostream OS(Path, Code);
+    if (!Code) {
+      (OS << Contents).flush();
+      Code = OS.error();
+      OS.clear_error();
+    }
+    return Code ? llvm::createFileError(Path, Code) : llvm::Error::success();
+  }
   return llvm::writeToOutput(Path, [&](llvm::raw_ostream &OS) {
     OS << Contents;
     return llvm::Error::success();

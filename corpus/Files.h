@@ -7,7 +7,7 @@
 
 namespace lanesmith {
 
-/// Replaces the file whole, or leaves it as it was. "-" is the standard output.
+/// Replaces a regular file whole, or leaves it as it was. "-" is the standard output.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 
 /// The `.mlir` files in and below a folder, in order of path. Having none is an error.

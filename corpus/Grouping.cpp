@@ -1,5 +1,6 @@
 #include "corpus/Grouping.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <bit>
@@ -8,9 +9,14 @@ namespace lanesmith {
 
 std::string titleOf(Verdict Kind, const FeatureSet &Reduced) {
   using enum Feature;
+  // Control flow that could not be inlined is the cause, whichever ops happen to fill it.
+  if (FeatureSet Control = Reduced & FeatureSet{Calls, Loops, Branches}; !Control.empty())
+    return verdictName(Kind).str() + " across " +
+           llvm::join(llvm::map_to_vector(Control.members(), featureName), ", ");
+
   // The reducer removes ops, so only the features that stand for ops are known to be needed.
-  const FeatureSet Ops{Broadcast, Convert, Elementwise, Casts,   Buffers,    Slices,
-                       Calls,     Loops,   Branches,    Markers, Temporaries};
+  const FeatureSet Ops{Broadcast, Convert, Elementwise, Casts,
+                       Buffers,   Slices,  Markers,     Temporaries};
   llvm::SmallVector<llvm::StringRef> Names;
   if (!(Reduced & FeatureSet::of(FeatureGroup::Combiner)).empty())
     Names.push_back(Reduced.has(AllReduce) ? featureName(AllReduce) : "reduce");
@@ -19,10 +25,10 @@ std::string titleOf(Verdict Kind, const FeatureSet &Reduced) {
          (Names.empty() ? "load, store" : llvm::join(Names, ", "));
 }
 
-std::optional<int64_t> Grouping::match(Verdict Kind, const FeatureSet &Features) {
+std::optional<Grouping::Match> Grouping::match(Verdict Kind, const FeatureSet &Features) {
   for (const auto &[Finding, G] : Groups)
     if (G.Kind == Kind && Features.includes(G.Shared))
-      return std::has_single_bit(++Matches[Kind] + 1) ? std::nullopt : std::optional(Finding);
+      return Match{Finding, std::has_single_bit(++Matches[Kind] + 1)};
   return std::nullopt;
 }
 

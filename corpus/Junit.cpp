@@ -6,11 +6,13 @@
 
 namespace lanesmith {
 
-/// XML has no way to write most control characters, not even as references.
+/// XML has no way to write most control characters, U+FFFE or U+FFFF, even as references.
 static std::string forXml(llvm::StringRef Text) {
   std::string Clean = llvm::json::fixUTF8(Text), Escaped;
   std::ranges::replace_if(
       Clean, [](unsigned char C) { return C < ' ' && C != '\n' && C != '\t'; }, '?');
+  for (llvm::StringRef NoCharacter : {"\uFFFE", "\uFFFF"})
+    Clean = llvm::join(llvm::split(Clean, NoCharacter), "?");
   llvm::raw_string_ostream OS(Escaped);
   llvm::printHTMLEscaped(Clean, OS);
   return Escaped;

@@ -3,9 +3,10 @@
 namespace lanesmith {
 
 llvm::Expected<Shrunk> shrinkFailure(JudgePool &Judges, llvm::StringRef Text, const Ruling &Failure,
-                                     std::function<bool()> ShouldStop) {
+                                     llvm::function_ref<bool()> ShouldStop) {
   Verdict Kind = Failure.Result.verdict();
   Shrunk Result{.Last = Failure};
+  auto Stop = [&] { return Result.CutShort = Result.CutShort || ShouldStop(); };
   auto FirstInteresting =
       [&](llvm::ArrayRef<std::string> Cases) -> llvm::Expected<std::optional<size_t>> {
     std::vector<Job> Jobs;
@@ -13,22 +14,23 @@ llvm::Expected<Shrunk> shrinkFailure(JudgePool &Judges, llvm::StringRef Text, co
       Jobs.push_back(
           {Case, "case.mlir", std::nullopt, {.Assemble = Kind == Verdict::CompileError}});
     std::optional<size_t> First;
-    if (llvm::Error Broken = Judges.judgeAll(Jobs, [&](size_t I, Ruling R) {
-          if (!First && R.Result.verdict() == Kind) {
-            First = I;
-            Result.Last = std::move(R);
-          }
-        }))
+    auto Take = [&](size_t I, Ruling R) {
+      if (!First && R.Result.verdict() == Kind) {
+        First = I;
+        Result.Last = std::move(R);
+      }
+    };
+    if (llvm::Error Broken = Judges.judgeAll(Jobs, Take, Stop))
       return Broken;
     return First;
   };
   if (llvm::Error Broken =
-          reduceCase(Text, {FirstInteresting, Judges.size(), std::move(ShouldStop)})
-              .moveInto(Result.Smallest))
+          reduceCase(Text, {FirstInteresting, Judges.size(), Stop}).moveInto(Result.Smallest))
     return Broken;
   // If nothing was kept, the evidence must still point into the text that is handed over.
-  if (llvm::Error Broken = FirstInteresting(Result.Smallest.Text).takeError())
-    return Broken;
+  if (Result.Smallest.Text == Text)
+    if (llvm::Error Broken = FirstInteresting(Result.Smallest.Text).takeError())
+      return Broken;
   return Result;
 }
 

@@ -85,6 +85,11 @@ llvm::Expected<Store> Store::open(StringRef Path, bool MayCreate) {
   if (llvm::Error Failure = MayCreate ? Db->transaction([&] { return createSchema(*Db); })
                                       : Db->run("SELECT 1 FROM findings LIMIT 1"))
     return Failure;
+  // SQLite notices a missing page, but reads zeros for the missing end of one. By now it has undone
+  // any write that was cut short.
+  constexpr uint64_t SmallestPage = 512;
+  if (uint64_t Size = 0; !llvm::sys::fs::file_size(Path, Size) && Size % SmallestPage)
+    return llvm::createStringError(Path + ": the database is truncated; it was left untouched");
   return Store(std::move(*Db));
 }
 
