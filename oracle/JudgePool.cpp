@@ -8,6 +8,12 @@ namespace lanesmith {
 static void fields(auto &Visit, Job &J) { Visit(J.Text, J.Name, J.Index, J.Extra); }
 static void fields(auto &Visit, Ruling &R) { Visit(R.Result, R.Features, R.BadProgram); }
 
+static llvm::Expected<lane::OwnedProgram>
+programOf(const Job &Work, const JudgePool::Source &Programs, mlir::MLIRContext &Context) {
+  return Work.Index ? Programs(Context, *Work.Index)
+                    : lane::parseCase(Work.Text, Work.Name, Context);
+}
+
 namespace {
 /// A ruling, or why the worker cannot give any.
 using Answer = std::variant<Ruling, std::string>;
@@ -26,8 +32,7 @@ public:
     Ruling Result;
     StageSeconds Seconds;
     llvm::Expected<lane::OwnedProgram> Program = inStage(Stage::Generate, Where, Seconds, [&] {
-      auto Made = Work.Index ? Programs(*Context, *Work.Index)
-                             : lane::parseCase(Work.Text, Work.Name, *Context);
+      auto Made = programOf(Work, Programs, *Context);
       if (Made)
         Result.Features = featuresOf(**Made);
       return Made;
@@ -50,7 +55,8 @@ private:
 
 JudgePool::JudgePool(unsigned Workers, const OracleOptions &Options, const Source &Programs,
                      Limits Bounds)
-    : Pool(
+    : Programs(Programs),
+      Pool(
           Workers,
           [Options, Programs]() -> Handler {
             return [Own = std::make_shared<Judge>(Options, Programs)](llvm::StringRef Request,
@@ -85,6 +91,18 @@ static Problem blameDeath(const Reply &First, const Reply &Death) {
           "the compiler ended with " + Death.Cause, Death.Log};
 }
 
+Ruling JudgePool::ruleOnDeath(const InFlight &Sent, const Reply &SecondDeath) const {
+  Ruling Result{{.Problems = {blameDeath(*Sent.FirstDeath, SecondDeath)}}};
+  // The features died with the worker. It got as far as the compiler, so making the program is
+  // safe.
+  if (isFailure(Result.Result.verdict())) {
+    std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
+    Result.Features = featuresOf(
+        *llvm::cantFail(programOf(unpackMessage<Job>(Sent.Request), Programs, *Context)));
+  }
+  return Result;
+}
+
 llvm::Expected<std::optional<std::pair<uint64_t, Ruling>>>
 JudgePool::wait(std::chrono::milliseconds AtMost) {
   std::optional<WorkerPool::Finished> Done;
@@ -101,10 +119,9 @@ JudgePool::wait(std::chrono::milliseconds AtMost) {
       return Failure;
     return std::nullopt;
   }
-  std::optional<Reply> FirstDeath = std::move(Sent.FirstDeath);
-  Requests.erase(Done->Ticket);
+  auto Ended = Requests.extract(Done->Ticket);
   if (Died)
-    return std::pair(Done->Ticket, Ruling{{.Problems = {blameDeath(*FirstDeath, Done->Result)}}});
+    return std::pair(Done->Ticket, ruleOnDeath(Ended.mapped(), Done->Result));
   auto Given = unpackMessage<Answer>(Done->Result.Payload);
   if (auto *Why = std::get_if<std::string>(&Given))
     return llvm::createStringError(*Why);

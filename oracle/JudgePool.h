@@ -58,6 +58,9 @@ private:
     std::optional<Reply> FirstDeath;
   };
 
+  Ruling ruleOnDeath(const InFlight &Sent, const Reply &SecondDeath) const;
+
+  Source Programs;
   WorkerPool Pool;
   std::map<uint64_t, InFlight> Requests;
 };

@@ -8,7 +8,7 @@ namespace lanesmith {
 Oracle::Oracle(OracleOptions Chosen)
     : Options(std::move(Chosen)), Compiler(Options.Compiler.Make()) {
   if (Options.Gpu)
-    Gpu.emplace(*Options.Assembler);
+    Gpu.emplace(*Options.Assembler, Options.Driver);
 }
 
 namespace {
@@ -61,6 +61,8 @@ llvm::Error Trial::runOn(Simulator *Sim, GpuExecutor *Gpu) {
   if (!Gpu)
     return llvm::Error::success();
   llvm::Expected<Outcome> OnGpu = Gpu->run(Run);
+  if (OnGpu.errorIsA<LaunchMismatch>())
+    OnGpu = Outcome{.Problems = {unsupported("cannot launch the PTX", OnGpu.takeError())}};
   if (!OnGpu)
     return OnGpu.takeError();
   // A kernel that ends on the GPU is no endless loop, only too long to simulate.

@@ -15,6 +15,7 @@ struct OracleOptions {
   /// Whether a program for another architecture is only simulated, instead of `unsupported`.
   bool GpuIsOptional = false;
   std::optional<Ptxas> Assembler;
+  GpuOptions Driver;
 };
 
 /// What to do with one program beyond judging it.
