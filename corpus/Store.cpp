@@ -82,14 +82,17 @@ llvm::Expected<Store> Store::open(StringRef Path, bool MayCreate) {
   llvm::Expected<Sqlite> Db = Sqlite::open(Path, MayCreate);
   if (!Db)
     return Db.takeError();
-  if (llvm::Error Failure = MayCreate ? Db->transaction([&] { return createSchema(*Db); })
-                                      : Db->run("SELECT 1 FROM findings LIMIT 1"))
-    return Failure;
-  // SQLite notices a missing page, but reads zeros for the missing end of one. By now it has undone
-  // any write that was cut short.
+  // Read before any write. This also makes SQLite undo a write that was cut short.
+  llvm::Expected<int64_t> Tables = Db->integer("SELECT count(*) FROM sqlite_schema");
+  if (!Tables)
+    return Tables.takeError();
+  // SQLite notices a missing page, but reads zeros for the missing end of one.
   constexpr uint64_t SmallestPage = 512;
   if (uint64_t Size = 0; !llvm::sys::fs::file_size(Path, Size) && Size % SmallestPage)
     return llvm::createStringError(Path + ": the database is truncated; it was left untouched");
+  if (MayCreate && *Tables == 0)
+    if (llvm::Error Failure = Db->transaction([&] { return createSchema(*Db); }))
+      return Failure;
   return Store(std::move(*Db));
 }
 
