@@ -23,6 +23,13 @@ TEST(Text, IndentsAllButEmptyLines) {
   EXPECT_EQ(indentLines("", 2), "");
 }
 
+TEST(Text, QuotesAShellWordOnlyWhereNeeded) {
+  EXPECT_EQ(forShell("runs/night-1.db"), "runs/night-1.db");
+  EXPECT_EQ(forShell(""), "''");
+  EXPECT_EQ(forShell("it's;`x`"), R"('it'\''s;`x`')");
+  EXPECT_EQ(forShell("a\n1\xff'"), R"($'a\0121\377\047')");
+}
+
 TEST(Text, SuggestsOnlyWhatIsClose) {
   EXPECT_EQ(suggestion("repaly", {"report", "replay"}), "; did you mean 'replay'?");
   EXPECT_EQ(suggestion("find", {"fuzz", "findings"}), "; did you mean 'findings'?");

@@ -1,0 +1,1 @@
+lanesmith_unit_test(corpus SOURCES GroupingTest.cpp StoreTest.cpp LINK lanesmith_corpus)

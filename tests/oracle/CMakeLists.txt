@@ -1,0 +1,3 @@
+lanesmith_unit_test(oracle SOURCES OracleTest.cpp ProfileTest.cpp LINK lanesmith_oracle)
+lanesmith_use_mlir_headers(oracle_test)
+add_dependencies(oracle_test stand_in_driver)

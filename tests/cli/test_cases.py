@@ -1,0 +1,177 @@
+"""gen, check, compile, reduce, profile and replay."""
+
+import json
+import os
+import shutil
+import unittest
+from xml.etree import ElementTree
+
+from harness import CASE, FAULT, FOREIGN, UNCERTAIN_CASE, CommandTest
+
+TEXT = CASE.read_text()
+
+
+class BadInput(CommandTest):
+    def test_a_bad_case_exits_2_and_is_named(self):
+        head = "lane.program version 1 sm_90 warps 1 ctas 1 "
+        cases = {
+            "empty": "",
+            "truncated": TEXT[: len(TEXT) * 2 // 3],
+            "binary": bytes(range(256)) * 4,
+            "deep": head + "{" * 200_000,
+            "deep-attribute": "#l = " + "[" * 200_000,
+            "newer": TEXT.replace("version 1", "version 999"),
+        }
+        for kind, contents in cases.items():
+            path = self.write(f"{kind}/bad case.mlir", contents)
+            for command in ("check", "compile", "reduce", "profile", "replay"):
+                with self.subTest(kind=kind, command=command):
+                    result = self.lanesmith(
+                        command, kind if command == "replay" else path, status=2
+                    )
+                    self.assertIn(f"error: {path}", result.stderr)
+                    self.assertEqual(result.stdout, "")
+
+    def test_a_missing_file_or_a_folder_without_cases(self):
+        self.write("folder/notes.txt", "")
+        for command in ("check", "compile", "reduce", "profile", "replay"):
+            for path in ("absent", "folder"):
+                self.assertIn(f"error: {path}: ", self.lanesmith(command, path, status=2).stderr)
+
+    def test_bad_options_are_named(self):
+        for *command, option, value in (
+            ("check", CASE, "--inject", "no-such-fault"),
+            ("check", CASE, "--target", "nvcc"),
+            ("compile", CASE, "--emit", "sass"),
+            ("fuzz", "--only", "no-such-feature"),
+            ("fuzz", "--time", "17"),
+            ("fuzz", "--max-unsupported", "101"),
+            ("gen", "--seed", "1", "--arch", "sm_70"),
+            ("selftest", "--inject", "no-such-fault"),
+        ):
+            self.assertIn(value, self.lanesmith(*command, option, value, status=2).stderr)
+        self.assertEqual(os.listdir(self.folder), [])
+
+    def test_on_gpu_without_one_exits_3(self):
+        for command in (("check", CASE), ("fuzz", "--count", 1), ("reduce", CASE)):
+            result = self.lanesmith(*command, "--on", "gpu", status=3)
+            self.assertRegex(result.stderr, r"--on gpu needs a usable GPU: \S")
+        self.assertEqual(os.listdir(self.folder), [])
+
+
+class Check(CommandTest):
+    def test_a_generated_program_repeats_and_passes(self):
+        text = self.lanesmith("gen", "--seed", 5, "--index", 2, "--without", "calls").stdout
+        self.assertEqual(self.shell(text.splitlines()[0].removeprefix("// ")).stdout, text)
+        result = self.json("check", self.write("case.mlir", text))
+        self.assertEqual((result["file"], result["verdict"]), ("case.mlir", "pass"))
+        self.assertGreater(result["warp_instructions"], 0)
+        self.assertGreater(result["seconds"], 0)
+
+    def test_crlf_and_a_byte_order_mark(self):
+        path = self.write("from windows.mlir", "\ufeff" + TEXT.replace("\n", "\r\n"))
+        self.assertIn(f"{path}: pass\n", self.lanesmith("check", path).stdout)
+        self.assertEqual(
+            self.lanesmith("compile", path).stdout, self.lanesmith("compile", CASE).stdout
+        )
+
+    def test_a_wrong_result_shows_the_index_and_both_values(self):
+        output = self.lanesmith("check", CASE, *FAULT, status=1).stdout
+        self.assertRegex(output, r":12:5: output 0, element \[0\]: expected -?\d+ .*, found -?\d+")
+
+    def test_results_come_in_the_order_of_the_files(self):
+        paths = [str(CASE), "absent.mlir", str(UNCERTAIN_CASE), self.write("empty.mlir", "")]
+        results = self.json_lines("check", *paths, "--jobs", 2, status=2)
+        self.assertEqual([r["file"] for r in results], paths)
+        self.assertEqual([r["verdict"] for r in results], ["pass", None, "unsupported", None])
+        self.assertIn("No such file", results[1]["error"])
+
+    def test_what_cannot_be_judged_exits_3(self):
+        for command in ("check", "reduce", "profile"):
+            result = self.lanesmith(command, UNCERTAIN_CASE, status=3)
+            self.assertIn("no single certain result", result.stdout + result.stderr)
+
+    def test_a_foreign_name_stays_text(self):
+        path = self.write(FOREIGN, TEXT)
+        self.assertIn(r"\x1b[2J\x0a", self.lanesmith("check", path, *FAULT, status=1).stdout)
+        self.assertIn("\x1b[2J\n\ufffd", self.json("check", path, *FAULT, status=1)["file"])
+
+
+class Compile(CommandTest):
+    def test_each_kind_of_text(self):
+        for kind, mark in (("mlir", "llvm.func"), ("llvm", "define "), ("ptx", ".entry")):
+            self.assertIn(mark, self.lanesmith("compile", CASE, "--emit", kind).stdout)
+
+    @unittest.skipUnless(shutil.which("ptxas"), "there is no ptxas in PATH")
+    def test_a_cubin(self):
+        self.lanesmith("compile", CASE, "--emit", "cubin", "-o", "k.cubin")
+        self.assertEqual((self.folder / "k.cubin").read_bytes()[:4], b"\x7fELF")
+
+    def test_output_goes_through_a_link(self):
+        (self.folder / "link").symlink_to(self.write("kernel.ptx", "old"))
+        self.lanesmith("compile", CASE, "-o", "link")
+        self.assertIn(".entry", (self.folder / "kernel.ptx").read_text())
+
+    def test_output_that_cannot_be_written_is_named(self):
+        self.assertIn(
+            "no/k.ptx", self.lanesmith("compile", CASE, "-o", "no/k.ptx", status=3).stderr
+        )
+
+
+class Reduce(CommandTest):
+    def test_the_result_is_smaller_and_still_fails(self):
+        result = self.lanesmith("reduce", CASE, *FAULT, "-o", "small.mlir")
+        self.assertIn("wrong-result in 3 ops", result.stderr)
+        self.lanesmith("check", "small.mlir", *FAULT, status=1)
+        self.lanesmith("check", "small.mlir")
+
+    def test_a_case_that_passes_is_bad_input(self):
+        self.assertIn("nothing to reduce", self.lanesmith("reduce", CASE, status=2).stderr)
+
+
+class Profile(CommandTest):
+    def test_each_warp_has_its_regions_one_inside_the_other(self):
+        path = self.write("case.mlir", TEXT.replace('"sum"', r'"<script>\22\1B\FF"'))
+        self.lanesmith("profile", path, "-o", "trace.json")
+        events = json.loads((self.folder / "trace.json").read_bytes())["traceEvents"]
+        self.assertEqual({event["ph"] for event in events}, {"X"})
+        for warp in ("warp 0", "warp 1"):
+            inner, outer = (event for event in events if event["tid"] == warp)
+            self.assertEqual((inner["name"], outer["name"]), ('<script>"\x1b\ufffd', "all"))
+            self.assertLess(outer["ts"], inner["ts"])
+            self.assertLess(inner["ts"] + inner["dur"], outer["ts"] + outer["dur"])
+
+    def test_a_failing_case_gives_no_trace(self):
+        self.assertEqual(self.lanesmith("profile", CASE, *FAULT, status=1).stdout, "")
+
+    def test_a_case_without_markers_is_bad_input(self):
+        path = self.write("case.mlir", TEXT.replace("lane.record", "// lane.record"))
+        self.assertIn("nothing to profile", self.lanesmith("profile", path, status=2).stderr)
+
+
+class Replay(CommandTest):
+    def test_junit_tells_failures_from_errors_and_keeps_foreign_text(self):
+        self.write(f"cases/{FOREIGN}.mlir", TEXT)
+        self.write("cases/below/uncertain.mlir", UNCERTAIN_CASE.read_text())
+        self.write("cases/empty.mlir", "")
+        self.lanesmith("replay", "cases", *FAULT, "--junit", "out.xml", status=2)
+        suite = ElementTree.parse(self.folder / "out.xml").getroot()
+        self.assertEqual([suite.get(n) for n in ("tests", "failures", "errors")], ["3", "1", "2"])
+        self.assertEqual(
+            [(case[0].tag, case[0].get("message")) for case in suite],
+            [("failure", "wrong-result"), ("error", "unsupported"), ("error", "bad case")],
+        )
+        self.assertIn("'b\" <script>&", suite[0].get("name"))
+        self.assertIn("'b\" <script>&", suite[0][0].text)
+
+    def test_the_share_of_unsupported_cases(self):
+        self.write("cases/sound.mlir", TEXT)
+        self.write("cases/uncertain.mlir", UNCERTAIN_CASE.read_text())
+        self.lanesmith("replay", "cases", status=3)
+        self.lanesmith("replay", "cases", "--max-unsupported", "49%", status=3)
+        self.lanesmith("replay", "cases", "--max-unsupported", "50%")
+        self.lanesmith("replay", "cases", "--max-unsupported", "50%", *FAULT, status=1)
+
+
+if __name__ == "__main__":
+    unittest.main()
