@@ -12,5 +12,5 @@ lanesmith_library(compiler
   LINK
     lanesmith_dialect llvm_codegen MLIRArithToLLVM MLIRBuiltinToLLVMIRTranslation
     MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRLLVMToLLVMIRTranslation MLIRNVVMToLLVMIRTranslation
-    MLIRPass MLIRSCFToControlFlow)
+    MLIRPass MLIRSCFToControlFlow MLIRTransforms)
 lanesmith_use_mlir_headers(lanesmith_compiler)

@@ -6,6 +6,7 @@
 #include "ir/dialect/CaseRules.h"
 
 #include "mlir/Pass/Pass.h"
+#include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
 
@@ -69,6 +70,8 @@ void registerPasses() {
   static constexpr Stage VerifyCase = {
       "lane-verify-case", "Check that the program holds only what a case may",
       [](lane::ProgramOp Program, const FaultSet &) { return lane::verifyCaseRules(Program); }};
+  registerCanonicalizerPass();
+  registerCSEPass();
   registerPass([] { return std::make_unique<StagePass>(VerifyCase); });
   for (const Stage &S : stages())
     registerPass([&S] { return std::make_unique<StagePass>(S); });

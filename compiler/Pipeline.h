@@ -16,7 +16,8 @@ llvm::ArrayRef<Stage> stages();
 /// The dialects that the stages make, and their translations to LLVM IR.
 void registerDialects(mlir::DialectRegistry &Registry);
 
-/// Makes each stage a pass of MLIR's registry, with an option `inject`.
+/// Makes each stage a pass of MLIR's registry, with an option `inject`, beside upstream's clean-up
+/// passes.
 void registerPasses();
 
 } // namespace lanesmith::compiler

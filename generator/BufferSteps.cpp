@@ -119,6 +119,12 @@ bool addTemporary(Draft &D) {
   return write(D, Tensor, D.add<lane::TemporaryOp>(T, Name));
 }
 
+void readTemporaries(Draft &D) {
+  for (auto [Name, T] : D.Temporaries)
+    if (Value Buffer = D.Draw.chance(50) ? D.add<lane::TemporaryOp>(T, Name) : Value())
+      read(D, Buffer);
+}
+
 bool addBufferAccess(Draft &D) {
   if (D.Scope.Buffers.empty())
     return false;

@@ -18,6 +18,7 @@ static void addKernel(Draft &D, StringRef Name) {
   D.Scope = {};
   D.Arena.popTo(0);
   D.StepsLeft = llvm::divideCeil(D.Mix.Steps, D.Mix.Kernels);
+  readTemporaries(D);
   fillBlock(D, D.StepsLeft);
   func::ReturnOp::create(D);
 }

@@ -14,6 +14,8 @@ static unsigned shareOf(Feature F) {
   case Feature::Rank2:
   case Feature::SpecialFloats:
     return 60;
+  case Feature::I32:
+  case Feature::Stages:
   case Feature::Views:
   case Feature::Temporaries:
   case Feature::Mma:
@@ -38,7 +40,7 @@ Policy::Policy(Random &Draw, const FeatureFilter &Filter) {
 
   WarpBits = Draw.weighted({14, 22, 30, 18, 10, 6});
   BlockBits = uses(Feature::Clusters) ? 1 + Draw.weighted({35, 30, 22, 13}) : 0;
-  RegisterBits = Draw.weighted({8, 17, 30, 30, 12, 3});
+  RegisterBits = Draw.weighted({6, 12, 30, 34, 15, 3});
   ZeroBasis = uses(Feature::ZeroBases) ? Draw.pick({0, 10, 25, 45}) : 0;
   Reuse = Draw.pick({20, 45, 70});
   auto ShareIf = [&](Feature F) { return uses(F) ? Draw.pick({35U, 70U}) : 0; };

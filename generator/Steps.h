@@ -18,6 +18,8 @@ mlir::Value combineElementwise(Draft &D, mlir::Value Left, mlir::Value Right);
 bool addBuffer(Draft &D);
 bool addSlice(Draft &D);
 bool addTemporary(Draft &D);
+/// Reads some of what earlier kernels left in temporaries.
+void readTemporaries(Draft &D);
 /// Reads or overwrites a visible buffer, or a view of it.
 bool addBufferAccess(Draft &D);
 /// Reads the buffers, from the `First` visible one on, that were last written and not read.

@@ -9,8 +9,10 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Pass.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Scalar.h"
 
 namespace lanesmith::compiler {
 
@@ -39,7 +41,7 @@ llvm::TargetMachine &Nvptx::machineFor(lane::Arch Target) {
     Machine.reset(llvm::TargetRegistry::lookupTarget(Triple, Unused)
                       ->createTargetMachine(Triple, Blackwell ? "sm_100a" : stringifyArch(Target),
                                             Blackwell ? "+ptx86" : "+ptx80", {}, std::nullopt,
-                                            std::nullopt, llvm::CodeGenOptLevel::Less));
+                                            std::nullopt, llvm::CodeGenOptLevel::None));
   }
   return *Machine;
 }
@@ -64,6 +66,8 @@ llvm::Expected<std::string> Nvptx::emit(mlir::ModuleOp Module, lane::Arch Target
     return Text.str().str();
   }
   llvm::legacy::PassManager Passes;
+  // ptxas does the optimising; LLVM's would double the time that a program takes.
+  Passes.add(llvm::createEarlyCSEPass());
   if (Machine.addPassesToEmitFile(Passes, OS, nullptr, llvm::CodeGenFileType::AssemblyFile))
     return llvm::createStringError("LLVM's NVPTX back end cannot emit assembly");
   Passes.run(*Translated);

@@ -1,0 +1,1 @@
+lanesmith_unit_test(compiler SOURCES ConversionTest.cpp LINK lanesmith_generator lanesmith_oracle)
