@@ -1,0 +1,15 @@
+lanesmith_unit_test(launch SOURCES CompareTest.cpp LaunchFileTest.cpp LINK lanesmith_launch)
+
+option(LANESMITH_INPUT_FUZZERS "Build the libFuzzer targets for PTX and launch files" OFF)
+
+# lanesmith_input_fuzzer(<name> <source> <library>) instruments the library and defines
+# <name>_fuzzer; see scripts/full/fuzz-inputs.
+function(lanesmith_input_fuzzer name source library)
+  if(LANESMITH_INPUT_FUZZERS)
+    target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
+    add_executable(${name}_fuzzer ${source})
+    target_link_libraries(${name}_fuzzer PRIVATE ${library} -fsanitize=fuzzer)
+  endif()
+endfunction()
+
+lanesmith_input_fuzzer(launch LaunchFuzzer.cpp lanesmith_launch)

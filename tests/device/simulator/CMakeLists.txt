@@ -1,0 +1,11 @@
+lanesmith_unit_test(simulator
+  SOURCES ExecutionTest.cpp Explorer.cpp FloatTest.cpp Harness.cpp HazardTest.cpp IntegerTest.cpp
+          ModuleTest.cpp ScheduleTest.cpp Semantics.cpp
+  LINK lanesmith_simulator)
+
+add_executable(simulator_benchmark Benchmark.cpp)
+target_link_libraries(simulator_benchmark PRIVATE lanesmith_simulator)
+set_target_properties(simulator_benchmark PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+lanesmith_input_fuzzer(ptx PtxFuzzer.cpp lanesmith_simulator)

@@ -1,0 +1,187 @@
+#include "device/launch/LaunchFile.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+#include <filesystem>
+#include <fstream>
+#include <sys/resource.h>
+
+using testing::HasSubstr;
+
+namespace lanesmith {
+
+static bool operator==(const BufferArgument &A, const BufferArgument &B) {
+  return A.Index == B.Index && A.Offset == B.Offset;
+}
+
+// The bindings stop compiling if a field is added, which the round trip must then cover.
+static bool operator==(const Buffer &A, const Buffer &B) {
+  const auto &[Name, Initial, Expected, Temporary] = A;
+  return std::tie(Name, Initial, Expected, Temporary) ==
+         std::tie(B.Name, B.Initial, B.Expected, B.Temporary);
+}
+
+static bool operator==(const Kernel &A, const Kernel &B) {
+  const auto &[Entry, Grid, Block, Cluster, Shared, Arguments] = A;
+  return std::tie(Entry, Grid, Block, Cluster, Shared, Arguments) ==
+         std::tie(B.Entry, B.Grid, B.Block, B.Cluster, B.DynamicSharedBytes, B.Arguments);
+}
+
+static bool operator==(const Launch &A, const Launch &B) {
+  const auto &[Ptx, PtxName, Buffers, Kernels] = A;
+  return std::tie(Ptx, PtxName, Buffers, Kernels) ==
+         std::tie(B.Ptx, B.PtxName, B.Buffers, B.Kernels);
+}
+
+namespace {
+
+class LaunchFile : public testing::Test {
+protected:
+  void SetUp() override {
+    llvm::SmallString<128> Path;
+    ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("a launch", Path));
+    Folder = Path.str();
+    write("k.ptx", "ptx");
+    write("four.bin", "\1\2\3\4");
+  }
+
+  void TearDown() override { std::filesystem::remove_all(Folder); }
+
+  void write(const std::string &Name, const std::string &Contents) {
+    std::ofstream(Folder + "/" + Name, std::ios::binary) << Contents;
+  }
+
+  llvm::Expected<Launch> read(const std::string &Json) {
+    write("launch.json", Json);
+    return readLaunchFile(Folder + "/launch.json");
+  }
+
+  std::string errorOf(const std::string &Json) { return llvm::toString(read(Json).takeError()); }
+
+  static std::string with(const std::string &Fields) {
+    return R"({"ptx": "k.ptx", "entry": "k", "grid": [2], "block": [32], )" + Fields + "}";
+  }
+
+  std::string Folder;
+};
+
+TEST_F(LaunchFile, ReadsThePlainFormat) {
+  Launch L = llvm::cantFail(read(
+      R"({"ptx": "k.ptx", "entry": "k", "grid": [4, 3, 1], "block": [128, 1, 2], "cluster": [2, 1, 1],
+          "shared": 512, "args": [{"bytes": 4, "init": "four.bin"},
+                                  {"bytes": 4, "fill": 165, "expect": "four.bin"}, {"u64": 258}]})"));
+  EXPECT_EQ(L.Ptx, "ptx");
+  EXPECT_EQ(L.PtxName, "k.ptx");
+  EXPECT_EQ(L.Buffers, (std::vector<Buffer>{{"args[0]", {1, 2, 3, 4}},
+                                            {"args[1]", Bytes(4, 165), Bytes{1, 2, 3, 4}}}));
+  EXPECT_EQ(L.Kernels, (std::vector<Kernel>{{"k",
+                                             {4, 3, 1},
+                                             {128, 1, 2},
+                                             {2, 1, 1},
+                                             512,
+                                             {BufferArgument{0}, BufferArgument{1},
+                                              Bytes{2, 1, 0, 0, 0, 0, 0, 0}}}}));
+}
+
+TEST_F(LaunchFile, ReadsScalarsAndNamedBuffers) {
+  Launch L = llvm::cantFail(read(with(
+      R"("buffers": [{"name": "a", "bytes": 1, "fill": 0}, {"name": "b", "bytes": 8, "temporary": true}],
+         "args": [{"u8": 255}, {"s16": -2}, {"f32": 1}, {"f64": -2.0}, {"u64": 18446744073709551615},
+                  {"hex": "00ff10"}, {"buffer": "b", "offset": 8}])")));
+  EXPECT_EQ(L.Kernels.at(0).Arguments,
+            (std::vector<Argument>{Bytes{255}, Bytes{0xFE, 0xFF}, Bytes{0, 0, 0x80, 0x3F},
+                                   Bytes{0, 0, 0, 0, 0, 0, 0, 0xC0}, Bytes(8, 0xFF),
+                                   Bytes{0, 0xFF, 0x10}, BufferArgument{1, 8}}));
+}
+
+TEST_F(LaunchFile, RoundTrips) {
+  Launch L{"text\r\n",
+           "stage one.ptx",
+           {{"in", {1, 2, 3}},
+            {"", {}},
+            {"in", Bytes(9, 7), Bytes(9, 8)},
+            {"tmp", Bytes(4), std::nullopt, true}},
+           {{"a",
+             {4, 2, 1},
+             {32, 2, 2},
+             {2, 2, 1},
+             64,
+             {BufferArgument{2, 5}, Bytes{1}, Bytes{1, 2, 3}}},
+            {"b", {}, {}, {}, 0, {Bytes(8, 0xFF), Bytes(16, 3), Bytes{}, BufferArgument{3}}}}};
+  ASSERT_EQ(llvm::toString(writeLaunchFile(L, Folder + "/new/folder")), "");
+  EXPECT_EQ(llvm::cantFail(readLaunchFile(Folder + "/new/folder/launch.json")), L);
+}
+
+TEST_F(LaunchFile, AcceptsCrlfAndByteOrderMarks) {
+  write("k.ptx", "\xEF\xBB\xBFptx\r\n");
+  EXPECT_EQ(llvm::cantFail(read("\xEF\xBB\xBF" + with("\r\n\"shared\": 0\r\n") + "\r\n")).Ptx,
+            "ptx\r\n");
+}
+
+TEST_F(LaunchFile, ErrorsNameTheFileThePlaceAndTheCause) {
+  const std::pair<std::string, std::string> Cases[] = {
+      {"", "not valid JSON"},
+      {"{\"ptx\":\n 1,", "not valid JSON: [2:"},
+      {std::string("\0\xFF\xFE", 3), "not valid JSON"},
+      {std::string(200000, '['), "nested more than 16 levels deep"},
+      {"[]", "expected an object, found []"},
+      {"{}", "entry: expected a string, found nothing"},
+      {R"({"version": 2, "novelty": 1})", "version: this lanesmith reads versions up to 1"},
+      {R"({"ptx": "k.ptx", "kernels": []})", "kernels: expected at least one kernel"},
+      {R"({"ptx": ".", "entry": "k", "grid": [1], "block": [1]})", "not a regular file"},
+      {with(R"("cluster": [4])"), "cluster: expected extents that divide the grid's"},
+      {with(R"("cluster": [0])"), "cluster[0]: expected an integer from 1 to 32, found 0"},
+      {with(R"("shared": -1)"), "shared: expected an integer from 0"},
+      {with(R"("args": [{"bytes": 4, "fill": 0, "expcet": "four.bin"}])"),
+       "args[0].expcet: unknown field"},
+      {with(R"("args": [{"bytes": 8, "init": "four.bin"}])"),
+       "four.bin: expected 8 bytes, found 4"},
+      {with(R"("args": [{"bytes": 4, "init": "none.bin"}])"), "none.bin': No such file"},
+      {with(R"("args": [{"bytes": 4}])"), "args[0]: expected init, fill or temporary"},
+      {with(R"("args": [{"bytes": 4, "fill": 256}])"),
+       "args[0].fill: expected an integer from 0 to 255"},
+      {with(R"("args": [{"u8": 1}, {"s8": 128}])"),
+       "args[1].s8: expected an integer from -128 to 127"},
+      {with(R"("args": [{"u32": 1.5}])"), "args[0].u32: expected an integer"},
+      {with(R"("args": [{"hex": "abc"}])"), "pairs of hexadecimal digits"},
+      {with(R"("args": [{"buffer": 0}])"), "a buffer declared earlier"},
+      {with(R"("args": [7])"), "args[0]: expected an object with bytes, buffer or one of"}};
+  for (const auto &[Json, Cause] : Cases)
+    EXPECT_THAT(errorOf(Json),
+                testing::AllOf(testing::StartsWith(Folder + "/launch.json: "), HasSubstr(Cause)));
+  EXPECT_THAT(llvm::toString(readLaunchFile(Folder + "/none.json").takeError()),
+              HasSubstr("none.json"));
+  EXPECT_THAT(llvm::toString(writeLaunchFile({}, Folder + "/k.ptx/under")),
+              HasSubstr("k.ptx/under"));
+}
+
+TEST_F(LaunchFile, RefusesAbsurdSizesBeforeAllocating) {
+  auto PeakKibibytes = [] {
+    rusage Usage{};
+    getrusage(RUSAGE_SELF, &Usage);
+    return Usage.ru_maxrss;
+  };
+  long Before = PeakKibibytes();
+  std::filesystem::resize_file(Folder + "/four.bin", uint64_t{1} << 33);
+  const std::pair<std::string, std::string> Cases[] = {
+      {with(R"("args": [{"bytes": 1099511627776, "fill": 0}])"), "args[0].bytes"},
+      {with(R"("args": [{"bytes": 1e30, "fill": 0}])"), "args[0].bytes"},
+      {with(R"("args": [{"bytes": 1, "fill": 0}, {"bytes": 268435456, "fill": 0}])"), "together"},
+      {with(R"("args": [{"bytes": 4, "init": "four.bin"}])"), "found 8589934592"},
+      {with(R"("shared": 4294967296)"), "shared"},
+      {R"({"ptx": "four.bin", "entry": "k", "grid": [1], "block": [1]})", "at most 33554432 bytes"},
+      {R"({"ptx": "k.ptx", "entry": "k", "grid": [65535, 65535, 65535], "block": [1]})", "grid"},
+      {R"({"ptx": "k.ptx", "entry": "k", "grid": [1], "block": [1024, 2]})",
+       "at most 1024 threads"},
+      {std::string(LaunchLimits::JsonBytes + 1, ' '), "at most 1048576 bytes"}};
+  for (const auto &[Json, Cause] : Cases)
+    EXPECT_THAT(errorOf(Json), HasSubstr(Cause));
+  EXPECT_LT(PeakKibibytes() - Before, 64 << 10);
+}
+
+} // namespace
+} // namespace lanesmith
