@@ -21,22 +21,29 @@ std::string placeOf(Location Loc) {
 }
 
 llvm::Error captureDiagnostics(MLIRContext &Context, function_ref<LogicalResult()> Action) {
+  // A diagnostic may quote an attribute or an op as large as the case.
+  constexpr size_t MostBytes = 2000;
   std::string First;
   ScopedDiagnosticHandler Handler(&Context, [&](Diagnostic &D) {
     if (First.empty() && D.getSeverity() == DiagnosticSeverity::Error)
       First = placeOf(D.getLocation()) + D.str();
   });
-  return failed(Action()) ? llvm::createStringError(First) : llvm::Error::success();
+  if (succeeded(Action()))
+    return llvm::Error::success();
+  return llvm::createStringError(First.size() > MostBytes ? First.substr(0, MostBytes) + "..."
+                                                          : First);
 }
 
 llvm::Expected<std::string> readCaseText(StringRef Path) {
+  constexpr StringRef ByteOrderMark = "\xEF\xBB\xBF";
   // One byte past the limit is enough to refuse the file, and a pipe has no size to ask for.
+  constexpr size_t MostBytes = ByteOrderMark.size() + MaxCaseBytes;
   llvm::Expected<llvm::sys::fs::file_t> File = llvm::sys::fs::openNativeFileForRead(Path);
   if (!File)
     return llvm::createStringError(Path + ": " + llvm::toString(File.takeError()));
   std::string Text;
   llvm::Error Failure = llvm::Error::success();
-  for (std::array<char, 1 << 16> Chunk; !Failure && Text.size() <= MaxCaseBytes;) {
+  for (std::array<char, 1 << 16> Chunk; !Failure && Text.size() <= MostBytes;) {
     size_t Read = 0;
     Failure = llvm::sys::fs::readNativeFile(*File, Chunk).moveInto(Read);
     if (!Read)
@@ -47,7 +54,7 @@ llvm::Expected<std::string> readCaseText(StringRef Path) {
   if (Failure)
     return llvm::createStringError(Path + ": " + llvm::toString(std::move(Failure)));
   StringRef Rest = Text;
-  Rest.consume_front("\xEF\xBB\xBF");
+  Rest.consume_front(ByteOrderMark);
   return Rest.str();
 }
 
@@ -62,9 +69,12 @@ llvm::Expected<OwnedProgram> parseCase(StringRef Text, StringRef Name, MLIRConte
                                  ParserConfig(&Context, /*verifyAfterParse=*/false), Name);
       }))
     return Malformed;
-  if (!llvm::hasSingleElement(Top) || !isa<ProgramOp>(Top.front()))
-    return llvm::createStringError(Name + ": a case holds exactly one lane.program, found " +
-                                   (Top.empty() ? "nothing" : "other ops"));
+  if (Top.empty())
+    return llvm::createStringError(Name + ": a case holds exactly one lane.program, found nothing");
+  if (Operation *Other = isa<ProgramOp>(Top.front()) ? Top.front().getNextNode() : &Top.front())
+    return llvm::createStringError(placeOf(Other->getLoc()) +
+                                   "a case holds exactly one lane.program and no other op, found " +
+                                   Other->getName().getStringRef());
   auto Program = cast<ProgramOp>(Top.front());
   Program->remove();
   OwnedProgram Owned(Program);
@@ -82,7 +92,8 @@ llvm::Expected<OwnedProgram> readCase(StringRef Path, MLIRContext &Context) {
 
 llvm::Error verifyCase(ProgramOp Program) {
   return captureDiagnostics(*Program.getContext(), [&] {
-    return success(succeeded(verify(Program)) && succeeded(verifyCaseRules(Program)));
+    return success(succeeded(verifyCaseVocabulary(Program)) && succeeded(verify(Program)) &&
+                   succeeded(verifyCaseRules(Program)));
   });
 }
 

@@ -74,9 +74,6 @@ static LogicalResult verifyFunction(func::FuncOp Function) {
 }
 
 static LogicalResult verifyCaseOp(Operation *Op) {
-  if (!Op->getDiscardableAttrDictionary().empty())
-    return Op->emitOpError() << "has an unknown attribute '"
-                             << Op->getDiscardableAttrs().begin()->getName().getValue() << "'";
   if (isa<ProgramOp>(Op->getParentOp()) && !isa<func::FuncOp>(Op))
     return Op->emitOpError() << "must stand in a function";
   if (isCaseArithmetic(Op))
@@ -87,13 +84,41 @@ static LogicalResult verifyCaseOp(Operation *Op) {
     return verifyFunction(Function);
   if (auto Alloc = dyn_cast<AllocOp>(Op); Alloc && Alloc.getOffset())
     return Op->emitOpError() << "may not choose its offset in a case";
-  if (isa<scf::IfOp, scf::YieldOp, func::CallOp, func::ReturnOp>(Op) ||
-      (isa<LaneDialect>(Op->getDialect()) && !Op->hasTrait<Lowered>() && !isa<ProgramOp>(Op)))
+  return success();
+}
+
+static bool isInVocabulary(Operation *Op) {
+  return isCaseArithmetic(Op) ||
+         isa<scf::ForOp, scf::IfOp, scf::YieldOp, func::FuncOp, func::CallOp, func::ReturnOp>(Op) ||
+         (isa<LaneDialect>(Op->getDialect()) && !Op->hasTrait<Lowered>() && !isa<ProgramOp>(Op));
+}
+
+LogicalResult verifyCaseVocabulary(ProgramOp Program) {
+  unsigned Ops = 0, Functions = 0;
+  auto VerifyOp = [&](Operation *Op) -> LogicalResult {
+    if (Op != Program && !isInVocabulary(Op))
+      return Op->emitOpError() << "cannot stand in a case";
+    if (!Op->getDiscardableAttrs().empty())
+      return Op->emitOpError() << "has an unknown attribute '"
+                               << Op->getDiscardableAttrs().begin()->getName().getValue() << "'";
+    if (size_t Most = std::max(Op->getNumOperands(), Op->getNumResults()); Most > MaxMembers)
+      return Op->emitOpError() << "may have " << MaxMembers << " operands or results, found "
+                               << Most;
+    if (++Ops > MaxOps)
+      return Op->emitOpError() << "is past the " << MaxOps << " ops that a case may have";
+    if (isa<func::FuncOp>(Op) && ++Functions > MaxFunctions)
+      return Op->emitOpError() << "is past the " << MaxFunctions
+                               << " functions that a case may have";
     return success();
-  return Op->emitOpError() << "cannot stand in a case";
+  };
+  WalkResult Walk =
+      Program->walk<WalkOrder::PreOrder>([&](Operation *Op) { return WalkResult(VerifyOp(Op)); });
+  return failure(Walk.wasInterrupted());
 }
 
 LogicalResult verifyCaseRules(ProgramOp Program) {
+  if (failed(verifyCaseVocabulary(Program)))
+    return failure();
   uint64_t BufferBytes = 0;
   WalkResult Walk = Program.getBodyRegion().walk([&](Operation *Op) {
     if (auto Alloc = dyn_cast<AllocOp>(Op))

@@ -122,27 +122,6 @@ LogicalResult LayoutAttr::verifyEncoding(ArrayRef<int64_t> Extents, Type,
   return success();
 }
 
-Attribute RecipeAttr::parse(AsmParser &Parser, Type) {
-  SMLoc Start = Parser.getCurrentLocation();
-  FailureOr<Pattern> Kind = FieldParser<Pattern>::parse(Parser);
-  SmallVector<int64_t, 2> Arguments;
-  uint32_t Seed = 0;
-  if (failed(Kind) ||
-      Parser.parseCommaSeparatedList(
-          AsmParser::Delimiter::OptionalParen,
-          [&] { return Parser.parseInteger(Arguments.emplace_back()); }) ||
-      Parser.parseKeyword("seed") || Parser.parseInteger(Seed))
-    return {};
-  return Parser.getChecked<RecipeAttr>(Start, Parser.getContext(), *Kind, Arguments, Seed);
-}
-
-void RecipeAttr::print(AsmPrinter &Printer) const {
-  Printer << stringifyPattern(getPattern());
-  if (!getArguments().empty())
-    Printer << "(" << getArguments() << ")";
-  Printer << " seed " << getSeed();
-}
-
 LogicalResult RecipeAttr::verify(function_ref<InFlightDiagnostic()> EmitError, Pattern Kind,
                                  ArrayRef<int64_t> Arguments, uint32_t) {
   size_t Wanted = Kind == Pattern::Range                            ? 2

@@ -21,16 +21,49 @@ static void printVersion(OpAsmPrinter &Printer, Operation *, IntegerAttr Version
   Printer << Version.getInt();
 }
 
+static Attribute parseRecipe(AsmParser &Parser) {
+  SMLoc Start = Parser.getCurrentLocation();
+  FailureOr<Pattern> Kind = FieldParser<Pattern>::parse(Parser);
+  SmallVector<int64_t, 2> Arguments;
+  uint32_t Seed = 0;
+  if (failed(Kind) ||
+      Parser.parseCommaSeparatedList(
+          AsmParser::Delimiter::OptionalParen,
+          [&] { return Parser.parseInteger(Arguments.emplace_back()); }) ||
+      Parser.parseKeyword("seed") || Parser.parseInteger(Seed))
+    return {};
+  return Parser.getChecked<RecipeAttr>(Start, Parser.getContext(), *Kind, ArrayRef(Arguments),
+                                       Seed);
+}
+
+static void printRecipe(AsmPrinter &Printer, RecipeAttr Recipe) {
+  Printer << stringifyPattern(Recipe.getPattern());
+  if (!Recipe.getArguments().empty())
+    Printer << "(" << Recipe.getArguments() << ")";
+  Printer << " seed " << Recipe.getSeed();
+}
+
+Attribute RecipeAttr::parse(AsmParser &Parser, Type) {
+  Attribute Recipe = Parser.parseLess() ? Attribute() : parseRecipe(Parser);
+  return !Recipe || Parser.parseGreater() ? Attribute() : Recipe;
+}
+
+void RecipeAttr::print(AsmPrinter &Printer) const {
+  Printer << "<";
+  printRecipe(Printer, *this);
+  Printer << ">";
+}
+
 static ParseResult parseSource(OpAsmParser &Parser, Attribute &Source) {
   if (succeeded(Parser.parseOptionalKeyword("values")))
     return Parser.parseAttribute(Source);
-  Source = RecipeAttr::parse(Parser, {});
+  Source = parseRecipe(Parser);
   return success(Source != nullptr);
 }
 
 static void printSource(OpAsmPrinter &Printer, Operation *, Attribute Source) {
   if (auto Recipe = dyn_cast<RecipeAttr>(Source))
-    Recipe.print(Printer);
+    printRecipe(Printer, Recipe);
   else
     Printer << "values " << Source;
 }

@@ -2,6 +2,7 @@
 
 #include "ir/dialect/CallGraph.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
@@ -20,13 +21,22 @@ SmallVector<Temporary> temporariesOf(ProgramOp Program) {
   if (ByName.empty())
     return {};
   CallGraph Graph(Program);
+  // The kernels that reach each function, callers first.
+  llvm::DenseMap<Operation *, llvm::BitVector> Kernels;
+  SmallVector<func::FuncOp> AllKernels = Program.getKernels();
+  for (auto [Number, Kernel] : llvm::enumerate(AllKernels))
+    Kernels.try_emplace(Kernel, AllKernels.size()).first->second.set(Number);
+  for (func::FuncOp Function : llvm::reverse(Graph.calleesFirst())) {
+    llvm::BitVector Own = Kernels.lookup(Function);
+    for (func::CallOp Call : Graph.callsIn(Function))
+      Kernels[Graph.calleeOf(Call)] |= Own;
+  }
   SmallVector<Temporary> Result;
   for (auto &[Name, T] : ByName) {
-    auto Users = Graph.reaching([&](Operation *Op) {
-      return isa<TemporaryOp>(Op) && cast<TemporaryOp>(Op).getNameAttr() == Name;
-    });
-    T.Kernels = llvm::count_if(Program.getKernels(),
-                               [&](func::FuncOp Kernel) { return Users.contains(Kernel); });
+    llvm::BitVector Users;
+    for (TemporaryOp Use : T.Uses)
+      Users |= Kernels[Use->getParentOfType<func::FuncOp>()];
+    T.Kernels = Users.count();
     Result.push_back(std::move(T));
   }
   return Result;

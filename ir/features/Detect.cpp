@@ -162,41 +162,44 @@ FeatureSet featuresOfOp(Operation *Op) {
   return Found;
 }
 
-/// Whether a call runs after `Alloc` and before some use of `Buffer`, a view of it.
-static bool livesAcrossCall(lane::AllocOp Alloc, Value Buffer) {
-  return llvm::any_of(Buffer.getUsers(), [&](Operation *User) {
-    if (isa<lane::ViewOp>(User))
-      return livesAcrossCall(Alloc, User->getResult(0));
-    Operation *Last = Alloc->getBlock()->findAncestorOpInBlock(*User);
-    return llvm::any_of(llvm::make_range(Alloc->getIterator(), ++Last->getIterator()),
-                        [](Operation &Between) {
-                          return Between.walk([](func::CallOp) { return WalkResult::interrupt(); })
-                              .wasInterrupted();
-                        });
-  });
+/// Whether a call runs after `Alloc` and no later than the last use of it or of a view of it.
+static bool livesAcrossCall(lane::AllocOp Alloc) {
+  Operation *Last = Alloc;
+  for (SmallVector<Value> Buffers = {Alloc}; !Buffers.empty();)
+    for (Operation *User : Buffers.pop_back_val().getUsers()) {
+      Operation *Sibling = Alloc->getBlock()->findAncestorOpInBlock(*User);
+      if (auto View = dyn_cast<lane::ViewOp>(User))
+        Buffers.push_back(View);
+      else if (Last->isBeforeInBlock(Sibling))
+        Last = Sibling;
+    }
+  return llvm::any_of(
+      llvm::make_range(Alloc->getIterator(), ++Last->getIterator()), [](Operation &Between) {
+        return Between.walk([](func::CallOp) { return WalkResult::interrupt(); }).wasInterrupted();
+      });
 }
 
-static bool overlap(lane::SliceOp A, lane::SliceOp B) {
-  return A.getOffset() < B.getOffset() + B.getType().getBytes() &&
-         B.getOffset() < A.getOffset() + A.getType().getBytes();
+/// Whether two of these byte ranges share a byte.
+static bool anyOverlap(MutableArrayRef<std::pair<int64_t, int64_t>> Ranges) {
+  llvm::sort(Ranges);
+  auto ReachesNext = [](auto Range, auto Next) { return Range.second > Next.first; };
+  return std::ranges::adjacent_find(Ranges, ReachesNext) != Ranges.end();
 }
 
 FeatureSet featuresOf(lane::ProgramOp Program) {
   FeatureSet Found;
-  SmallVector<lane::SliceOp> Slices;
+  SmallVector<std::pair<int64_t, int64_t>> Slices;
   Program.getBodyRegion().walk([&](Operation *Op) {
     Found = Found | featuresOfOp(Op);
     if (isa<lane::ReduceOp>(Op))
       Found.addIf(Feature::UnusedMember,
                   llvm::any_of(Op->getResults(), [](Value V) { return V.use_empty(); }));
     if (auto Alloc = dyn_cast<lane::AllocOp>(Op))
-      Found.addIf(Feature::LiveAcrossCall, livesAcrossCall(Alloc, Alloc));
-    if (auto Slice = dyn_cast<lane::SliceOp>(Op)) {
-      Found.addIf(Feature::OverlappingSlices,
-                  llvm::any_of(Slices, [&](lane::SliceOp Other) { return overlap(Slice, Other); }));
-      Slices.push_back(Slice);
-    }
+      Found.addIf(Feature::LiveAcrossCall, livesAcrossCall(Alloc));
+    if (auto Slice = dyn_cast<lane::SliceOp>(Op))
+      Slices.emplace_back(Slice.getOffset(), Slice.getOffset() + Slice.getType().getBytes());
   });
+  Found.set(Feature::OverlappingSlices, anyOverlap(Slices));
   lane::CallGraph Graph(Program);
   for (func::FuncOp Function : Graph.calleesFirst()) {
     Found.addIf(Feature::SharedCallee, Graph.callsOf(Function).size() > 1);

@@ -9,16 +9,16 @@ using namespace mlir;
 
 namespace lanesmith {
 
-/// What an op costs apart from its elements, so that the budget also ends loops of small ops.
-static constexpr uint64_t OpCost = 64;
+/// What an op and each of its operands cost apart from their elements, so that the budget also ends
+/// loops of small ops.
+static constexpr uint64_t FixedCost = 32;
 
 llvm::Expected<Expectation> interpret(lane::ProgramOp Program) {
   Interpreter Machine;
   for (func::FuncOp Kernel : Program.getKernels()) {
     Machine.startKernel(Program);
-    for (Operation &Op : Kernel.front().without_terminator())
-      if (llvm::Error Why = Machine.execute(&Op))
-        return Why;
+    if (llvm::Error Why = Machine.runBlock(Kernel.front(), {}))
+      return Why;
   }
   return Machine.takeExpectation();
 }
@@ -29,6 +29,8 @@ void Interpreter::startKernel(lane::ProgramOp Program) {
 }
 
 llvm::Error Interpreter::execute(Operation *Op) {
+  // The program may have changed since the last op.
+  Callees.clear();
   Spent = 0;
   // Any other op fails before it writes.
   if (!isa<func::CallOp, scf::ForOp, scf::IfOp>(Op))
@@ -52,7 +54,6 @@ void Interpreter::bindAll(ValueRange To, ValueRange From) {
 llvm::Error Interpreter::define(Value V, llvm::Expected<Tensor> Computed) {
   if (!Computed)
     return Computed.takeError();
-  Spent += Computed->Elements.size();
   Values[V] = std::make_shared<const Tensor>(std::move(*Computed));
   return llvm::Error::success();
 }
@@ -65,6 +66,18 @@ llvm::Error Interpreter::runBlock(Block &Body, ValueRange Results) {
   return llvm::Error::success();
 }
 
+/// What `Op` costs by itself. It is charged before it runs, so no op can outgrow the budget.
+static uint64_t costOf(Operation *Op) {
+  uint64_t Cost = FixedCost * (1 + Op->getNumOperands());
+  for (TypeRange Types : {TypeRange(Op->getOperands()), TypeRange(Op->getResults())})
+    for (Type T : Types)
+      if (auto Shaped = dyn_cast<RankedTensorType>(T))
+        Cost += Shaped.getNumElements();
+  if (isa<lane::AllocOp, lane::TemporaryOp>(Op))
+    Cost += cast<lane::BufferType>(Op->getResult(0).getType()).getBytes();
+  return Cost;
+}
+
 llvm::Error Interpreter::step(Operation *Op) {
   auto Blame = [&](llvm::Error Why) -> llvm::Error {
     if (!Why)
@@ -72,14 +85,13 @@ llvm::Error Interpreter::step(Operation *Op) {
     return uncertified(lane::placeOf(Op->getLoc()) + "'" + Op->getName().getStringRef() + "' " +
                        llvm::toString(std::move(Why)));
   };
-  if ((Spent += OpCost) > ElementBudget)
-    return Blame(uncertified("is past the interpreter's budget"));
+  if ((Spent += costOf(Op)) > ElementBudget)
+    return Blame(
+        uncertified("is past the interpreter's budget of " + Twine(ElementBudget) + " elements"));
   for (Value Operand : Op->getOperands())
-    if (isa<TensorType>(Operand.getType())) {
-      Spent += tensor(Operand).Elements.size();
-      if (!isa<lane::StoreOp>(Op) && !tensor(Operand).Inexact.empty())
-        return Blame(uncertified("uses an inexact sum, which may only go straight to an output"));
-    }
+    if (isa<TensorType>(Operand.getType()) && !isa<lane::StoreOp>(Op) &&
+        !tensor(Operand).Inexact.empty())
+      return Blame(uncertified("uses an inexact sum, which may only go straight to an output"));
 
   if (Op->hasTrait<OpTrait::IsTerminator>())
     return llvm::Error::success();
@@ -93,7 +105,10 @@ llvm::Error Interpreter::step(Operation *Op) {
 
 llvm::Error Interpreter::stepControl(Operation *Op) {
   if (auto Call = dyn_cast<func::CallOp>(Op)) {
-    auto Callee = lane::programOf(Op).lookupSymbol<func::FuncOp>(Call.getCallee());
+    func::FuncOp &Known = Callees[Call.getCalleeAttr()];
+    if (!Known)
+      Known = lane::programOf(Op).lookupSymbol<func::FuncOp>(Call.getCallee());
+    func::FuncOp Callee = Known;
     bindAll(Callee.getArguments(), Call.getOperands());
     return runBlock(Callee.front(), Call.getResults());
   }
@@ -132,7 +147,6 @@ llvm::Error Interpreter::stepBuffer(Operation *Op) {
   } else if (auto Temporary = dyn_cast<lane::TemporaryOp>(Op)) {
     Start = Contents.find(Temporary.getNameAttr().getAsOpaquePointer(), Bytes);
   } else {
-    Spent += Bytes;
     Start = Contents.reset(Op, Bytes);
   }
   Values[Op->getResult(0)] = Start;

@@ -20,8 +20,8 @@ llvm::Expected<Expectation> interpret(lane::ProgramOp Program);
 /// Runs one op at a time, for those who build a program as they go.
 class Interpreter {
 public:
-  /// The most elements that one op, with all that it calls and repeats, may compute.
-  static constexpr uint64_t ElementBudget = uint64_t{1} << 27;
+  /// The most elements that a whole program, or one `execute`, may read and compute.
+  static constexpr uint64_t ElementBudget = uint64_t{1} << 26;
 
   /// Shared memory does not outlive a kernel.
   void startKernel(lane::ProgramOp Program);
@@ -35,6 +35,8 @@ public:
   Expectation takeExpectation() { return std::move(Seen); }
 
 private:
+  friend llvm::Expected<Expectation> interpret(lane::ProgramOp Program);
+
   using Held = std::variant<TensorRef, Memory::Address>;
 
   llvm::Error step(mlir::Operation *Op);
@@ -48,6 +50,7 @@ private:
   Memory::Address address(mlir::Value V) const { return std::get<Memory::Address>(Values.at(V)); }
 
   llvm::DenseMap<mlir::Value, Held> Values;
+  llvm::DenseMap<mlir::Attribute, mlir::func::FuncOp> Callees;
   Memory Contents;
   Memory::Address Arena;
   Expectation Seen;
