@@ -1,0 +1,1 @@
+lanesmith_unit_test(generator SOURCES GeneratorTest.cpp LINK lanesmith_generator)

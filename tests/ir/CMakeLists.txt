@@ -1,0 +1,8 @@
+lanesmith_unit_test(layout
+  SOURCES layout/LayoutTest.cpp layout/LinearMapTest.cpp
+  LINK lanesmith_layout)
+
+lanesmith_unit_test(ir
+  SOURCES dialect/CaseTest.cpp features/FeaturesTest.cpp interpreter/ArithmeticTest.cpp
+          interpreter/InterpreterTest.cpp interpreter/ReductionTest.cpp
+  LINK lanesmith_features lanesmith_interpreter)

@@ -1,0 +1,248 @@
+#include "ir/features/Detect.h"
+#include "tests/ir/Programs.h"
+
+namespace lanesmith {
+namespace {
+
+/// A program with a feature, and one as like it as can be without.
+struct Twins {
+  Feature Wanted;
+  std::string With, Without;
+};
+
+constexpr const char *InLanes = "lane = [[1], [2], [4], [8], [16]]";
+constexpr const char *InRegisters = "register = [[1], [2], [4], [8], [16]], "
+                                    "lane = [[0], [0], [0], [0], [0]]";
+constexpr const char *OneWarp = "sm_90 warps 1 ctas 1 arena 64", *TwoWarps = "sm_90 warps 2 ctas 1",
+                     *TwoCtas = "sm_90 warps 1 ctas 2";
+
+std::string laidOut(const std::string &Type, const std::string &Bases) {
+  return "tensor<" + Type + ", #lane.layout<" + Bases + ">>";
+}
+
+/// `Body` after a load of %0, with T for its type.
+std::string after(const std::string &Type, const std::string &Body = "",
+                  const std::string &Launch = OneWarp, const std::string &Recipe = "bits") {
+  return program(kernel(replaced("%0 = lane.load " + Recipe + " seed 0 : T\n" + Body, "T", Type)),
+                 Launch);
+}
+
+std::string reduce(const std::string &Combiner, const std::string &Type = "tile<32xi32>",
+                   const std::string &Options = "", const std::string &Launch = OneWarp) {
+  return after(Type, "lane.reduce " + Combiner + " %0 axis 0 " + Options + " : T", Launch);
+}
+
+std::string pair(const std::string &Combiners, const std::string &Second = "tile<32xi32>",
+                 const std::string &Uses = "") {
+  return after("tile<32xi32>", "%1 = lane.iota axis 0 : " + Second + "\n%2:2 = lane.reduce " +
+                                   Combiners + " %0, %1 axis 0 : T, " + Second + "\n" + Uses);
+}
+
+std::string convert(const std::string &From, const std::string &To, const char *Launch = OneWarp) {
+  return after(laidOut("32xi8", From), "lane.convert %0 : T to #lane.layout<" + To + ">", Launch);
+}
+
+/// A kernel, with B for a buffer's type, and callees for it.
+std::string plain(const std::string &Body, const std::string &More = "") {
+  return replaced(program(kernel(Body) + More + R"(
+      func.func private @leaf() { return }
+      func.func private @tensor(%a: tensor<i8>) { return }
+      func.func private @buffer(%a: B) { return })"),
+                  "B", "!lane.buffer<i8>");
+}
+
+void addAlternatives(std::vector<Twins> &Table) {
+  using enum Feature;
+  for (auto [F, Type] : {std::pair(I1, "i1"),
+                         {I8, "i8"},
+                         {I16, "i16"},
+                         {I32, "i32"},
+                         {I64, "i64"},
+                         {F16, "f16"},
+                         {BF16, "bf16"},
+                         {F32, "f32"},
+                         {F64, "f64"}})
+    Table.push_back({F, after(std::string("tensor<") + Type + ">"),
+                     after(F == F16 ? "tensor<bf16>" : "tensor<f16>")});
+  for (auto [F, Name] : {std::pair(Add, "addi"),
+                         {Add, "addf"},
+                         {Mul, "muli"},
+                         {Mul, "mulf"},
+                         {Min, "minsi"},
+                         {Min, "minui"},
+                         {Min, "minnumf"},
+                         {Min, "minimumf"},
+                         {Max, "maxsi"},
+                         {Max, "maxui"},
+                         {Max, "maxnumf"},
+                         {Max, "maximumf"},
+                         {And, "andi"},
+                         {Or, "ori"},
+                         {Xor, "xori"}})
+    Table.push_back(
+        {F, reduce(Name, llvm::StringRef(Name).ends_with("f") ? "tile<2xf32>" : "tile<2xi8>"),
+         pair("argmin")});
+  Table.insert(Table.end(),
+               {{ArgMin, pair("argmin"), pair("argmax")},
+                {ArgMax, pair("argmax"), pair("argmin")},
+                {Rank1, reduce("ori", "tile<2xi8>"), reduce("ori", "tile<2x1xi8>")},
+                {Rank2, reduce("ori", "tile<2x1xi8>"), after("tile<2x1xi8>")},
+                {Rank3, reduce("ori", "tile<2x1x2xi8>"), reduce("ori", "tile<2x2xi8>")},
+                {Rank4, reduce("ori", "tile<2x1x2x1xi8>"), reduce("ori", "tile<2x1x2xi8>")}});
+}
+
+void addLayouts(std::vector<Twins> &Table) {
+  using enum Feature;
+  const std::string Lanes = InLanes, Swapped = "lane = [[2], [1], [4], [8], [16]]";
+  const std::string Half = "lane = [[1], [2], [4], [8], [0]]";
+  const std::string High = "lane = [[0], [2], [4], [8], [16]]";
+  auto Load = [](const std::string &Bases) { return after(laidOut("32xi8", Bases)); };
+  auto Over = [](const std::string &Bases, const char *Launch = OneWarp) {
+    return reduce("ori", laidOut("32xi8", Bases), "", Launch);
+  };
+  Table.insert(
+      Table.end(),
+      {{Blocked, Load(Lanes), Load(Swapped)},
+       {Mma,
+        after(laidOut("8x8xi8", "register = [[0, 1]], "
+                                "lane = [[0, 2], [0, 4], [1, 0], [2, 0], [4, 0]]")),
+        after("tile<8x8xi8>")},
+       {Scrambled, Load(Swapped), Load(Lanes)},
+       {XorBases, Load("lane = [[1], [3], [4], [8], [16]]"), Load(Lanes)},
+       {ZeroBases, after("tile<16xi8>"), Over(Lanes)},
+       {InThread, Over(InRegisters), Over(Lanes)},
+       {CrossLane, Over(Lanes), Over(InRegisters)},
+       {SplitLanes, Over("register = [[16]], lane = [[1], [0], [2], [4], [8]]"), Over(Swapped)},
+       {CrossWarp, Over(Half + ", warp = [[16]]", TwoWarps),
+        Over(Lanes + ", warp = [[16]]", TwoWarps)},
+       {CrossCta, Over(Half + ", block = [[16]]", TwoCtas),
+        Over(Lanes + ", block = [[0]]", TwoCtas)},
+       {Convert, convert(Lanes, Lanes), Load(Lanes)},
+       {ConvertInThread, convert(InRegisters, Lanes), convert(Lanes, InRegisters)},
+       {ConvertInWarp, convert(Lanes, Swapped), convert(Lanes, Lanes)},
+       {ConvertInCta, convert(Half + ", warp = [[16]]", High + ", warp = [[1]]", TwoWarps),
+        convert(Lanes + ", warp = [[0]]", High + ", warp = [[1]]", TwoWarps)},
+       {ConvertInCluster, convert(Half + ", block = [[16]]", High + ", block = [[1]]", TwoCtas),
+        convert(Lanes + ", block = [[0]]", High + ", block = [[1]]", TwoCtas)}});
+}
+
+void addReductions(std::vector<Twins> &Table) {
+  using enum Feature;
+  auto Drawn = [](const char *Type, const char *Recipe) {
+    return after(Type, "lane.reduce addf %0 axis 0 : T", OneWarp, Recipe);
+  };
+  auto AllOver = [](const char *Type, const std::string &First) {
+    return reduce("addi", laidOut(Type, std::string(InLanes) + ", warp = [[32]]"),
+                  First + " allreduce", TwoWarps);
+  };
+  const std::string Sum = reduce("addi"), All = reduce("addi", "tile<32xi32>", "allreduce");
+  const std::string First = "lane.store %2#0 : tensor<i32>\n";
+  const std::string Twice = "%1 = lane.reduce ori %0 axis 0 : T\n";
+  Table.insert(
+      Table.end(),
+      {{Tuples, pair("addi, ori"), pair("argmin")},
+       {Partial, reduce("ori", "tile<4xi8>", "first 3"), reduce("ori", "tile<4xi8>", "first 4")},
+       {UnitAxis, reduce("ori", "tile<1xi8>"), reduce("ori", "tile<2x1xi8>")},
+       {UnitAxis, reduce("ori", "tile<4xi8>", "first 1"), reduce("ori", "tile<4xi8>", "first 2")},
+       {AllReduce, All, Sum},
+       {AllReduceWarp, All, AllOver("64xi32", "")},
+       {AllReduceWarps, AllOver("64xi32", ""), AllOver("64xi32", "first 33")},
+       {AllReduceTree, AllOver("64xi8", ""), AllOver("64xi32", "")},
+       {InexactSums, Drawn("tile<4xf32>", "reals"), Drawn("tile<4xf32>", "range(1, 2)")},
+       {SpecialFloats, Drawn("tile<4xf32>", "nans(2)"),
+        after("tile<4xi8>", "", OneWarp, "edges(2)")},
+       {Unsigned, reduce("maxui"), reduce("maxsi")},
+       {NanPropagation, reduce("minimumf", "tile<2xf16>"), reduce("minnumf", "tile<2xf16>")},
+       {MixedWidths, pair("argmin", "tile<32xi8>"), pair("argmin")},
+       {UnusedMember, pair("argmin", "tile<32xi32>", First),
+        pair("argmin", "tile<32xi32>", First + "lane.store %2#1 : tensor<i32>")},
+       {Chained, after("tile<2x2xi8>", Twice + "lane.reduce ori %1 axis 0 : tile<2xi8>"),
+        after("tile<2x2xi8>", Twice + "lane.reduce ori %0 axis 1 : T")},
+       {Ternary, reduce("addi", "tile<128xi32>"), reduce("addi", "tile<64xi32>")},
+       {Packed, reduce("addf", "tile<128xf32>", "", "sm_100 warps 1 ctas 1"),
+        reduce("addf", "tile<128xf32>")},
+       {Redux, Sum, reduce("addi", "tile<16xi32>")}});
+}
+
+void addConstructs(std::vector<Twins> &Table) {
+  using enum Feature;
+  const std::string Alloc = "%b = lane.alloc : B\n", Slice = "%s = lane.slice at 1 : B\n";
+  const std::string Read = "lane.read %b : B to tensor<i8>\n", Call = "call @leaf() : () -> ()\n";
+  const std::string Load = "%0 = lane.load bits seed 0 : tensor<i8>\n";
+  const std::string Cast = Load + "arith.extsi %0 : tensor<i8> to tensor<i16>";
+  const std::string Square = Load + "arith.muli %0, %0 : tensor<i8>";
+  const std::string Loop = "%0 = arith.constant 0 : i32\n %1 = arith.constant 1 : i32\n"
+                           "scf.for %i = %0 to %1 step %1 : i32 {}";
+  const std::string Branch = "%0 = arith.constant true\n scf.if %0 {}";
+  const std::string Keep = "lane.temporary \"t\" : !lane.buffer<i8, global>\n";
+  const std::string Keeper = "func.func private @keep() {" + Keep + "return }";
+  const std::string CallKeeper = "call @keep() : () -> ()\n";
+  const std::string TwoDeep = "func.func private @two() {" + Call + "return }";
+  const std::string CallTwo = "call @two() : () -> ()\n";
+  Table.insert(
+      Table.end(),
+      {{Broadcast, plain(Load + "lane.broadcast %0 axis 0 : tile<2xi8>"), plain(Load)},
+       {Elementwise, plain(Square), plain(Cast)},
+       {Elementwise, plain(Square), reduce("addi")},
+       {Casts, plain(Cast), plain(Square)},
+       {Buffers, plain(Alloc), plain(Slice)},
+       {Slices, plain(Slice), plain(Alloc)},
+       {Views, plain(Alloc + "lane.view %b at 0 : B to B"), plain(Alloc)},
+       {Volatile, plain("lane.alloc : !lane.buffer<i8, volatile>\n" + Alloc), plain(Alloc)},
+       {OverlappingSlices,
+        plain(Slice + "lane.slice at 8 : B\n lane.slice at 0 : !lane.buffer<i16>"),
+        plain(Slice + "lane.slice at 2 : B\n lane.slice at 0 : B")},
+       {Calls, plain(Call), plain("")},
+       {TensorCalls, plain(Load + "call @tensor(%0) : (tensor<i8>) -> ()"), plain(Load + Call)},
+       {BufferCalls, plain(Alloc + "call @buffer(%b) : (B) -> ()"), plain(Alloc + Call)},
+       {LiveAcrossCall, plain(Alloc + Call + Read), plain(Call + Alloc + Read + Call)},
+       {SharedCallee, plain(Call + CallTwo, TwoDeep), plain(CallTwo, TwoDeep)},
+       {DeepCalls,
+        plain("call @three() : () -> ()",
+              TwoDeep + "func.func private @three() {" + CallTwo + "return }"),
+        plain(CallTwo, TwoDeep)},
+       {Loops, plain(Loop), plain(Branch)},
+       {Branches, plain(Branch), plain(Loop)},
+       {Markers, plain("lane.record begin \"a\""), plain("")},
+       {Stages, plain("", kernel("", "next")), plain("")},
+       {Clusters, program(kernel(""), TwoCtas), program(kernel(""), TwoWarps)},
+       {Temporaries, plain(Keep), plain(Alloc)},
+       {PrivateTemporary, plain(Keep + Keep), plain(Keep, kernel(Keep, "next"))},
+       {PrivateTemporary, plain(Keep), plain(CallKeeper, Keeper)},
+       {SharedTemporary, plain(Keep, Keeper + kernel(CallKeeper, "next")),
+        plain(Keep + CallKeeper, Keeper + kernel("", "next"))}});
+}
+
+using Features = ProgramTest;
+
+TEST_F(Features, EachIsFoundWhereItIsAndNotInItsTwin) {
+  std::vector<Twins> Table;
+  for (auto AddTo : {addAlternatives, addLayouts, addReductions, addConstructs})
+    AddTo(Table);
+  FeatureSet Untested = FeatureSet::all();
+  for (const auto &[Wanted, With, Without] : Table) {
+    SCOPED_TRACE(featureName(Wanted).str());
+    EXPECT_TRUE(featuresOf(parse(With)).includes(withPrerequisites({Wanted}))) << With;
+    EXPECT_FALSE(featuresOf(parse(Without)).has(Wanted)) << Without;
+    Untested.set(Wanted, false);
+  }
+  EXPECT_EQ(Untested.str(), "");
+}
+
+TEST_F(Features, AnEmptyKernelHasNone) { EXPECT_EQ(featuresOf(parse(plain(""))).str(), ""); }
+
+TEST_F(Features, NamesParse) {
+  for (Feature F : FeatureSet::all().members())
+    EXPECT_EQ(llvm::cantFail(FeatureSet::parse(featureName(F))), FeatureSet{F});
+  EXPECT_EQ(llvm::cantFail(FeatureSet::parse(" calls, i8,,calls")).str(), "i8,calls");
+  EXPECT_THAT(llvm::toString(FeatureSet::parse("i8,call").takeError()),
+              testing::StartsWith("unknown feature 'call'; the features are i1, i8, "));
+}
+
+TEST_F(Features, PrerequisitesAreClosed) {
+  for (Feature F : FeatureSet::all().members())
+    EXPECT_EQ(withPrerequisites(withPrerequisites({F})), withPrerequisites({F}));
+}
+
+} // namespace
+} // namespace lanesmith
