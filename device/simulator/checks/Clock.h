@@ -40,6 +40,7 @@ public:
   LaneMask covered(WarpId Warp, Tick When) const;
   bool knowsAnyOf(ThreadId Begin, ThreadId End) const;
 
+  size_t bytes() const { return Shared ? Shared->Runs.size_in_bytes() : 0; }
   bool sharesStorageWith(const Clock &Other) const { return Shared == Other.Shared; }
 
 private:

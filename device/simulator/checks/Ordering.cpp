@@ -7,6 +7,8 @@
 namespace lanesmith::sim {
 namespace {
 
+constexpr size_t MaxReleasedBytes = 256 << 10;
+
 FenceState &fencesOf(Warp &W, unsigned Lane) {
   W.Fences.resize(WarpSize);
   return W.Fences[Lane];
@@ -59,9 +61,15 @@ void signal(Warp &W, unsigned Lane, const MemoryEffect &Effect, Signals &Flag) {
     return;
 
   Clock Past = Effect.Releases ? pastOf(W, Lane, W.M->publish()) : Clock();
-  for (unsigned Level = 0; Level < numLevels(Effect); ++Level)
-    Flag.Released[filedUnder(W, Level)].join(Effect.Releases ? Past
-                                                             : W.Fences[Lane].Released[Level]);
+  for (unsigned Level = 0; Level < numLevels(Effect); ++Level) {
+    Clock &Filed = Flag.Released[filedUnder(W, Level)];
+    size_t Before = Filed.bytes();
+    Filed.join(Effect.Releases ? Past : W.Fences[Lane].Released[Level]);
+    W.M->charge(std::max(Filed.bytes(), Before) - Before);
+    // Every release costs as much as the clock is long, so the time grows with the square of this.
+    if (Filed.bytes() > MaxReleasedBytes)
+      W.M->giveUp("more threads release through one location than the simulator can follow");
+  }
 }
 
 } // namespace lanesmith::sim

@@ -50,17 +50,14 @@ bool isComplete(const Cta &Block, const CtaBarrier &B) {
                        : B.Arrived && !(Block.LiveWarps & ~B.Arrived);
 }
 
-void checkAgreement(Warp &W, const CtaBarrier &B, const CtaArrival &Arrival) {
+[[gnu::noinline]] void checkAgreement(Warp &W, const CtaBarrier &B, const CtaArrival &Arrival) {
   const Instruction &I = W.Next[-1];
-  bool Again = B.Arrived >> W.IndexInCta & 1;
-  if (!Again && B.ThreadCount == Arrival.ThreadCount && &I == B.FirstInstruction)
-    return;
   auto Report = [&](const Twine &Summary, const Twine &Note) {
     W.M->Reports.barrierError(
         Summary, {{B.First.Site, B.First.Warp, B.First.Lanes}, {W.site(), W.Id, W.Live}}, Note);
   };
   auto Threads = [&](uint32_t Count) { return Count ? Count : W.Block->Warps.size() * WarpSize; };
-  if (Again)
+  if (B.Arrived >> W.IndexInCta & 1)
     Report("a warp arrives twice at a barrier before it completes", "");
   else if (Threads(B.ThreadCount) != Threads(Arrival.ThreadCount))
     Report("warps disagree on a barrier's thread count",
@@ -72,7 +69,7 @@ void checkAgreement(Warp &W, const CtaBarrier &B, const CtaArrival &Arrival) {
 
 /// Unless the arrival comes after all those of the barrier's previous use, another schedule could
 /// make it part of that one, and order the threads in a way that this run knows nothing about.
-void checkPairing(Warp &W, const CtaBarrier &B) {
+[[gnu::noinline]] void checkPairing(Warp &W, const CtaBarrier &B) {
   if (B.LastWaiting >> W.IndexInCta & 1)
     return;
   Clock Known = W.Known.joined(W.Live);
@@ -171,12 +168,13 @@ void arriveAtCtaBarrier(Warp &W, const CtaArrival &Arrival) {
   Cta &Block = *W.Block;
   CtaBarrier &B = Block.Barriers[Arrival.Barrier];
   Block.UsedBarriers |= 1U << Arrival.Barrier;
-  if (B.Arrived) {
-    checkAgreement(W, B, Arrival);
-  } else {
+  if (!B.Arrived) {
     B.ThreadCount = Arrival.ThreadCount;
     B.First = {0, W.Id, W.Live, W.site()};
     B.FirstInstruction = W.Next - 1;
+  } else if (B.Arrived >> W.IndexInCta & 1 || B.ThreadCount != Arrival.ThreadCount ||
+             B.FirstInstruction != W.Next - 1) {
+    checkAgreement(W, B, Arrival);
   }
   if (Arrival.ThreadCount)
     checkPairing(W, B);

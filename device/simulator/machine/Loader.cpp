@@ -12,7 +12,6 @@ namespace {
 
 constexpr uint64_t MaxThreadsPerCta = 1024, MaxCtasPerCluster = 16, MaxCtas = 1 << 20;
 constexpr uint64_t MaxConstantBytes = 64 << 10, MaxParameterBytes = 32 << 10;
-constexpr uint64_t MaxBufferBytes = 1U << 31;
 
 uint64_t maxSharedBytes(unsigned Architecture) { return (Architecture < 90 ? 163 : 227) << 10; }
 
@@ -37,10 +36,9 @@ Loader::Loader(Machine &M, const Launch &L)
   M.Globals.clear();
   M.ConstantMemory = {"the constant memory"};
   for (auto [Index, B] : enumerate(L.Buffers)) {
-    if (B.Initial.size() > MaxBufferBytes) {
-      M.giveUp("a buffer is larger than the simulator can address");
+    M.charge(2 * B.Initial.size());
+    if (M.Halted)
       return;
-    }
     addGlobal(M, "buffer " + (B.Name.empty() ? utostr(Index) : B.Name), B.Initial, !B.Temporary);
   }
 

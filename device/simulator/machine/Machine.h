@@ -20,7 +20,7 @@ struct Grid {
 
 /// The simulated GPU. Its storage, and its time, go on from one launch to the next.
 struct Machine {
-  /// What the simulator may allocate for shadow cells, stacks and shared memory.
+  /// What the simulator may allocate for buffers, shared memory, stacks and shadow cells.
   static constexpr size_t MemoryBudget = size_t{1} << 30;
   static constexpr Tick LastTick = 0xF0000000;
 

@@ -49,16 +49,7 @@ static bool isBehind(const Strand &A, const Strand &B) {
                                       : A.Ctx->siteOf(A.Next) < B.Ctx->siteOf(B.Next);
 }
 
-bool Warp::resume() {
-  if (!(Live & ~Stalled & ~Yielded))
-    return false;
-  if (Parked.size() == 1 && !Parked.front().Awaited) {
-    Active = Parked.front().Lanes;
-    switchTo(*Parked.front().Ctx, Parked.front().Next);
-    Parked.clear();
-    Rejoin = nullptr;
-    return true;
-  }
+bool Warp::chooseStrand() {
   do
     mergeStrands(*this);
   while (completeMeeting(*this));

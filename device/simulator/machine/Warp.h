@@ -101,7 +101,20 @@ struct Warp {
   }
 
   /// Makes the next strand the running one. False if none can run.
-  bool resume();
+  bool resume() {
+    if (!(Live & ~Stalled & ~Yielded))
+      return false;
+    if (Parked.size() != 1 || Parked.front().Awaited)
+      return chooseStrand();
+    Active = Parked.front().Lanes;
+    switchTo(*Parked.front().Ctx, Parked.front().Next);
+    Parked.clear();
+    Rejoin = nullptr;
+    return true;
+  }
+
+  /// The same, for a warp that has diverged.
+  bool chooseStrand();
 };
 
 /// The handler of every instruction at which lanes meet. It runs `I.Collective` once the live lanes

@@ -11,12 +11,9 @@ namespace {
 enum class CtaBarrierKind : uint8_t { Sync, Arrive, Reduce };
 enum class Reduction : uint8_t { Count, All, Any };
 
-/// The value that all the lanes have in `Op`.
-std::optional<uint32_t> agreedValue(Warp &W, Operand Op, LaneMask Lanes) {
+[[gnu::noinline]] std::optional<uint32_t> checkedValue(Warp &W, Operand Op, LaneMask Lanes) {
   const Plane &Values = W.at(Op)->Value;
   uint32_t First = Values[firstLane(Lanes)];
-  if (Op.From == Bank::Constant)
-    return First;
   if (W.M->requireKnown(W, Op, Lanes, "a barrier"))
     return std::nullopt;
   if (!(Lanes & lanesWhere([&](unsigned Lane) { return Values[Lane] != First; })))
@@ -24,6 +21,11 @@ std::optional<uint32_t> agreedValue(Warp &W, Operand Op, LaneMask Lanes) {
   W.M->Reports.barrierError("the lanes of a warp disagree on a barrier's number or thread count",
                             {{W.site(), W.Id, Lanes}});
   return std::nullopt;
+}
+
+/// The value that all the lanes have in `Op`.
+std::optional<uint32_t> agreedValue(Warp &W, Operand Op, LaneMask Lanes) {
+  return Op.From == Bank::Constant ? W.at(Op)->Value[0] : checkedValue(W, Op, Lanes);
 }
 
 /// `Value` counts the lanes that are known to say true, and `Unknown` those that may.

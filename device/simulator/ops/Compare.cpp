@@ -18,8 +18,9 @@ uint32_t relate(T A, T B) {
   return A < B ? Less : A == B ? Equal : A > B ? Greater : Unordered;
 }
 
-template <class T>
-uint32_t compareIntegers(T A, T B, uint32_t Accepted) {
+/// With the relations known when it is compiled, this is a single comparison.
+template <class T, uint32_t Accepted>
+uint32_t compareIntegers(T A, T B) {
   return truth(relate(A, B) & Accepted);
 }
 
@@ -88,8 +89,8 @@ uint64_t setValue(const Inputs &In) {
   return Result;
 }
 
-/// Takes the modifiers and the sources that `setp` and `set` share.
-void decodeComparison(Decoder &D) {
+/// Takes the modifiers and the sources that `setp` and `set` share. Returns the accepted relations.
+unsigned decodeComparison(Decoder &D) {
   static constexpr uint8_t Ordered[] = {Equal,        Less | Greater, Less,
                                         Less | Equal, Greater,        Greater | Equal};
   Type T = D.I.SourceTy = D.takeType(BitTypes | IntegerTypes | FloatTypes);
@@ -113,20 +114,28 @@ void decodeComparison(Decoder &D) {
     D.I.Mods.Variant = *How;
     D.source(Type::Pred);
   }
+  return Accepted;
+}
+
+template <class T, uint32_t... Choices>
+void computeComparison(Decoder &D, unsigned Accepted, LaneFunction Rule) {
+  ((Accepted == Choices ? computeLanewise<compareIntegers<T, Choices>>(D, Rule) : void()), ...);
 }
 
 void decodeSetPredicate(Decoder &D) {
   D.result(Type::Pred);
   D.secondResult();
-  decodeComparison(D);
+  unsigned Accepted = decodeComparison(D);
   constexpr LaneFunction Rule = setPredicate<&Partial::Unknown>;
   Type T = D.I.SourceTy;
+  computeByLane(D.I, setPredicate<&Partial::Value>, Rule);
   if (D.I.NumOperands > 4 || isPacked(T) || D.I.Mods.FlushToZero)
-    computeByLane(D.I, setPredicate<&Partial::Value>, Rule);
-  else if (isFloat(T))
+    return;
+  if (isFloat(T))
     withHostFloat(T, [&]<class Host>(Host) { computeLanewise<compareFloats<Host>>(D, Rule); });
   else
-    withInteger(T, [&]<class Int>(Int) { computeLanewise<compareIntegers<Int>>(D, Rule); });
+    withInteger(
+        T, [&]<class Int>(Int) { computeComparison<Int, 1, 2, 3, 4, 5, 6>(D, Accepted, Rule); });
 }
 
 void decodeSet(Decoder &D) {

@@ -148,19 +148,18 @@ To::Bits hostConvert(typename From::Bits Value) {
   return To::encode(From::decode(Value));
 }
 
-void decodeFloatToFloat(Decoder &D) {
-  Instruction &I = D.I;
+void computeFloatToFloat(const Decoder &D, Instruction &I) {
   computeByLane(I, floatToFloat, floatResultRule);
   if (I.Mods != Modifiers() || I.result().isWide())
     return;
   if (I.Ty == Type::F32 && I.SourceTy == Type::F16)
-    computeLanewise<hostConvert<HostSingle, HostHalf>>(D, floatResultRule);
+    computeLanewise<hostConvert<HostSingle, HostHalf>>(D, I, floatResultRule);
   else if (I.Ty == Type::F32 && I.SourceTy == Type::BF16)
-    computeLanewise<+[](uint16_t Bits) { return uint32_t{Bits} << 16; }>(D, floatResultRule);
+    computeLanewise<+[](uint16_t Bits) { return uint32_t{Bits} << 16; }>(D, I, floatResultRule);
   else if (I.Ty == Type::F16 && I.SourceTy == Type::F32)
-    computeLanewise<hostConvert<HostHalf, HostSingle>>(D, floatResultRule);
+    computeLanewise<hostConvert<HostHalf, HostSingle>>(D, I, floatResultRule);
   else if (I.Ty == Type::BF16 && I.SourceTy == Type::F32)
-    computeLanewise<hostConvert<HostBFloat, HostSingle>>(D, floatResultRule);
+    computeLanewise<hostConvert<HostBFloat, HostSingle>>(D, I, floatResultRule);
 }
 
 /// Two saturated fields, the first source's above the second's, and above them the third source.
@@ -214,7 +213,7 @@ void decodeConvert(Decoder &D) {
     D.source(I.SourceTy);
 
   if (isFloat(I.Ty) && isFloat(I.SourceTy))
-    decodeFloatToFloat(D);
+    computeFloatToFloat(D, I);
   else if (isFloat(I.Ty))
     computeByLane(I, integerToFloat, floatResultRule);
   else if (isFloat(I.SourceTy))
@@ -229,5 +228,13 @@ constexpr Opcode Opcodes[] = {{"cvt", decodeConvert}};
 } // namespace
 
 ArrayRef<Opcode> convertOpcodes() { return Opcodes; }
+
+Instruction makeWiden(const Decoder &D, Operand Result, Operand Source, Type Narrow) {
+  Instruction I = makeInstruction(nullptr, Result, Source);
+  I.Ty = Type::F32;
+  I.SourceTy = Narrow;
+  computeFloatToFloat(D, I);
+  return I;
+}
 
 } // namespace lanesmith::sim

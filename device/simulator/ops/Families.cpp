@@ -31,7 +31,7 @@ StringMap<Decoders> gatherDecoders() {
 void dispatch(Decoder &D, StringRef Mnemonic) {
   static const StringMap<Decoders> Table = gatherDecoders();
   Decoders Found = Table.lookup(D.splitMnemonic(Mnemonic));
-  if (Found.OnFloats && (!Found.General || D.hasType(FloatTypes)))
+  if (Found.OnFloats && (!Found.General || D.hasType(SummableFloatTypes)))
     Found.OnFloats(D);
   else if (Found.General)
     Found.General(D);

@@ -36,6 +36,7 @@ Instruction makeForget(const ModuleBuilder &Parent, const UnwrittenSpan &Fresh);
 Instruction makeFrameAddress(Operand Result, int64_t Offset);
 Instruction makeMove(const Decoder &D, Operand Result, Operand Source);
 Instruction makeNot(const Decoder &D, Operand Result, Operand Source);
+Instruction makeWiden(const Decoder &D, Operand Result, Operand Source, Type Narrow);
 std::optional<Instruction> makeSpecialRegisterRead(llvm::StringRef Name, Operand Result);
 
 } // namespace lanesmith::sim

@@ -63,9 +63,27 @@ uint64_t arithmetic(const Instruction &I, FloatFormat Format, Elements X) {
   return calculate(I.variant<FloatOperation>(), Format, I.Mods.Round, X[0], X[1], X[2]);
 }
 
+/// The sources of a sum. In the mixed forms, all but the last are 16-bit floats, and widen exactly.
+void takeSummands(Decoder &D, unsigned Count) {
+  bool IsMixed = D.I.Ty == Type::F32 && D.hasType({Type::F16, Type::BF16});
+  Type Narrow = IsMixed ? D.takeType({Type::F16, Type::BF16}) : D.I.Ty;
+  D.result(D.I.Ty);
+  while (--Count > 0) {
+    D.separate();
+    Operand Source = D.parseSource(Narrow, Decoder::Exact);
+    if (IsMixed) {
+      Operand Wide = D.Builder.temporary(4);
+      D.before(makeWiden(D, Wide, Source, Narrow));
+      Source = Wide;
+    }
+    D.addSource(Source);
+  }
+  D.source(D.I.Ty);
+}
+
 /// Whether the host's own arithmetic will do instead.
 bool computeExactly(Decoder &D, FloatOperation Operation) {
-  bool IsPlain = D.I.Mods == Modifiers();
+  bool IsPlain = D.I.Mods == Modifiers() && D.I.Ty != Type::F32x2;
   D.I.Mods.Variant = static_cast<uint8_t>(Operation);
   computeByLane(D.I, byElement<arithmetic>, anyUnknownByElement);
   return IsPlain;
@@ -74,9 +92,9 @@ bool computeExactly(Decoder &D, FloatOperation Operation) {
 template <FloatOperation Operation, class Operator>
 void decodeArithmetic(Decoder &D) {
   takeRounding(D);
-  takeTypeAndFlush(D, FloatTypes);
+  takeTypeAndFlush(D, SummableFloatTypes);
   D.I.Mods.Saturate = D.I.Ty != Type::F64 && D.take("sat");
-  D.operands(2);
+  takeSummands(D, 2);
   if (computeExactly(D, Operation))
     withHostFloat(D.I.Ty, [&]<class Host>(Host) {
       computeOnElements<Host, hostArithmetic<Host, Operator>>(D);
@@ -85,10 +103,10 @@ void decodeArithmetic(Decoder &D) {
 
 void decodeMultiplyAdd(Decoder &D) {
   D.require(takeRounding(D));
-  takeTypeAndFlush(D, FloatTypes);
+  takeTypeAndFlush(D, SummableFloatTypes);
   D.I.Mods.Saturate = D.I.Ty != Type::F64 && D.take("sat");
   D.I.Mods.Relu = HalfTypes.has(D.I.Ty) && D.take("relu");
-  D.operands(3);
+  takeSummands(D, 3);
   if (!computeExactly(D, FloatOperation::MultiplyAdd))
     return;
   if (D.I.Ty == Type::F32)

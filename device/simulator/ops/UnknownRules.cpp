@@ -14,8 +14,8 @@ uint64_t anyUnknown(const Inputs &In) { return allUnknownBits(In) ? AllBits : 0;
 uint64_t anyUnknownByElement(const Inputs &In) {
   if (!isPacked(In.I->Ty))
     return anyUnknown(In);
-  uint64_t Bits = allUnknownBits(In);
-  return (Bits & 0xFFFF ? 0xFFFF : 0) | (Bits >> 16 ? 0xFFFF0000 : 0);
+  uint64_t Bits = allUnknownBits(In), Low = AllBits >> (64 - elementBitsOf(In.I->Ty));
+  return (Bits & Low ? Low : 0) | (Bits & ~Low ? ~Low : 0);
 }
 
 uint64_t moveUnknown(const Inputs &In, unsigned Steering) {

@@ -83,7 +83,7 @@ struct StorageName {
   std::optional<uint32_t> Number;
 };
 
-/// A `.loc` directive, which holds from `Position` in the text to the next one.
+/// A `.loc` directive, which holds from `Position` in the text to the next one. Line 0 is no place.
 struct SourceLine {
   uint32_t Position, File, Line, Column;
 };

@@ -58,8 +58,10 @@ private:
         skipInliningDetail();
     } else if (Lex.consume(".file")) {
       uint32_t File = number();
-      M.SourceFiles[File] = Lex.expect(TokenKind::String, "a file name").trim('"');
-      while (Lex.consume(',') || Lex.at(TokenKind::String))
+      // A folder may come before the name, and a time and a size after it.
+      while (Lex.at(TokenKind::String))
+        M.SourceFiles[File] = Lex.take().trim('"');
+      while (Lex.consume(','))
         Lex.take();
     } else if (Lex.consume(".pragma")) {
       Lex.skipPast(';');
@@ -156,6 +158,7 @@ private:
   }
 
   void parseBody(FunctionBuilder &Builder) {
+    M.SourceLines.push_back({Lex.position(), 0, 0, 0});
     Lex.expect('{');
     Builder.openScope();
     Builder.F.Code.reserve(estimateInstructions());

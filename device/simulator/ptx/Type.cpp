@@ -28,6 +28,7 @@ std::optional<Type> parseType(llvm::StringRef Name) {
       .Case("s16x2", Type::S16x2)
       .Case("f16x2", Type::F16x2)
       .Case("bf16x2", Type::BF16x2)
+      .Case("f32x2", Type::F32x2)
       .Case("e4m3x2", Type::E4M3x2)
       .Case("e5m2x2", Type::E5M2x2)
       .Default(std::nullopt);

@@ -14,7 +14,7 @@ enum class Type : uint8_t {
   B8, B16, B32, B64,
   U8, U16, U32, U64, U16x2,
   S8, S16, S32, S64, S16x2,
-  F16, BF16, F32, F64, F16x2, BF16x2, TF32, E4M3x2, E5M2x2,
+  F16, BF16, F32, F64, F16x2, BF16x2, F32x2, TF32, E4M3x2, E5M2x2,
 };
 // clang-format on
 
@@ -48,6 +48,7 @@ inline constexpr TypeSet ByteTypes{Type::B8, Type::U8, Type::S8};
 inline constexpr TypeSet FullFloatTypes{Type::F32, Type::F64};
 inline constexpr TypeSet HalfTypes{Type::F16, Type::BF16, Type::F16x2, Type::BF16x2};
 inline constexpr TypeSet FloatTypes = FullFloatTypes | HalfTypes;
+inline constexpr TypeSet SummableFloatTypes = FloatTypes | TypeSet{Type::F32x2};
 inline constexpr TypeSet PlainTypes = BitTypes | IntegerTypes | FullFloatTypes;
 
 constexpr bool isSigned(Type T) { return T >= Type::S8 && T <= Type::S16x2; }
@@ -55,7 +56,7 @@ constexpr bool isFloat(Type T) { return T >= Type::F16; }
 
 constexpr bool isPacked(Type T) {
   using enum Type;
-  return TypeSet{U16x2, S16x2, F16x2, BF16x2, E4M3x2, E5M2x2}.has(T);
+  return TypeSet{U16x2, S16x2, F16x2, BF16x2, F32x2, E4M3x2, E5M2x2}.has(T);
 }
 
 /// A predicate is held as a word of zeros or of ones.
@@ -65,7 +66,7 @@ constexpr unsigned bytesOf(Type T) {
     return 1;
   if (TypeSet{B16, U16, S16, F16, BF16, E4M3x2, E5M2x2}.has(T))
     return 2;
-  return TypeSet{B64, U64, S64, F64}.has(T) ? 8 : 4;
+  return TypeSet{B64, U64, S64, F64, F32x2}.has(T) ? 8 : 4;
 }
 
 constexpr unsigned bitsOf(Type T) { return 8 * bytesOf(T); }

@@ -7,7 +7,6 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <cmath>
-#include <ctime>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -78,29 +77,20 @@ Launch reductions(unsigned Copies, unsigned Rounds, unsigned Ctas) {
   return L;
 }
 
-struct Trial {
-  Launch L;
-  SimulatorOptions Options;
-  double Seconds = INFINITY;
-  uint64_t WarpInstructions = 0;
+struct Cost {
+  double Seconds = INFINITY, Mebibytes = INFINITY;
 };
 
-/// Keeps the least processor time of several runs, each on a new simulator. The two take turns, so
-/// that a busy machine slows both.
-void compare(Trial &A, Trial &B) {
-  for (int Round = 0; Round < 10; ++Round)
-    for (Trial *T : {&A, &B}) {
-      std::clock_t Start = std::clock();
-      Outcome Result = cantFail(Simulator(T->Options).run(T->L));
-      T->Seconds = std::min(T->Seconds, double(std::clock() - Start) / CLOCKS_PER_SEC);
-      if (!Result.Problems.empty())
-        report_fatal_error(Twine("the benchmark's kernel fails: ") + Result.Problems[0].Summary);
-      T->WarpInstructions = Result.Counts.WarpInstructions;
-    }
+Outcome runOnce(const Launch &L, SimulatorOptions Options = {}) {
+  Outcome Result = cantFail(Simulator(Options).run(L));
+  if (!Result.Problems.empty())
+    report_fatal_error(Twine("the benchmark's kernel fails: ") + Result.Problems[0].Summary);
+  return Result;
 }
 
-/// The peak resident size of a process that does `Work`.
-double peakMebibytes(function_ref<void()> Work) {
+/// Does `Work` in a process of its own, so that no run finds the heap warm from another, and lowers
+/// `Least` to its processor time and its peak resident size.
+void measure(Cost &Least, function_ref<void()> Work) {
   pid_t Child = fork();
   if (Child == 0) {
     Work();
@@ -109,49 +99,48 @@ double peakMebibytes(function_ref<void()> Work) {
   int Status = 0;
   rusage Usage{};
   if (Child < 0 || wait4(Child, &Status, 0, &Usage) != Child || Status != 0)
-    report_fatal_error("the process that measures memory failed");
-  return Usage.ru_maxrss / 1024.0;
+    report_fatal_error("a measuring process failed");
+  auto Seconds = [](timeval Time) { return Time.tv_sec + Time.tv_usec / 1e6; };
+  Least = {std::min(Least.Seconds, Seconds(Usage.ru_utime) + Seconds(Usage.ru_stime)),
+           std::min(Least.Mebibytes, Usage.ru_maxrss / 1024.0)};
 }
 
-struct Size {
-  unsigned Copies, Ctas;
+/// What is compared takes turns, so that a busy machine slows both sides.
+constexpr int Rounds = 10;
 
-  Launch launch() const { return reductions(Copies, 1, Ctas); }
-
-  /// Beyond what the smallest launch takes.
-  double mebibytes() const {
-    auto PeakOf = [](Size S) {
-      return peakMebibytes([&] { cantFail(Simulator().run(S.launch())); });
-    };
-    return PeakOf(*this) - PeakOf({1, 1});
+void printSpeed() {
+  Launch L = reductions(1, 10000, 1);
+  double Millions = runOnce(L).Counts.WarpInstructions / 1e6;
+  Cost With, Without;
+  for (int Round = 0; Round < Rounds; ++Round) {
+    measure(With, [&] { runOnce(L); });
+    measure(Without, [&] { runOnce(L, {.UseHostVectors = false}); });
   }
-};
+  outs() << formatv("looping reduction: {0:f1} million warp instructions a second with the vector "
+                    "path, {1:f1} without\n",
+                    Millions / With.Seconds, Millions / Without.Seconds);
+}
+
+/// Costs count from those of the smallest launch.
+void printGrowth(StringRef What, function_ref<Launch(unsigned)> OfSize) {
+  Cost Base, Small, Large;
+  for (int Round = 0; Round < Rounds; ++Round) {
+    measure(Base, [&] { runOnce(OfSize(1)); });
+    measure(Small, [&] { runOnce(OfSize(1000)); });
+    measure(Large, [&] { runOnce(OfSize(10000)); });
+  }
+  auto Compare = [&](double Cost::*Part, StringRef Unit) -> std::string {
+    double Less = Small.*Part - Base.*Part, More = Large.*Part - Base.*Part;
+    return formatv("{0:f1}x ({1:f3} to {2:f3} {3})", More / Less, Less, More, Unit);
+  };
+  outs() << formatv("ten times the {0}: time {1}, memory {2}\n", What, Compare(&Cost::Seconds, "s"),
+                    Compare(&Cost::Mebibytes, "MiB"));
+}
 
 } // namespace
 
 int main() {
-  struct Growth {
-    StringRef What;
-    Size Small, Large;
-    double SmallMebibytes = Small.mebibytes(), LargeMebibytes = Large.mebibytes();
-  };
-  // Memory is measured first, while the heap that the children inherit is still small.
-  const Growth Growths[] = {{"length", {1000, 1}, {10000, 1}}, {"CTAs", {1, 1000}, {1, 10000}}};
-
-  Trial Vectors{reductions(1, 10000, 1)}, Portable{Vectors.L, {.UseHostVectors = false}};
-  compare(Vectors, Portable);
-  for (const Trial *T : {&Vectors, &Portable})
-    outs() << formatv(
-        "looping reduction, {0} the vector path: {1:f1} million warp instructions/s\n",
-        T == &Vectors ? "with" : "without", T->WarpInstructions / T->Seconds / 1e6);
-
-  for (const Growth &G : Growths) {
-    Trial Less{G.Small.launch()}, More{G.Large.launch()};
-    compare(Less, More);
-    double Small = Less.Seconds, Large = More.Seconds;
-    outs() << formatv("ten times the {0}: time {1:f1}x ({2:f3} to {3:f3} s), "
-                      "memory {4:f1}x ({5:f1} to {6:f1} MiB)\n",
-                      G.What, Large / Small, Small, Large, G.LargeMebibytes / G.SmallMebibytes,
-                      G.SmallMebibytes, G.LargeMebibytes);
-  }
+  printSpeed();
+  printGrowth("length", [](unsigned Size) { return reductions(Size, 1, 1); });
+  printGrowth("CTAs", [](unsigned Size) { return reductions(1, 1, Size); });
 }

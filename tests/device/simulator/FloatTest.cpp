@@ -156,6 +156,34 @@ TEST(Float, Arithmetic) {
     }
 }
 
+TEST(Float, PairedAndMixedFormsOfSm100) {
+  auto Fused = [](APFloat A, const APFloat &B, const APFloat &C) {
+    A.fusedMultiplyAdd(B, C, RoundingMode::TowardZero);
+    return A;
+  };
+  Float F32x2{".f32x2", F32.Format, 2};
+  checkElements("add.ftz", F32x2, 2, [](Values X) { return X[0] + X[1]; });
+  checkElements("mul.rn", F32x2, 2, [](Values X) { return X[0] * X[1]; });
+  checkElements("fma.rz", F32x2, 3, [&](Values X) { return Fused(X[0], X[1], X[2]); });
+  for (const Float &T : {F16, BF16}) {
+    auto Wide = [&](const APInt &X) {
+      return convert(T.element(X, 0), *F32.Format, Modes[0].Value);
+    };
+    check({"sub.f32" + T.Suffix,
+           32,
+           {T.domain(), F32.domain()},
+           [&](Operands X) { return (Wide(X[0]) - F32.element(X[1], 0)).bitcastToAPInt(); },
+           F32.tolerance()});
+    check({"fma.rz.f32" + T.Suffix,
+           32,
+           {T.domain(), T.domain(), F32.domain()},
+           [&](Operands X) {
+             return Fused(Wide(X[0]), Wide(X[1]), F32.element(X[2], 0)).bitcastToAPInt();
+           },
+           F32.tolerance()});
+  }
+}
+
 TEST(Float, FusedSumIsRoundedOnce) {
   // The product is halfway between two values, and the addend is far too small for a double to
   // hold.

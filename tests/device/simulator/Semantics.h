@@ -19,7 +19,7 @@ Domain integers(unsigned Bits);
 /// Shift amounts and bit positions.
 Domain counts();
 Domain floats(const llvm::fltSemantics &Format);
-/// Two of a 16-bit or 8-bit domain in one operand.
+/// Two of a domain in one operand.
 Domain pairs(const Domain &Element);
 
 using Operands = llvm::ArrayRef<llvm::APInt>;
