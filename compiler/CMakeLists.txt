@@ -14,3 +14,10 @@ lanesmith_library(compiler
     MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRLLVMToLLVMIRTranslation MLIRNVVMToLLVMIRTranslation
     MLIRPass MLIRSCFToControlFlow MLIRTransforms)
 lanesmith_use_mlir_headers(lanesmith_compiler)
+
+option(LANESMITH_COVERAGE "Count the lines of the reference compiler that run" OFF)
+if(LANESMITH_COVERAGE)
+  set(profile_flags -fprofile-instr-generate -fprofile-continuous)
+  target_compile_options(lanesmith_compiler PRIVATE ${profile_flags} -fcoverage-mapping)
+  target_link_options(lanesmith_compiler INTERFACE ${profile_flags})
+endif()

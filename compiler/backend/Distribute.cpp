@@ -73,6 +73,17 @@ static Registers broadcast(Emitter &E, lane::BroadcastOp Broadcast) {
   return reindex(E.unpack(Broadcast.getInput()), Sources);
 }
 
+/// LLVM 22's NVPTX back end gets conversions between floats and i1 wrong: from sm_90 on a true
+/// becomes the bf16 +1 instead of -1, and any float becomes whether its bits are zero.
+static Value scalarOp(Emitter &E, Operation *Op, ValueRange Operands, Type Result) {
+  if (isa<arith::SIToFPOp>(Op) && Operands.front().getType().isInteger(1))
+    return E.select(Operands.front(), E.constant(E.getFloatAttr(Result, -1)), E.zero(Result));
+  if (isa<arith::FPToSIOp, arith::FPToUIOp>(Op) && Result.isInteger(1))
+    return arith::TruncIOp::create(E, Result,
+                                   arith::FPToSIOp::create(E, E.getI32Type(), Operands.front()));
+  return recreate(E, Op, Operands, Result)->getResult(0);
+}
+
 static Registers elementwise(Emitter &E, Operation *Op) {
   Type Result = Op->getResult(0).getType();
   if (auto Constant = dyn_cast<arith::ConstantOp>(Op))
@@ -82,11 +93,7 @@ static Registers elementwise(Emitter &E, Operation *Op) {
   auto Operands = llvm::map_to_vector(Op->getOperands(), [&](Value V) { return E.unpack(V); });
   return llvm::map_to_vector(llvm::seq(lane::numRegistersOf(Result)), [&](unsigned R) -> Value {
     Registers Scalars = llvm::map_to_vector(Operands, [&](const Registers &All) { return All[R]; });
-    Type Element = getElementTypeOrSelf(Result);
-    // From sm_90 on, LLVM 22 converts a true i1 to the bf16 +1 instead of -1.
-    if (isa<arith::SIToFPOp>(Op) && Scalars.front().getType().isInteger(1))
-      return E.select(Scalars.front(), E.constant(E.getFloatAttr(Element, -1)), E.zero(Element));
-    return recreate(E, Op, Scalars, Element)->getResult(0);
+    return scalarOp(E, Op, Scalars, getElementTypeOrSelf(Result));
   });
 }
 

@@ -41,8 +41,10 @@ struct Vectorized {
     if (isa<BlockArgument>(Buffer))
       return;
     unsigned Bytes = lane::bytesOf(cast<lane::BufferType>(Buffer.getType()).getElementType());
+    // The bits above the buffer's elements choose the CTA.
+    uint64_t Widest = std::min<uint64_t>(alignmentOf(Buffer) / Bytes, Map.shape().extents().back());
     BitsList &Bases = Map[Level::Register];
-    for (auto *Next = Bases.begin(); 2 * Width * Bytes <= alignmentOf(Buffer); ++Next, Width *= 2) {
+    for (auto *Next = Bases.begin(); Width < Widest; ++Next, Width *= 2) {
       auto *Found = llvm::find(Bases, Width);
       auto Touches = [&](Bits Basis) { return (Basis & Width) != 0; };
       if (Found == Bases.end() || Touches(Pattern.Flip) ||

@@ -144,6 +144,17 @@ void BarrierInserter::visitLoop(scf::ForOp Loop, FlowState &State) {
   } while (Trips > 1 && !Faults.has(Fault::BackEdgeIgnored) && Head.join(State));
 }
 
+/// A barrier before a run of stores serves them all. One within it would leave the earlier stores
+/// ordered and the later not, and their loads would need another.
+static SmallVector<Pending, 2> withFollowingStores(Operation *Op, const Footprint &Own) {
+  SmallVector<Pending, 2> Run = {{Own}};
+  for (; isa<lane::ScatterOp>(Op) && isa<lane::ScatterOp>(Op->getNextNode());
+       Op = Op->getNextNode())
+    if (std::optional<Footprint> Next = Footprint::of(Op->getNextNode()))
+      Run.push_back({*Next});
+  return Run;
+}
+
 void BarrierInserter::visitRegion(Region &Body, FlowState &State) {
   for (Operation &Op : Body.getOps()) {
     if (auto Barrier = dyn_cast<lane::BarrierOp>(Op)) {
@@ -158,7 +169,7 @@ void BarrierInserter::visitRegion(Region &Body, FlowState &State) {
       visitRegion(Branch.getElseRegion(), Otherwise);
       State.join(Otherwise);
     } else if (std::optional<Footprint> Access = Footprint::of(&Op)) {
-      guard(&Op, Pending{*Access}, State);
+      guard(&Op, withFollowingStores(&Op, *Access), State);
       State.Open.add({*Access});
     }
   }

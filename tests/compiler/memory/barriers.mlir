@@ -40,6 +40,23 @@ lane.program version 1 sm_90 warps 2 ctas 1 arena 1024 {
     %0 = lane.read %across : !b to !own
     return
   }
+  // Only the second store meets the pending read.
+  // CHECK-LABEL: @run_of_stores
+  // CHECK:      lane.barrier cta
+  // CHECK-NEXT: lane.gather
+  // CHECK:      lane.barrier cta
+  // CHECK-NEXT: lane.scatter
+  // CHECK-NEXT: lane.scatter
+  func.func @run_of_stores() {
+    %x = lane.load bits seed 1 : !own
+    %low = lane.slice at 0 : !b
+    %high = lane.slice at 256 : !b
+    lane.write %x to %high : !own to !b
+    %0 = lane.read %high : !b to !warps
+    lane.write %x to %low : !own to !b
+    lane.write %x to %high : !own to !b
+    return
+  }
   // CHECK-LABEL: @back_edge
   // CHECK:      scf.for
   // CHECK:      lane.barrier cta
