@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace lanesmith {
 
@@ -16,13 +17,22 @@ StageSeconds &StageSeconds::operator+=(const StageSeconds &Other) {
 std::string Judgement::evidence() const {
   std::vector<Problem> Sorted = Problems;
   llvm::stable_sort(Sorted, [](const Problem &A, const Problem &B) { return A.Kind < B.Kind; });
+  // One missing barrier gives a race for every pair of accesses.
+  constexpr unsigned MostOfAKind = 2;
+  std::array<unsigned, NumVerdicts> Shown = {};
   std::string Text;
   for (const Problem &P : Sorted) {
+    if (Shown[static_cast<unsigned>(P.Kind)]++ >= MostOfAKind)
+      continue;
     Text += verdictName(P.Kind).str() + ": " + P.Summary + "\n";
     for (llvm::StringRef Line : llvm::split(llvm::StringRef(P.Detail).rtrim(), '\n'))
       if (!Line.empty())
         Text += "  " + Line.str() + "\n";
   }
+  for (auto [Kind, Count] : llvm::enumerate(Shown))
+    if (Count > MostOfAKind)
+      Text += llvm::formatv("{0}: {1} more, which 'lanesmith check' shows\n",
+                            verdictName(static_cast<Verdict>(Kind)), Count - MostOfAKind);
   return Text;
 }
 

@@ -33,7 +33,7 @@ struct StageSeconds {
 /// What the oracle made of one program.
 struct Judgement {
   Verdict verdict() const { return verdictOf(Problems); }
-  /// Every problem with its evidence, the gravest first.
+  /// The first problems of each kind with their evidence, the gravest kind first.
   std::string evidence() const;
 
   std::vector<Problem> Problems;
