@@ -136,7 +136,8 @@ std::optional<std::string> TokenScanner::followAliases() {
     return llvm::formatv("nested more than {0} deep", MaxNesting).str();
   if (Defining)
     *Defining = {std::max(Defining->Depth, Depth), Defining->Bytes + Bytes};
-  if ((ExpandedBytes += Bytes) > MaxExpandedBytes)
+  ExpandedBytes += Bytes;
+  if (ExpandedBytes > MaxExpandedBytes)
     return llvm::formatv("aliases expand to more than {0} bytes", MaxExpandedBytes).str();
   return std::nullopt;
 }

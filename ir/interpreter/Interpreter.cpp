@@ -85,7 +85,8 @@ llvm::Error Interpreter::step(Operation *Op) {
     return uncertified(lane::placeOf(Op->getLoc()) + "'" + Op->getName().getStringRef() + "' " +
                        llvm::toString(std::move(Why)));
   };
-  if ((Spent += costOf(Op)) > ElementBudget)
+  Spent += costOf(Op);
+  if (Spent > ElementBudget)
     return Blame(
         uncertified("is past the interpreter's budget of " + Twine(ElementBudget) + " elements"));
   for (Value Operand : Op->getOperands())

@@ -112,6 +112,7 @@ protected:
     ASSERT_TRUE(Wanted.admits(0, bitsOf(rounded(Wide, semanticsOf(Type)))));
   }
 
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): every run tests the same rows.
   std::mt19937_64 Engine{1};
   std::map<std::string, unsigned> Outcomes;
 
