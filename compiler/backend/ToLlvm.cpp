@@ -13,7 +13,10 @@ using namespace mlir;
 
 namespace lanesmith::compiler {
 
-std::string symbolOf(StringRef Function) { return ("lane_" + Function).str(); }
+std::string symbolOf(StringRef Function) {
+  // LLVM calls the parameters of f "f_param_0" and so on, and a case's names have no '$'.
+  return "lane_" + llvm::join(llvm::split(Function, "_param_"), "$param_");
+}
 
 static void describeKernel(func::FuncOp Kernel, lane::ProgramOp Program) {
   Builder B(Kernel);

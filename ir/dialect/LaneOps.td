@@ -93,7 +93,7 @@ def Lane_BroadcastOp : Lane_Op<"broadcast", [Pure]> {
   let results = (outs Lane_Tensor:$result);
   let assemblyFormat = [{
     $input `axis` $axis attr-dict `:` type($result)
-    custom<SliceType>(ref($axis), ref(type($result)), type($input))
+    `` custom<SliceType>(ref($axis), ref(type($result)), type($input))
   }];
   let hasVerifier = 1;
 }

@@ -10,7 +10,8 @@ def Lane_UnpackOp : Lane_LoweredOp<"unpack", [Pure]> {
   let arguments = (ins Lane_Tensor:$input);
   let results = (outs Variadic<Lane_Element>:$registers);
   let assemblyFormat = [{
-    $input attr-dict `:` type($input) custom<RegisterTypes>(ref(type($input)), type($registers))
+    $input attr-dict `:` type($input)
+    `` custom<RegisterTypes>(ref(type($input)), type($registers))
   }];
   let hasVerifier = 1;
 }
@@ -21,7 +22,7 @@ def Lane_PackOp : Lane_LoweredOp<"pack", [Pure]> {
   let results = (outs Lane_Tensor:$result);
   let assemblyFormat = [{
     $registers attr-dict `:` type($result)
-    custom<RegisterTypes>(ref(type($result)), type($registers))
+    `` custom<RegisterTypes>(ref(type($result)), type($registers))
   }];
   let hasVerifier = 1;
 }
@@ -44,7 +45,7 @@ defvar AccessFormat = [{
   $buffer `[` qualified($map) `]`
   (`flip` $flip^)? (`idle` $idle^)? (`width` $width^)? (`if` $guard^)?
   attr-dict `:` qualified(type($buffer))
-  custom<AccessTypes>(ref($map), ref(type($buffer)), type($registers))
+  `` custom<AccessTypes>(ref($map), ref(type($buffer)), type($registers))
 }];
 
 def Lane_ScatterOp : Lane_LoweredOp<"scatter", [AttrSizedOperandSegments]> {

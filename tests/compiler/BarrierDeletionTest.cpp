@@ -61,15 +61,18 @@ TEST(BarrierDeletion, EachIsFlaggedOrNeedless) {
     for (auto [Number, Barrier] : llvm::enumerate(Barriers)) {
       Mutant = Whole;
       Mutant.Ptx.erase(Barrier.Position, Barrier.Length);
-      Verdict Kind = llvm::cantFail(Judge.judge(*Program, {}, Unwatched)).verdict();
+      Judgement Result = llvm::cantFail(Judge.judge(*Program, {}, Unwatched));
       ++Deleted;
-      if (Kind == Verdict::Race || Kind == Verdict::BadAccess) {
+      // A race that spoils a branch's condition has the graver verdict barrier-error.
+      if (llvm::any_of(Result.Problems, [](const Problem &P) {
+            return P.Kind == Verdict::Race || P.Kind == Verdict::BadAccess;
+          })) {
         ++Flagged;
         continue;
       }
       Consequence Truth = Replay.without(Number);
       ++Unflagged[Truth];
-      EXPECT_EQ(Kind, Verdict::Pass) << "barrier " << Number << " of program " << Index;
+      EXPECT_EQ(Result.verdict(), Verdict::Pass) << "barrier " << Number << " of program " << Index;
       EXPECT_NE(Truth, Consequence::Race)
           << "missed: barrier " << Number << " of program " << Index;
     }

@@ -1,7 +1,7 @@
 // Every op that a case may hold prints as it is written here, in the short and the generic syntax.
 // RUN: sed -n '/^lane.program/,$p' "%s" > "%t.wanted"
 // RUN: lanesmith-opt --lane-verify-case "%s" -o "%t.short"
-// RUN: sed -n '/^  lane.program/,/^  }/s/^  //p' "%t.short" | diff -b "%t.wanted" -
+// RUN: sed -n '/^  lane.program/,/^  }/s/^  //p' "%t.short" | diff "%t.wanted" -
 // RUN: lanesmith-opt --mlir-print-op-generic "%s" | lanesmith-opt | diff "%t.short" -
 // RUN: FileCheck "%s" < "%t.short"
 

@@ -1,7 +1,7 @@
 // Every op that only the reference compiler makes prints as it is written here.
 // RUN: sed -n '/^func.func/,$p' "%s" > "%t.wanted"
 // RUN: lanesmith-opt "%s" -o "%t.short"
-// RUN: sed -n '/^  func.func/,/^  }/s/^  //p' "%t.short" | diff -b "%t.wanted" -
+// RUN: sed -n '/^  func.func/,/^  }/s/^  //p' "%t.short" | diff "%t.wanted" -
 // RUN: lanesmith-opt --mlir-print-op-generic "%s" | lanesmith-opt | diff "%t.short" -
 
 #l = #lane.layout<register = [[0, 1]], lane = [[0, 2], [0, 0], [0, 0], [0, 0], [0, 0]]>
