@@ -11,6 +11,7 @@ namespace lanesmith {
 /// at most once in an expression: compilers differ in the order in which they evaluate arguments.
 class Random {
 public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): the body seeds it.
   Random(uint64_t Seed, uint64_t Index) {
     std::seed_seq Words{Seed & UINT32_MAX, Seed >> 32, Index & UINT32_MAX, Index >> 32};
     Engine.seed(Words);

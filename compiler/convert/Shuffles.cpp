@@ -34,9 +34,11 @@ std::optional<ShufflePlan> ShufflePlan::find(const Layout &From, const Layout &T
              Sent.solve(LaneOf(Location | Detour)) == RegisterOf(Location | Detour);
     };
     Bits Detour = 0;
-    while (!Agrees(Detour))
-      if ((Detour = Detour ? Detour << 1 : 1) == bit(RegisterBits))
+    while (!Agrees(Detour)) {
+      Detour = Detour ? Detour << 1 : 1;
+      if (Detour == bit(RegisterBits))
         return std::nullopt;
+    }
     Plan.After.push_back(Detour);
     Plan.SourceLane.push_back(LaneOf(Location | Detour));
   }
