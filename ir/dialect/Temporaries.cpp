@@ -15,6 +15,23 @@ bool Temporary::fitsInThread() const {
   });
 }
 
+static bool isUnderUnitExtents(WriteOp Write) {
+  for (auto Loop = Write->getParentOfType<scf::ForOp>(); Loop;
+       Loop = Loop->getParentOfType<scf::ForOp>())
+    if (tripCount(Loop) != 1)
+      return false;
+  auto Reduce = Write.getValue().getDefiningOp<ReduceOp>();
+  return !Reduce || Reduce.getExtent() == 1;
+}
+
+bool Temporary::isPrivate() const {
+  for (TemporaryOp Use : Uses)
+    for (Operation *User : Use->getUsers())
+      if (auto Write = dyn_cast<WriteOp>(User); Write && !isUnderUnitExtents(Write))
+        return false;
+  return fitsInThread() && Kernels == 1;
+}
+
 SmallVector<Temporary> temporariesOf(ProgramOp Program) {
   llvm::MapVector<StringAttr, Temporary> ByName;
   Program.walk([&](TemporaryOp Use) { ByName[Use.getNameAttr()].Uses.push_back(Use); });

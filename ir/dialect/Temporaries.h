@@ -8,8 +8,9 @@ namespace lanesmith::lane {
 struct Temporary {
   /// Whether every thread can hold the whole of it in its own frame.
   bool fitsInThread() const;
-  /// Whether it may also be kept there: one kernel alone uses it.
-  bool isPrivate() const { return fitsInThread() && Kernels == 1; }
+  /// Whether it is also kept there: one kernel alone uses it, and as in TVM's rule, every loop and
+  /// reduction that it is written under has extent 1.
+  bool isPrivate() const;
 
   llvm::SmallVector<TemporaryOp, 2> Uses;
   /// How many kernels use it, themselves or in a callee.
