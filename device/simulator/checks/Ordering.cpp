@@ -7,7 +7,8 @@
 namespace lanesmith::sim {
 namespace {
 
-constexpr size_t MaxReleasedBytes = 256 << 10;
+/// A release costs as much as its clock is long, and a chain of them makes the clock ever longer.
+constexpr uint64_t MaxReleasedBytes = uint64_t{4} << 30;
 
 FenceState &fencesOf(Warp &W, unsigned Lane) {
   W.Fences.resize(WarpSize);
@@ -52,7 +53,7 @@ void observe(Warp &W, unsigned Lane, const MemoryEffect &Effect, const Signals &
   }
 }
 
-void signal(Warp &W, unsigned Lane, const MemoryEffect &Effect, Signals &Flag) {
+void signal(Warp &W, unsigned Lane, const MemoryEffect &Effect, Tick Before, Signals &Flag) {
   // Atomics pass earlier releases on, and so do further stores by the thread that made them.
   if (!Effect.Reads && Flag.LastWriter != W.thread(Lane))
     Flag.Released.clear();
@@ -60,14 +61,14 @@ void signal(Warp &W, unsigned Lane, const MemoryEffect &Effect, Signals &Flag) {
   if (!Effect.Releases && W.Fences.empty())
     return;
 
-  Clock Past = Effect.Releases ? pastOf(W, Lane, W.M->publish()) : Clock();
+  Clock Past = Effect.Releases ? pastOf(W, Lane, Before) : Clock();
   for (unsigned Level = 0; Level < numLevels(Effect); ++Level) {
     Clock &Filed = Flag.Released[filedUnder(W, Level)];
-    size_t Before = Filed.bytes();
+    size_t OldBytes = Filed.bytes();
     Filed.join(Effect.Releases ? Past : W.Fences[Lane].Released[Level]);
-    W.M->charge(std::max(Filed.bytes(), Before) - Before);
-    // Every release costs as much as the clock is long, so the time grows with the square of this.
-    if (Filed.bytes() > MaxReleasedBytes)
+    W.M->charge(std::max(Filed.bytes(), OldBytes) - OldBytes);
+    W.M->Current.ReleasedBytes += Filed.bytes();
+    if (W.M->Current.ReleasedBytes > MaxReleasedBytes)
       W.M->giveUp("more threads release through one location than the simulator can follow");
   }
 }

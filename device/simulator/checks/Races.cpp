@@ -183,7 +183,7 @@ void RaceChecker::writeSlowly(Cell &C, LaneMask Lanes, uint32_t Offset, bool Cha
 }
 
 void RaceChecker::accessStrongly(const MemoryEffect &Effect, unsigned Lane, uint32_t Offset,
-                                 bool Changes) {
+                                 bool Changes, Tick BeforeInstruction) {
   // A tick of its own gives the strong accesses to a cell their order.
   W.M->publish();
   W.LastAccess = Step.When = W.M->Now;
@@ -207,7 +207,7 @@ void RaceChecker::accessStrongly(const MemoryEffect &Effect, unsigned Lane, uint
     W.M->charge(Group.List.add(by(laneBit(Lane))));
   }
   if (Effect.Writes)
-    signal(W, Lane, Effect, Flag);
+    signal(W, Lane, Effect, BeforeInstruction, Flag);
 }
 
 } // namespace lanesmith::sim

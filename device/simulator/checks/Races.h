@@ -57,7 +57,8 @@ public:
   }
 
   /// An atomic, relaxed, acquiring or releasing access, and the ordering that it brings.
-  void accessStrongly(const MemoryEffect &Effect, unsigned Lane, uint32_t Offset, bool Changes);
+  void accessStrongly(const MemoryEffect &Effect, unsigned Lane, uint32_t Offset, bool Changes,
+                      Tick BeforeInstruction);
 
 private:
   Access by(LaneMask Lanes) const { return {Step.When, Step.Warp, Lanes, Step.Site}; }

@@ -16,6 +16,8 @@ struct Grid {
   Geometry Shape;
   const Context *Entry = nullptr;
   uint32_t DynamicSharedBytes = 0, SharedBytes = 0;
+  /// The sizes of all the clocks that it has released, as a measure of the work that took.
+  uint64_t ReleasedBytes = 0;
 };
 
 /// The simulated GPU. Its storage, and its time, go on from one launch to the next.

@@ -51,6 +51,25 @@ void writeFrame(Register *Frame, unsigned Lane, uint32_t Offset, unsigned Size, 
   }
 }
 
+/// Moves `Size` bytes from one place in a word to another, as passing a narrow parameter does.
+void moveField(Register &To, unsigned ToByte, const Register &From, unsigned FromByte,
+               unsigned Size, bool KeepsTheRest, LaneMask Lanes) {
+  uint32_t Field = lowBytes(Size) << (8 * ToByte), Kept = KeepsTheRest ? ~Field : 0;
+  auto Moved = [=](uint32_t Word) { return Word >> (8 * FromByte) << (8 * ToByte) & Field; };
+  auto Merged = [&](const Plane &Old, const Plane &New) {
+    return planeOf([&](unsigned Lane) { return (Old[Lane] & Kept) | Moved(New[Lane]); });
+  };
+  assign(To.Value, Merged(To.Value, From.Value), Lanes);
+  if (!((To.Tainted | From.Tainted) & Lanes))
+    return;
+  Plane Old = To.unknownPlane(), New = From.unknownPlane();
+  Plane Blamed = planeOf([&](unsigned Lane) {
+    OriginId Earlier = To.Origin[Lane], Added = From.Origin[Lane];
+    return Origins::prefer(Old[Lane] & Kept ? Earlier : 0, Moved(New[Lane]) ? Added : 0);
+  });
+  To.setUnknown(Merged(Old, New), Blamed, Lanes);
+}
+
 void recordOrigin(Warp &W, Region &R, unsigned Lane, uint32_t Offset, unsigned Size, OriginId Id) {
   R.MayHoldUnknown = true;
   R.OriginPages.resize(std::max(R.OriginPages.size(), R.Pages.size()));
@@ -266,9 +285,11 @@ void loadWords(Warp &W, const Target &T, unsigned Size, Register *const *Words) 
   if (T.In)
     return bySize<loadRegion<1>, loadRegion<2>, loadRegion<4>, loadRegion<8>, loadRegion<16>,
                   loadRegion<32>>(Size, W, T, Words);
-  if (Size < 4 || !T.hasStride(0))
+  if (!T.hasStride(0))
     return loadByLane(W, T, Size, Words);
   const Register *First = T.Frame + T.firstOffset() / 4;
+  if (Size < 4)
+    moveField(**Words, 0, *First, T.firstOffset() % 4, Size, /*KeepsTheRest=*/false, T.Lanes);
   for (unsigned Word = 0; Word < Size / 4; ++Word)
     Words[Word]->copy(First[Word], T.Lanes);
 }
@@ -277,12 +298,14 @@ void storeWords(Warp &W, const Target &T, unsigned Size, const Register *const *
   if (T.In)
     return bySize<storeRegion<1>, storeRegion<2>, storeRegion<4>, storeRegion<8>, storeRegion<16>,
                   storeRegion<32>>(Size, W, T, Words);
-  if (Size < 4 || !T.hasStride(0)) {
+  if (!T.hasStride(0)) {
     for (unsigned Lane : LanesOf(T.Lanes))
       storeByWord(W, T, Lane, Size, Words);
     return;
   }
   Register *First = T.Frame + T.firstOffset() / 4;
+  if (Size < 4)
+    moveField(*First, T.firstOffset() % 4, **Words, 0, Size, /*KeepsTheRest=*/true, T.Lanes);
   for (unsigned Word = 0; Word < Size / 4; ++Word)
     First[Word].copy(*Words[Word], T.Lanes);
 }

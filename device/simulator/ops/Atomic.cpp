@@ -73,7 +73,7 @@ Datum updated(Warp &W, const Instruction &I, const Target &T, unsigned Lane, uns
 }
 
 /// Whether it changed memory. The elements of a vector are separate accesses.
-bool accessLane(Warp &W, const Instruction &I, const Target &T, unsigned Lane) {
+bool accessLane(Warp &W, const Instruction &I, const Target &T, unsigned Lane, Tick Before) {
   MemoryEffect Element = I.Memory;
   Element.Bytes = bytesOf(I.Ty);
   std::array<Datum, MaxTransferWords> Old;
@@ -85,7 +85,7 @@ bool accessLane(Warp &W, const Instruction &I, const Target &T, unsigned Lane) {
     Datum New = Element.Writes ? updated(W, I, T, Lane, Index, Old[Index]) : Datum();
     if (T.In && T.In->Watcher) {
       bool Changes = Element.Writes && wouldChange(*T.In, Offset, Element.Bytes, New);
-      RaceChecker(W, *T.In).accessStrongly(Element, Lane, Offset, Changes);
+      RaceChecker(W, *T.In).accessStrongly(Element, Lane, Offset, Changes, Before);
       ChangedAny |= Changes;
     }
     if (Element.Writes)
@@ -103,8 +103,9 @@ void accessStrongly(Warp &W, const Instruction &I, LaneMask Lanes) {
     if (T.In && T.In->Owner)
       countWavefronts(W.M->Counts, T, I.Memory.Bytes);
     bool Changed = false;
+    Tick Before = W.M->publish();
     for (unsigned Lane : LanesOf(T.Lanes))
-      Changed |= accessLane(W, I, T, Lane);
+      Changed |= accessLane(W, I, T, Lane, Before);
     if (T.In && I.Memory.Observes && !Changed)
       notePoll(W, *T.In);
   });

@@ -75,11 +75,14 @@ Operand FunctionBuilder::temporary(unsigned Bytes) {
 }
 
 Operand FunctionBuilder::carry() {
-  if (!Carry) {
-    Carry = temporary(4);
-    Declarations.push_back({Carry->Slot, "CC.CF", false, 1});
+  if (Carry)
+    return *Carry;
+  Operand Flag = temporary(4);
+  if (!Parent.Lex.error()) {
+    Carry = Flag;
+    Declarations.push_back({Flag.Slot, "CC.CF", false, 1});
   }
-  return *Carry;
+  return Flag;
 }
 
 FrameSpan FunctionBuilder::allocate(uint64_t Bytes, uint32_t Alignment, bool Lasting) {

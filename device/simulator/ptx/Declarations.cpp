@@ -72,6 +72,8 @@ Strides parseShape(Lexer &Lex, const Element &E) {
     if (Extents.size() == MaxRank)
       Lex.fail("an array has more than " + Twine(MaxRank) + " dimensions");
     Extents.push_back(Lex.at(']') ? 0 : parseInteger(Lex));
+    if (Extents.size() > 1 && Extents.back() == 0)
+      Lex.fail("an inner dimension of an array is empty");
     Lex.expect(']');
   }
   if (E.Count > 1)

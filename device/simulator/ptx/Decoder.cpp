@@ -192,7 +192,7 @@ Operand Decoder::parseNamedSource(Type T, Fit Size) {
     return Op;
   }
   std::optional<Symbol> S = Parent.Symbols.find(Name);
-  if (!S) {
+  if (!S || S->Is == Symbol::Kind::Register) {
     Operand Copy = Builder.temporary(bytesOf(T));
     if (std::optional<Instruction> Read = makeSpecialRegisterRead(Name, Copy))
       before(*Read);

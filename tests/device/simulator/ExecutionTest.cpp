@@ -77,12 +77,15 @@ TEST(Collective, VotesAndReductions) {
 }
 
 TEST(Collective, FloatReductions) {
-  std::string Values = "cvt.rn.f32.u32 %r1, %t; neg.f32 %r1, %r1; @%first mov.b32 %r1, 0x7FC00000;";
-  EXPECT_THAT(resultOf(Values + "redux.sync.max.f32 %r0, %r1, -1;"),
-              Each(std::bit_cast<uint32_t>(-1.0F)));
-  EXPECT_THAT(resultOf(Values + "redux.sync.max.abs.f32 %r0, %r1, -1;"),
-              Each(std::bit_cast<uint32_t>(31.0F)));
-  EXPECT_THAT(resultOf(Values + "redux.sync.min.NaN.f32 %r0, %r1, -1;"), Each(0x7FFFFFFFU));
+  auto Reduced = [](const std::string &How) {
+    return resultOf("cvt.rn.f32.u32 %r1, %t; neg.f32 %r1, %r1; @%first mov.b32 %r1, 0x7FC00000;"
+                    "redux.sync." +
+                        How + ".f32 %r0, %r1, -1;",
+                    {.Target = "sm_100a"});
+  };
+  EXPECT_THAT(Reduced("max"), Each(std::bit_cast<uint32_t>(-1.0F)));
+  EXPECT_THAT(Reduced("max.abs"), Each(std::bit_cast<uint32_t>(31.0F)));
+  EXPECT_THAT(Reduced("min.NaN"), Each(0x7FFFFFFFU));
 }
 
 TEST(Barrier, ReducesOverTheLiveThreads) {
@@ -292,6 +295,16 @@ TEST(Atomic, BarrierAcrossTheGrid) {
       bar.sync 0; xor.b32 %r1, %index, 511; mad.wide.u32 %d0, %r1, 4, %out; ld.global.u32 %r0, [%d0+4096];)",
                      {64, 8}),
             tabulate(512, [](uint32_t N) { return 511 - N; }));
+}
+
+TEST(Atomic, TheLastToArriveMayReadAllAndResetTheCounter) {
+  EXPECT_THAT(outputOf(kernel(R"(
+      st.global.u32 [%mine+8], %index; atom.acq_rel.gpu.global.add.u32 %r0, [%out], 1;
+      setp.ne.u32 %p0, %r0, 1023; @%p0 exit;
+      ld.global.u32 %r1, [%out+36]; st.global.v2.u32 [%out], {0, %r1};)",
+                              {128, 8}),
+                       2),
+              ElementsAre(0, 7));
 }
 
 TEST(Atomic, VolatileIsRelaxedOnlyIfTrusted) {

@@ -17,6 +17,7 @@ struct Float {
   std::string Suffix;
   const fltSemantics *Format;
   unsigned Count = 1;
+  StringRef Target = Shape().Target;
 
   unsigned elementBits() const { return APFloat::getSizeInBits(*Format); }
   unsigned bits() const { return Count * elementBits(); }
@@ -77,7 +78,9 @@ APFloat convert(APFloat X, const fltSemantics &To, RoundingMode Rounding) {
 void checkElements(const std::string &Name, const Float &T, unsigned NumSources,
                    const std::function<APFloat(Values)> &Reference) {
   auto Has = [&](StringRef Modifier) { return StringRef(Name).contains(Modifier); };
-  Form F{Name + T.Suffix, T.bits(), std::vector(NumSources, T.domain()),
+  Form F{Name + T.Suffix,
+         T.bits(),
+         std::vector(NumSources, T.domain()),
          [&](Operands X) {
            APInt Result(T.bits(), 0);
            for (unsigned N = 0; N < T.Count; ++N) {
@@ -91,7 +94,8 @@ void checkElements(const std::string &Name, const Float &T, unsigned NumSources,
            }
            return Result;
          },
-         T.tolerance()};
+         T.tolerance(),
+         T.Target};
   check(F);
 }
 
@@ -161,7 +165,7 @@ TEST(Float, PairedAndMixedFormsOfSm100) {
     A.fusedMultiplyAdd(B, C, RoundingMode::TowardZero);
     return A;
   };
-  Float F32x2{".f32x2", F32.Format, 2};
+  Float F32x2{".f32x2", F32.Format, 2, "sm_100a"};
   checkElements("add.ftz", F32x2, 2, [](Values X) { return X[0] + X[1]; });
   checkElements("mul.rn", F32x2, 2, [](Values X) { return X[0] * X[1]; });
   checkElements("fma.rz", F32x2, 3, [&](Values X) { return Fused(X[0], X[1], X[2]); });
@@ -173,14 +177,16 @@ TEST(Float, PairedAndMixedFormsOfSm100) {
            32,
            {T.domain(), F32.domain()},
            [&](Operands X) { return (Wide(X[0]) - F32.element(X[1], 0)).bitcastToAPInt(); },
-           F32.tolerance()});
+           F32.tolerance(),
+           F32x2.Target});
     check({"fma.rz.f32" + T.Suffix,
            32,
            {T.domain(), T.domain(), F32.domain()},
            [&](Operands X) {
              return Fused(Wide(X[0]), Wide(X[1]), F32.element(X[2], 0)).bitcastToAPInt();
            },
-           F32.tolerance()});
+           F32.tolerance(),
+           F32x2.Target});
   }
 }
 
@@ -218,8 +224,9 @@ TEST(Float, ExtremesAndSigns) {
 }
 
 TEST(Float, ExtremesOfThree) {
-  checkElements("min", F32, 3, [](Values X) { return minimumnum(minimumnum(X[0], X[1]), X[2]); });
-  checkElements("max.NaN.abs", F32, 3,
+  Float T{".f32", F32.Format, 1, "sm_100a"};
+  checkElements("min", T, 3, [](Values X) { return minimumnum(minimumnum(X[0], X[1]), X[2]); });
+  checkElements("max.NaN.abs", T, 3,
                 [](Values X) { return maximum(maximum(abs(X[0]), abs(X[1])), abs(X[2])); });
 }
 
@@ -327,6 +334,9 @@ TEST(Convert, ToAndFromIntegers) {
     for (unsigned Bits : {8, 16, 32, 64})
       for (bool Signed : {false, true})
         for (const Mode &M : Modes) {
+          // ptxas has no conversion between bf16 and a byte.
+          if (Bits == 8 && T.Format == BF16.Format)
+            continue;
           std::string Integer = (Signed ? ".s" : ".u") + utostr(Bits);
           check(
               {"cvt" + M.Suffix + T.Suffix + Integer, T.bits(), {integers(Bits)}, [&](Operands X) {

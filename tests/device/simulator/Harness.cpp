@@ -15,8 +15,7 @@ namespace test {
 
 Launch kernel(const std::string &Body, Shape S, const std::string &Declarations) {
   Launch L;
-  L.Ptx = R"(.version 8.8
-.target sm_90a
+  L.Ptx = ".version 8.8\n.target " + S.Target.str() + R"(
 .address_size 64
 .extern .shared .align 16 .b8 smem[];
 )" + Declarations +

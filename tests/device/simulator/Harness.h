@@ -13,6 +13,7 @@ namespace test {
 
 struct Shape {
   uint32_t Threads = 32, Ctas = 1, CtasPerCluster = 1;
+  llvm::StringRef Target = "sm_90a";
 };
 
 inline constexpr uint32_t SharedBytes = 1024, OutputBytes = 8192;

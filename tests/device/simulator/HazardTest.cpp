@@ -15,6 +15,9 @@ struct Twins {
   const char *Report;
 };
 
+// NOLINTNEXTLINE(readability-identifier-naming)
+void PrintTo(const Twins &T, std::ostream *Out) { *Out << T.Name; }
+
 constexpr Shape OneWarp{32}, TwoWarps{64}, ThreeWarps{96}, TwoCtas{32, 2}, Cluster{32, 2, 2};
 
 #define SYNC "barrier.cluster.arrive; barrier.cluster.wait;"

@@ -63,6 +63,8 @@ TEST(Syntax, WhatIsNotUnderstoodIsUnsupported) {
       {"add.u32 %r16, %t, 1;", "expected a declared register, found `%r16`"},
       {"add.u32 %r0, %t;", "expected `,`"},
       {"mov.u32 %r0, %envreg3;", "`%envreg3` is neither declared nor a special register"},
+      {".reg .b32 a.q; mov.u32 %r0, a.q;", "`a.q` is neither declared"},
+      {".global .b32 x[2][0] = {{1}};", "an inner dimension of an array is empty"},
       {"bra nowhere;", "line 20: label `nowhere` is not defined"},
       {".novelty 3;", "line 20: expected a directive that the simulator knows, found `.novelty`"},
       {".reg .b32 x<4000000000>;", "more than 4194304 registers"},
@@ -172,8 +174,8 @@ TEST(Launch, OneThatDoesNotFitItsPtxIsAnError) {
 
 TEST(Launch, OneThatExceedsTheDeviceIsUnsupported) {
   auto VerdictOf = [](const std::string &Target, Shape S, uint32_t Shared) {
+    S.Target = Target;
     Launch L = kernel("", S);
-    L.Ptx = substitute(L.Ptx, "sm_90a", Target);
     L.Kernels[0].DynamicSharedBytes = Shared;
     return verdict(simulate(L));
   };

@@ -55,7 +55,7 @@ Outcome run(const Form &F, std::vector<Row> Rows, bool PartlyUnwritten) {
                             : formatv("cvt.u64.u{0} %d1, d;\n", F.ResultBits).str();
   Body += formatv("ld.global.u64 %d2, [%d0+{0}]; and.b64 %d1, %d1, %d2; st.global.u64 [%d0], %d1;",
                   offsetof(Row, Watched));
-  Launch L = kernel(Body, {Threads, static_cast<uint32_t>(Rows.size() / Threads)});
+  Launch L = kernel(Body, {Threads, static_cast<uint32_t>(Rows.size() / Threads), 1, F.Target});
   L.Buffers[0].Initial.resize(Rows.size() * sizeof(Row));
   std::memcpy(L.Buffers[0].Initial.data(), Rows.data(), Rows.size() * sizeof(Row));
   return simulate(L);

@@ -33,6 +33,7 @@ struct Form {
   std::function<llvm::APInt(Operands)> Reference;
   /// Results that may differ from the reference's and still be right.
   std::function<bool(const llvm::APInt &Found, const llvm::APInt &Expected)> Tolerates = nullptr;
+  llvm::StringRef Target = Shape().Target;
 };
 
 /// Runs the form on pairs of edge values and on random ones.
