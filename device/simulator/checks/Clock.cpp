@@ -84,7 +84,7 @@ LaneMask Clock::covered(WarpId Warp, Tick When) const {
   ThreadId First = threadId(Warp);
   const Run *R = runAt(First);
   LaneMask Lanes = R->Upto >= When ? AllLanes : 0;
-  while (++R != Shared->Runs.end() && R->Begin < First + WarpSize) {
+  for (++R; R != Shared->Runs.end() && R->Begin < First + WarpSize; ++R) {
     LaneMask Onwards = AllLanes << (R->Begin - First);
     Lanes = R->Upto >= When ? Lanes | Onwards : Lanes & ~Onwards;
   }

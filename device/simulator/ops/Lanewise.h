@@ -94,7 +94,9 @@ template <class Callback>
 void withUnsigned(Type T, Callback Use) {
   if (bytesOf(T) == 2)
     return Use(uint16_t());
-  return bytesOf(T) == 4 ? Use(uint32_t()) : Use(uint64_t());
+  if (bytesOf(T) == 4)
+    return Use(uint32_t());
+  Use(uint64_t());
 }
 
 /// The same, with a signed type if `T` is one.

@@ -163,7 +163,7 @@ TEST(Integer, CarriesChain) {
 TEST(Integer, Comparisons) {
   for (Integer T : Integers) {
     Domain D = integers(T.Bits);
-    for (auto [Name, Holds] : std::initializer_list<std::pair<std::string, int>>{
+    for (const auto &[Name, Holds] : std::initializer_list<std::pair<std::string, int>>{
              {"lt", 1}, {"eq", 2}, {"le", 3}, {"gt", 4}, {"ne", 5}, {"ge", 6}})
       verify(
           {"setp." + Name + T.suffix(), 1, {D, D}, [=](Operands X) {

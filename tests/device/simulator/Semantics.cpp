@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/xxhash.h"
 
 #include <cstring>
 #include <random>
@@ -79,6 +80,8 @@ Row drawRow(const Form &F, std::mt19937_64 &Random) {
   Row R{.Watched = ~uint64_t{0}};
   for (auto [Source, Value] : zip_first(F.Sources, R.Value))
     Value = draw(Source, Random);
+  if (F.Sources.size() > 1 && F.Sources[0].Bits == F.Sources[1].Bits && Random() % 8 == 0)
+    R.Value[1] = R.Value[0];
   return R;
 }
 
@@ -124,7 +127,7 @@ Domain pairs(const Domain &Element) {
 
 void check(const Form &F) {
   SCOPED_TRACE(F.Code);
-  std::mt19937_64 Random(1);
+  std::mt19937_64 Random(xxh3_64bits(F.Code));
   std::vector<Row> Rows;
   for (int Extra = 0; Extra < 512; ++Extra)
     Rows.push_back(drawRow(F, Random));
@@ -151,9 +154,9 @@ void check(const Form &F) {
 
 void checkUnknownBits(const Form &F) {
   SCOPED_TRACE(F.Code);
-  std::mt19937_64 Random(2);
+  std::mt19937_64 Random(xxh3_64bits(F.Code));
   std::vector<Row> Rows;
-  for (int Attempt = 0; Attempt < 256; ++Attempt) {
+  for (int Attempt = 0; Attempt < 4096 && Rows.size() < Threads; ++Attempt) {
     Row R = drawRow(F, Random);
     for (auto [Source, Unwritten] : zip_first(F.Sources, R.Unwritten))
       Unwritten =
