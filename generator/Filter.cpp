@@ -26,6 +26,8 @@ llvm::Expected<FeatureFilter> FeatureFilter::make(FeatureSet Only, FeatureSet Wi
     if (Group != FeatureGroup::Construct && (Members & Filter.Allowed).empty())
       return llvm::createStringError("every program needs one of " + Members.str());
   }
+  for (Feature F : Filter.Allowed.members())
+    Filter.Allowed.set(F, Filter.Allowed.includes(withPrerequisites({F})));
   Filter.AnyOf =
       Only & (FeatureSet::of(FeatureGroup::Construct) | FeatureSet::of(FeatureGroup::Trait));
   return Filter;

@@ -78,8 +78,10 @@ TEST_F(RunCommand, BadFilesDoNotStopTheOthersAndOrderIsKept) {
                  launch("b", Right, "sm_90", "absent"), launch("c", Right)});
   EXPECT_EQ(Result.ExitStatus, 2);
   EXPECT_THAT(column(Result, "verdict"), ElementsAre("null", "wrong-result", "null", "pass"));
-  EXPECT_THAT(Result.Output,
-              testing::ContainsRegex(R"("warp_instructions":[1-9][0-9]*,"seconds":)"));
+  EXPECT_THAT(
+      Result.Output,
+      testing::ContainsRegex(
+          R"("warp_instructions":[1-9][0-9]*,"shared_wavefronts":[0-9]+,"bank_conflicts":0,"seconds":)"));
   EXPECT_THAT(Result.Log, HasSubstr("empty.json"));
   EXPECT_THAT(Result.Log, HasSubstr("b/launch.json"));
 }

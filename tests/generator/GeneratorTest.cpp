@@ -119,6 +119,8 @@ TEST_F(Generator, Sm80HasNoClusters) {
     ASSERT_EQ(draw(5, Index, options({}, {}, Arch::Sm80))->getCtas(), 1U) << Index;
   EXPECT_THAT(filterError("cross-cta", "", Arch::Sm80), HasSubstr("clusters, which sm_80"));
   EXPECT_EQ(filterError("cross-cta", ""), "");
+  EXPECT_EQ((~options({}, {}, Arch::Sm80).Filter.Allowed).str(),
+            "clusters,packed,cross-cta,convert-in-cluster");
 }
 
 TEST_F(Generator, ContradictoryFiltersAreErrors) {
