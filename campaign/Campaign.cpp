@@ -10,9 +10,7 @@ llvm::Error Campaign::logFailure(uint64_t Index, const Ruling &Failure) {
   if (Known && !Known->IsSample)
     return Db.addHit(Id, Known->Finding, Index, Kind);
 
-  llvm::Expected<std::string> Original = Programs.textOf(Index);
-  if (!Original)
-    return Original.takeError();
+  const std::string *Original = &Failure.Text;
   auto ShouldStop = [&] { return Observer.shouldStop(Counts, true); };
   llvm::Expected<JudgePool &> Judges = Programs.idleWorkers(ShouldStop);
   if (!Judges)
@@ -42,12 +40,13 @@ llvm::Error Campaign::logFailure(uint64_t Index, const Ruling &Failure) {
 
 llvm::Expected<Tally> Campaign::run() {
   while (!Programs.isDone() && !Observer.shouldStop(Counts, false)) {
-    uint64_t Index = Programs.position();
-    std::optional<Ruling> Next;
-    if (llvm::Error Failure = Programs.next().moveInto(Next))
+    std::optional<JudgedProgram> Judged;
+    if (llvm::Error Failure = Programs.next().moveInto(Judged))
       return Failure;
-    if (!Next)
+    if (!Judged)
       continue;
+    uint64_t Index = Judged->Index;
+    const Ruling *Next = &Judged->Result;
     Counts.add(*Next);
     if (Verdict Kind = Next->Result.verdict(); isFailure(Kind)) {
       if (llvm::Error Failure = logFailure(Index, *Next))

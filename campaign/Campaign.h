@@ -21,7 +21,7 @@ struct CampaignObserver {
 /// Judges a stream of programs, and reduces and logs those that fail.
 class Campaign {
 public:
-  Campaign(ProgramStream &Programs, Store &Db, int64_t Id, CampaignObserver &Observer)
+  Campaign(ProgramSource &Programs, Store &Db, int64_t Id, CampaignObserver &Observer)
       : Programs(Programs), Db(Db), Id(Id), Observer(Observer) {}
 
   llvm::Expected<Tally> run();
@@ -29,7 +29,7 @@ public:
 private:
   llvm::Error logFailure(uint64_t Index, const Ruling &Failure);
 
-  ProgramStream &Programs;
+  ProgramSource &Programs;
   Store &Db;
   int64_t Id;
   CampaignObserver &Observer;

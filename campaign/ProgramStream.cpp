@@ -2,13 +2,17 @@
 
 namespace lanesmith {
 
+static JudgePool::Source generatorOf(const StreamOptions &Options) {
+  return [Seed = Options.Seed, Wanted = Options.Generator](mlir::MLIRContext &Context,
+                                                           const Job &Work) mutable {
+    Wanted.Avoided = Work.Avoided;
+    return generate(Context, Seed, *Work.Index, Wanted);
+  };
+}
+
 ProgramStream::ProgramStream(const StreamOptions &Options, const OracleOptions &Oracle)
-    : Options(Options), Judges(
-                            Options.Workers, Oracle,
-                            [Options](mlir::MLIRContext &Context, uint64_t Index) {
-                              return generate(Context, Options.Seed, Index, Options.Generator);
-                            },
-                            Options.PerProgram) {}
+    : Options(Options), Judges(Options.Workers, Oracle, generatorOf(Options), Options.PerProgram),
+      Submitted(Options.Done), Taken(Options.Done) {}
 
 llvm::Error ProgramStream::collect() {
   auto Done = Judges.wait(JudgePool::Tick);
@@ -17,12 +21,20 @@ llvm::Error ProgramStream::collect() {
   return Done.takeError();
 }
 
-llvm::Expected<std::optional<Ruling>> ProgramStream::next() {
+void ProgramStream::rewind() {
+  Judges.cancelAll();
+  Early.clear();
+  Submitted = Taken;
+}
+
+llvm::Expected<std::optional<JudgedProgram>> ProgramStream::next() {
   // One slow program holds back the rulings after it, and they take memory.
   constexpr uint64_t MostAhead = 4096;
-  for (; Submitted < std::min(Options.Count, Taken + MostAhead) && Judges.hasIdle(); ++Submitted) {
-    bool Assemble = Options.AssembleEvery && Submitted % Options.AssembleEvery == 0;
-    if (llvm::Error Failure = Judges.submit(Submitted, {.Index = Submitted, .Extra = {Assemble}}))
+  for (; Submitted < std::min(Options.size(), Taken + MostAhead) && Judges.hasIdle(); ++Submitted) {
+    uint64_t Index = Options.indexAt(Submitted);
+    bool Assemble = Options.AssembleEvery && Index % Options.AssembleEvery == 0;
+    if (llvm::Error Failure = Judges.submit(
+            Submitted, {.Index = Index, .Avoided = Options.Generator.Avoided, .Extra = {Assemble}}))
       return Failure;
   }
   if (llvm::Error Failure = Early.contains(Taken) ? llvm::Error::success() : collect())
@@ -30,31 +42,27 @@ llvm::Expected<std::optional<Ruling>> ProgramStream::next() {
   auto Ready = Early.extract(Taken);
   if (!Ready)
     return std::nullopt;
+  uint64_t Index = Options.indexAt(Taken);
   if (Ready.mapped().BadProgram)
-    return llvm::createStringError("cannot generate program " + llvm::Twine(Taken) + ": " +
+    return llvm::createStringError("cannot generate program " + llvm::Twine(Index) + ": " +
                                    *Ready.mapped().BadProgram);
   ++Taken;
-  return std::move(Ready.mapped());
+  return JudgedProgram{Index, std::move(Ready.mapped())};
 }
 
-llvm::Expected<std::string> ProgramStream::textOf(uint64_t Index) const {
-  std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
-  llvm::Expected<lane::OwnedProgram> Program =
-      generate(*Context, Options.Seed, Index, Options.Generator);
-  if (!Program)
-    return Program.takeError();
-  return lane::printCase(**Program);
+void ProgramStream::avoid(std::vector<FeatureSet> Causes) {
+  if (Causes == Options.Generator.Avoided)
+    return;
+  Options.Generator.Avoided = std::move(Causes);
+  rewind();
 }
 
 llvm::Expected<JudgePool &> ProgramStream::idleWorkers(llvm::function_ref<bool()> ShouldStop) {
   while (Judges.hasBusy()) {
-    if (ShouldStop()) {
-      Judges.cancelAll();
-      Early.clear();
-      Submitted = Taken;
-    } else if (llvm::Error Failure = collect()) {
+    if (ShouldStop())
+      rewind();
+    else if (llvm::Error Failure = collect())
       return Failure;
-    }
   }
   return Judges;
 }

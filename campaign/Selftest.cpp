@@ -23,27 +23,25 @@ llvm::Expected<FaultTrial> tryFault(llvm::StringRef Name, const StreamOptions &O
   if (!Faulty)
     return Faulty.takeError();
   ProgramStream Programs(Options, {*Faulty});
-  std::optional<Ruling> Hit;
-  while (!Hit || !isFailure(Hit->Result.verdict())) {
+  std::optional<JudgedProgram> Next;
+  while (!Next || !isFailure(Next->Result.Result.verdict())) {
     if (Programs.isDone())
-      return FaultTrial{std::nullopt, Programs.position()};
-    if (llvm::Error Failure = Programs.next().moveInto(Hit))
+      return FaultTrial{std::nullopt, Options.Count};
+    if (llvm::Error Failure = Programs.next().moveInto(Next))
       return Failure;
   }
 
-  llvm::Expected<std::string> Text = Programs.textOf(Programs.position() - 1);
-  if (!Text)
-    return Text.takeError();
+  const Ruling *Hit = &Next->Result;
   auto Never = [] { return false; };
   llvm::Expected<JudgePool &> Judges = Programs.idleWorkers(Never);
   if (!Judges)
     return Judges.takeError();
-  llvm::Expected<Shrunk> Small = shrinkFailure(*Judges, *Text, *Hit, Never);
+  llvm::Expected<Shrunk> Small = shrinkFailure(*Judges, Hit->Text, *Hit, Never);
   if (!Small)
     return Small.takeError();
   if (llvm::Error FalseAlarm = expectPassWithoutFault(Name, Small->Smallest.Text))
     return FalseAlarm;
-  return FaultTrial{Hit->Result.verdict(), Programs.position(), Small->Smallest.Size.Ops};
+  return FaultTrial{Hit->Result.verdict(), Next->Index + 1, Small->Smallest.Size.Ops};
 }
 
 } // namespace lanesmith

@@ -23,7 +23,7 @@ add_dependencies(lanesmith_version commit_header)
 lanesmith_library(cli_commands
   SOURCES CampaignSummary.cpp CheckCommands.cpp CompileCommand.cpp DoctorCommand.cpp
           FindingCommands.cpp Findings.cpp FuzzCommand.cpp GenCommand.cpp Interrupt.cpp
-          OneCaseCommands.cpp ProgramOptions.cpp SelftestCommand.cpp
+          OneCaseCommands.cpp ProgramOptions.cpp SelftestCommand.cpp SourceOptions.cpp
   LINK lanesmith_campaign lanesmith_cli_run lanesmith_version)
 lanesmith_use_mlir_headers(lanesmith_cli_commands)
 

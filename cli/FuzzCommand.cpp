@@ -2,6 +2,7 @@
 #include "cli/CampaignSummary.h"
 #include "cli/Interrupt.h"
 #include "cli/ProgramOptions.h"
+#include "cli/SourceOptions.h"
 #include "cli/Text.h"
 #include "cli/Verdicts.h"
 #include "cli/Version.h"
@@ -55,6 +56,7 @@ class FuzzCommand final : public Command {
     Opts.number("count", Stream.Count, "Stop after so many programs", 1);
     Opts.duration("time", Time, "Stop after this long, reduction included: 90s, 30m, 8h");
     Programs.declare(Opts);
+    Origin.declare(Opts);
     Judging.declare(Opts);
     declareDatabase(Opts, Summary.Database);
     declareMaxUnsupported(Opts, Summary.MaxUnsupported);
@@ -91,6 +93,7 @@ class FuzzCommand final : public Command {
     llvm::Expected<OracleOptions> Oracle = Judging.resolve(stringifyArch(Programs.Target));
     if (!Oracle)
       return Oracle;
+    Stream.Generator.Routes = Oracle->Compiler.Routes;
     Stream.Seed = seedOrDraw(Seed);
     Stream.Workers = Judging.Jobs;
     if (Judging.Assembled != JudgeFlags::Assemble::None)
@@ -115,8 +118,10 @@ class FuzzCommand final : public Command {
       return Id.takeError();
     catchInterrupts();
     Monitor Progress(Io.Err, Time);
-    ProgramStream Source(Stream, Oracle);
-    if (llvm::Error Failure = Campaign(Source, Db, *Id, Progress).run().moveInto(Summary.Counts))
+    llvm::Expected<std::unique_ptr<ProgramSource>> Source = Origin.open(Stream, Oracle, Judging);
+    if (!Source)
+      return Source.takeError();
+    if (llvm::Error Failure = Campaign(**Source, Db, *Id, Progress).run().moveInto(Summary.Counts))
       return Failure;
     Summary.WallSeconds = Progress.seconds();
     return Db.findingsOf(*Id).moveInto(Summary.Findings);
@@ -125,6 +130,7 @@ class FuzzCommand final : public Command {
   std::optional<uint64_t> Seed;
   std::optional<std::chrono::milliseconds> Time;
   GeneratorFlags Programs;
+  SourceFlags Origin;
   JudgeFlags Judging;
   bool Json = false;
 

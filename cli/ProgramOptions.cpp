@@ -1,7 +1,5 @@
 #include "cli/ProgramOptions.h"
 
-#include "targets/Reference.h"
-
 #include <random>
 
 using llvm::StringRef;
@@ -69,13 +67,11 @@ std::string GeneratorFlags::str() const {
 }
 
 void JudgeFlags::declare(Options &Opts) {
-  auto ParseTarget = [](StringRef Name) {
-    return Name == "reference" ? llvm::Error::success()
-                               : llvm::createStringError("the only target is 'reference'");
-  };
-  Opts.value("target", "T", ParseTarget, "The compiler under test (default: reference)");
-  declareInject(Opts, Faults);
-  Opts.flag("verify-each", VerifyEach,
+  Opts.text("target", "T", Compiler.Name,
+            "The compiler under test: reference (the default), triton or exec:COMMAND");
+  Opts.text("python", "PATH", Compiler.Python, "The interpreter that holds that compiler");
+  declareInject(Opts, Compiler.Faults);
+  Opts.flag("verify-each", Compiler.VerifyEach,
             "Run the verifier after each pass of the reference compiler");
   declareOn(Opts, On);
   Opts.choice("assemble", Assembled,
@@ -85,13 +81,13 @@ void JudgeFlags::declare(Options &Opts) {
 }
 
 llvm::Expected<OracleOptions> JudgeFlags::resolve(StringRef Arch) {
-  llvm::Expected<TargetChoice> Compiler = referenceTarget(Faults, VerifyEach);
-  if (!Compiler)
-    return badInput(Compiler.takeError());
+  llvm::Expected<TargetChoice> Chosen = chooseTarget(Compiler);
+  if (!Chosen)
+    return Chosen.errorIsA<BadTargetRequest>() ? badInput(Chosen.takeError()) : Chosen.takeError();
   if (llvm::Error Failure = choosePlacement(On, Arch).moveInto(Place))
     return Failure;
   Jobs = Place.workersFor(Jobs);
-  OracleOptions Result{*Compiler, Place.On != RunOn::Gpu, Place.Gpu, /*GpuIsOptional=*/!On,
+  OracleOptions Result{*Chosen, Place.On != RunOn::Gpu, Place.Gpu, /*GpuIsOptional=*/!On,
                        Place.Assembler};
   if (Result.Assembler || Assembled == Assemble::None)
     return Result;

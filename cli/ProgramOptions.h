@@ -4,6 +4,7 @@
 #include "cli/SharedOptions.h"
 #include "generator/Generator.h"
 #include "oracle/Oracle.h"
+#include "targets/Choose.h"
 
 // The options of the commands that generate, compile or judge programs.
 
@@ -36,7 +37,7 @@ struct GeneratorFlags {
   FeatureSet Only, Without;
 };
 
-/// --target, --inject, --on, --assemble and --jobs.
+/// --target, --python, --inject, --on, --assemble and --jobs.
 struct JudgeFlags {
   enum class Assemble { All, Sample, None };
 
@@ -45,11 +46,11 @@ struct JudgeFlags {
   /// they have one.
   llvm::Expected<OracleOptions> resolve(llvm::StringRef Arch = "");
 
-  std::vector<std::string> Faults;
+  TargetRequest Compiler;
   std::optional<RunOn> On;
   Assemble Assembled = Assemble::Sample;
   unsigned Jobs = 0;
-  bool VerifyEach = false;
+
   Placement Place;
 };
 

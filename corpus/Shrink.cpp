@@ -11,8 +11,9 @@ llvm::Expected<Shrunk> shrinkFailure(JudgePool &Judges, llvm::StringRef Text, co
       [&](llvm::ArrayRef<std::string> Cases) -> llvm::Expected<std::optional<size_t>> {
     std::vector<Job> Jobs;
     for (const std::string &Case : Cases)
-      Jobs.push_back(
-          {Case, "case.mlir", std::nullopt, {.Assemble = Kind == Verdict::CompileError}});
+      Jobs.push_back({.Text = Case,
+                      .Name = "case.mlir",
+                      .Extra = {.Assemble = Kind == Verdict::CompileError}});
     std::optional<size_t> First;
     auto Take = [&](size_t I, Ruling R) {
       if (!First && R.Result.verdict() == Kind) {

@@ -2,6 +2,12 @@
 
 namespace lanesmith {
 
+static FeatureSet feasiblePart(FeatureSet Allowed) {
+  for (Feature F : Allowed.members())
+    Allowed.set(F, Allowed.includes(withPrerequisites({F})));
+  return Allowed;
+}
+
 llvm::Expected<FeatureFilter> FeatureFilter::make(FeatureSet Only, FeatureSet Without,
                                                   lane::Arch Target) {
   using enum Feature;
@@ -26,11 +32,22 @@ llvm::Expected<FeatureFilter> FeatureFilter::make(FeatureSet Only, FeatureSet Wi
     if (Group != FeatureGroup::Construct && (Members & Filter.Allowed).empty())
       return llvm::createStringError("every program needs one of " + Members.str());
   }
-  for (Feature F : Filter.Allowed.members())
-    Filter.Allowed.set(F, Filter.Allowed.includes(withPrerequisites({F})));
+  Filter.Allowed = feasiblePart(Filter.Allowed);
   Filter.AnyOf =
       Only & (FeatureSet::of(FeatureGroup::Construct) | FeatureSet::of(FeatureGroup::Trait));
   return Filter;
+}
+
+std::optional<FeatureFilter> FeatureFilter::without(const FeatureSet &More) const {
+  if ((Allowed & More).empty())
+    return *this;
+  FeatureFilter Narrower{feasiblePart(Allowed & ~More)};
+  Narrower.AnyOf = AnyOf & Narrower.Allowed;
+  for (FeatureGroup Group :
+       {FeatureGroup::Type, FeatureGroup::Combiner, FeatureGroup::Rank, FeatureGroup::Layout})
+    if ((FeatureSet::of(Group) & Narrower.Allowed).empty())
+      return std::nullopt;
+  return Narrower.AnyOf.empty() == AnyOf.empty() ? std::optional(Narrower) : std::nullopt;
 }
 
 } // namespace lanesmith

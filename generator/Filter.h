@@ -12,6 +12,9 @@ struct FeatureFilter {
   /// could pass.
   static llvm::Expected<FeatureFilter> make(FeatureSet Only, FeatureSet Without, lane::Arch Target);
 
+  /// None if no program could pass.
+  std::optional<FeatureFilter> without(const FeatureSet &More) const;
+
   bool accepts(const FeatureSet &Features) const {
     return Allowed.includes(Features) && (AnyOf.empty() || !(AnyOf & Features).empty());
   }

@@ -57,12 +57,11 @@ static void observeResults(Draft &D) {
   });
 }
 
-llvm::Expected<lane::OwnedProgram> generate(MLIRContext &Context, uint64_t Seed, uint64_t Index,
-                                            const GeneratorOptions &Options) {
-  constexpr unsigned MostDrafts = 2000;
-  Random Draw(Seed, Index);
-  for (unsigned Attempt = 0; Attempt < MostDrafts; ++Attempt) {
-    Draft D(Context, Draw, Options.Filter, Options.Target);
+/// Null if none of the drafts passes the filter.
+static lane::OwnedProgram draftUntilAccepted(MLIRContext &Context, Random &Draw, lane::Arch Target,
+                                             const FeatureFilter &Filter, unsigned Drafts) {
+  while (Drafts--) {
+    Draft D(Context, Draw, Filter, Target);
     for (unsigned I = 0; I < D.Mix.Kernels; ++I)
       addKernel(D, D.Mix.Kernels == 1 ? "main" : "stage" + std::to_string(I));
     eraseLeftovers(*D.Program);
@@ -70,11 +69,48 @@ llvm::Expected<lane::OwnedProgram> generate(MLIRContext &Context, uint64_t Seed,
     lane::fitArenaToSlices(*D.Program);
     FeatureSet Features = featuresOf(*D.Program);
     bool Reduces = !(Features & FeatureSet::of(FeatureGroup::Combiner)).empty();
-    if (Reduces && Options.Filter.accepts(Features))
+    if (Reduces && Filter.accepts(Features))
       return std::move(D.Program);
   }
-  return llvm::createStringError("none of " + Twine(MostDrafts) +
-                                 " drafts has what --only and --without ask for");
+  return {};
+}
+
+static const Route &pickRoute(Random &Draw, ArrayRef<Route> Routes) {
+  SmallVector<const Route *> Tickets;
+  for (const Route &R : Routes)
+    Tickets.append(R.Weight, &R);
+  return Routes.size() == 1 ? Routes.front() : *Draw.pick(Tickets);
+}
+
+/// Leaves out one feature of most of the sets. Which one is drawn, so that every program without
+/// the whole set can still come up.
+static FeatureFilter steered(Random &Draw, FeatureFilter Filter, ArrayRef<FeatureSet> Avoided) {
+  for (const FeatureSet &Cause : Avoided) {
+    if (!Filter.Allowed.includes(Cause) || Cause.empty() || Draw.chance(VisitPercentage))
+      continue;
+    if (std::optional<FeatureFilter> Narrower = Filter.without({Draw.pick(Cause.members())}))
+      Filter = *Narrower;
+  }
+  return Filter;
+}
+
+llvm::Expected<lane::OwnedProgram> generate(MLIRContext &Context, uint64_t Seed, uint64_t Index,
+                                            const GeneratorOptions &Options) {
+  constexpr unsigned MostDrafts = 2000, MostSteeredDrafts = 20;
+  Random Draw(Seed, Index);
+  const Route &Way = pickRoute(Draw, Options.Routes);
+  std::optional<FeatureFilter> Filter = Options.Filter.without(~Way.Accepted);
+  lane::OwnedProgram Program;
+  if (Filter && !Options.Avoided.empty())
+    Program = draftUntilAccepted(Context, Draw, Options.Target,
+                                 steered(Draw, *Filter, Options.Avoided), MostSteeredDrafts);
+  if (Filter && !Program)
+    Program = draftUntilAccepted(Context, Draw, Options.Target, *Filter, MostDrafts);
+  if (!Program)
+    return llvm::createStringError("none of " + Twine(MostDrafts) +
+                                   " drafts has what --only and --without ask for");
+  setRoute(*Program, Way.Name);
+  return Program;
 }
 
 } // namespace lanesmith

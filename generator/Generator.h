@@ -2,12 +2,20 @@
 
 #include "generator/Filter.h"
 #include "ir/dialect/Case.h"
+#include "ir/features/Route.h"
 
 namespace lanesmith {
+
+/// The share of programs that may have an avoided set of features all the same.
+inline constexpr unsigned VisitPercentage = 10;
 
 struct GeneratorOptions {
   lane::Arch Target = lane::Arch::Sm90;
   FeatureFilter Filter;
+  /// Each program takes one, and stays within what it accepts.
+  std::vector<Route> Routes = {Route()};
+  /// Most programs lack some feature of each of these sets.
+  std::vector<FeatureSet> Avoided;
 };
 
 /// A valid program with one defined result. Within a release the same arguments give the same

@@ -5,13 +5,11 @@
 
 namespace lanesmith {
 
-static void fields(auto &Visit, Job &J) { Visit(J.Text, J.Name, J.Index, J.Extra); }
-static void fields(auto &Visit, Ruling &R) { Visit(R.Result, R.Features, R.BadProgram); }
+static void fields(auto &Visit, Job &J) { Visit(J.Text, J.Name, J.Index, J.Avoided, J.Extra); }
 
 static llvm::Expected<lane::OwnedProgram>
 programOf(const Job &Work, const JudgePool::Source &Programs, mlir::MLIRContext &Context) {
-  return Work.Index ? Programs(Context, *Work.Index)
-                    : lane::parseCase(Work.Text, Work.Name, Context);
+  return Work.Index ? Programs(Context, Work) : lane::parseCase(Work.Text, Work.Name, Context);
 }
 
 namespace {
@@ -41,6 +39,8 @@ public:
       Result.BadProgram = llvm::toString(Program.takeError());
     else if (llvm::Error Failure = Own.judge(**Program, Work.Extra, Where).moveInto(Result.Result))
       return llvm::toString(std::move(Failure));
+    if (Work.Index && isFailure(Result.Result.verdict()))
+      Result.Text = lane::printCase(**Program);
     Result.Result.Seconds += Seconds;
     return Result;
   }
@@ -97,8 +97,10 @@ Ruling JudgePool::ruleOnDeath(const InFlight &Sent, const Reply &SecondDeath) co
   // safe.
   if (isFailure(Result.Result.verdict())) {
     std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
-    Result.Features = featuresOf(
-        *llvm::cantFail(programOf(unpackMessage<Job>(Sent.Request), Programs, *Context)));
+    lane::OwnedProgram Program =
+        llvm::cantFail(programOf(unpackMessage<Job>(Sent.Request), Programs, *Context));
+    Result.Features = featuresOf(*Program);
+    Result.Text = lane::printCase(*Program);
   }
   return Result;
 }

@@ -14,6 +14,8 @@ struct Job {
   std::string Text, Name;
   /// In place of a case: the pool's source makes this program in the worker.
   std::optional<uint64_t> Index;
+  /// What the source is to steer that program away from.
+  std::vector<FeatureSet> Avoided;
   Extras Extra;
 };
 
@@ -22,13 +24,16 @@ struct Ruling {
   FeatureSet Features;
   /// Why the job gave no valid program; there is no judgement then.
   std::optional<std::string> BadProgram;
+  /// The program, if the pool's source made it and it failed.
+  std::string Text;
 };
+void fields(auto &Visit, Ruling &R) { Visit(R.Result, R.Features, R.BadProgram, R.Text); }
 
 /// Judges programs in worker processes, so that a compiler that crashes or hangs is a verdict.
 class JudgePool {
 public:
   using Source =
-      std::function<llvm::Expected<lane::OwnedProgram>(mlir::MLIRContext &, uint64_t Index)>;
+      std::function<llvm::Expected<lane::OwnedProgram>(mlir::MLIRContext &, const Job &)>;
   static constexpr Limits DefaultLimits{std::chrono::minutes(3), uint64_t{8} << 30};
   /// How long to `wait` between looks at a reason to stop.
   static constexpr std::chrono::milliseconds Tick{100};

@@ -44,10 +44,14 @@ struct Judgement {
   std::string Ptx;
   /// The markers as a Chrome trace, if that was asked for and the verdict is a pass.
   std::string Trace;
+  /// Which stage is at fault and how that is known, in sentences, if an explanation was asked for.
+  std::string Blame;
+  /// With it, what an export holds besides the case and its report.
+  std::vector<NamedFile> Files;
 };
 
 void fields(auto &Visit, Judgement &J) {
-  Visit(J.Problems, J.Counts, J.Seconds, J.Assembled, J.RanOnGpu, J.Ptx, J.Trace);
+  Visit(J.Problems, J.Counts, J.Seconds, J.Assembled, J.RanOnGpu, J.Ptx, J.Trace, J.Blame, J.Files);
 }
 
 } // namespace lanesmith

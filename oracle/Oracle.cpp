@@ -45,8 +45,10 @@ void Trial::judge(Outcome Seen, llvm::StringRef Label) {
                                                   Final(Input)));
     llvm::append_range(Seen.Problems, judgeProfile(Profile, Plan, Wanted));
   }
-  for (Problem &P : Seen.Problems)
-    Result.Problems.push_back({P.Kind, Label.str() + P.Summary, std::move(P.Detail)});
+  for (Problem &P : Seen.Problems) {
+    P.Summary.insert(0, Label);
+    Result.Problems.push_back(std::move(P));
+  }
 }
 
 llvm::Error Trial::runOn(Simulator *Sim, GpuExecutor *Gpu) {
@@ -82,6 +84,12 @@ llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, P
     Result.Problems = {unsupported("the case has no single certain result", Wanted.takeError())};
     return Result;
   }
+
+  if (Extra.Explain)
+    if (llvm::Error Failure = In(Stage::Assemble, [&] {
+                                return Compiler->attachments(Program);
+                              }).moveInto(Result.Files))
+      return Failure;
 
   auto Compiled = In(Stage::Compile, [&] { return Compiler->compile(Program); });
   if (!Compiled)

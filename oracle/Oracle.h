@@ -23,6 +23,8 @@ struct Extras {
   /// Pass it through ptxas, if there is one.
   bool Assemble = false;
   bool Trace = false;
+  /// After a failure, gather what a finding needs: its blame and its files.
+  bool Explain = false;
 };
 
 /// Judges programs in this process: interpret, compile, execute, compare.

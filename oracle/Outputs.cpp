@@ -35,7 +35,8 @@ static std::string describeLocation(const Layout &L, Bits Location) {
 
 /// Returns the bytes that the output's slots take.
 static uint64_t judgeStore(const Layout &L, const Tensor &Wanted, const uint8_t *Slots,
-                           const std::string &Name, std::vector<Problem> &Problems) {
+                           uint32_t Number, const std::string &Place,
+                           std::vector<Problem> &Problems) {
   constexpr uint64_t MostShown = 4;
   BitsList Threads = L.threadBases();
   // The element that each slot holds, threads fastest.
@@ -44,18 +45,22 @@ static uint64_t judgeStore(const Layout &L, const Tensor &Wanted, const uint8_t 
     for (size_t I = 0, Half = Indices.size(); I < Half; ++I)
       Indices.push_back(Indices[I] ^ Basis);
 
-  Problem Wrong{Verdict::WrongResult};
+  Problem Wrong{.Kind = Verdict::WrongResult, .Output = WrongOutput{Number}};
   uint64_t Count = 0;
   for (auto [Slot, Index] : llvm::enumerate(Indices)) {
     uint64_t Found = Wanted.Type.load(Slots + Slot * Wanted.Type.bytes());
-    if (Wanted.admits(Index, Found) || Count++ >= MostShown)
+    if (Wanted.admits(Index, Found))
+      continue;
+    Bits Location = (Slot & lowBits(Threads.size())) * L.numRegisters() | Slot >> Threads.size();
+    if (Count < WrongOutput::MostLocations)
+      Wrong.Output->Locations.push_back(Location);
+    if (Count++ >= MostShown)
       continue;
     std::string Line = llvm::formatv("element [{0}]: expected {1}, found {2}",
                                      llvm::iterator_range(L.shape().coordinates(Index)),
                                      Wanted.describe(Index), Wanted.Type.describe(Found));
     if (Wrong.Summary.empty())
-      Wrong.Summary = Name + ", " + Line;
-    Bits Location = (Slot & lowBits(Threads.size())) * L.numRegisters() | Slot >> Threads.size();
+      Wrong.Summary = llvm::formatv("{0}output {1}, {2}", Place, Number, Line);
     Wrong.Detail += Line + " in " + describeLocation(L, Location) + "\n";
   }
   if (Count) {
@@ -85,9 +90,9 @@ std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPla
     if (!Values)
       continue;
     ExpectUntouched(Offset);
-    std::string Name = lane::placeOf(Store->getLoc()) + "output " + std::to_string(Number);
+
     Judged = Offset + judgeStore(Program.layoutOf(Store->getOperand(0).getType()), *Values,
-                                 &Output[Offset], Name, Problems);
+                                 &Output[Offset], Number, lane::placeOf(Store->getLoc()), Problems);
   }
   ExpectUntouched(Output.size());
   return Problems;

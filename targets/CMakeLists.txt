@@ -1,2 +1,2 @@
-lanesmith_library(targets SOURCES Reference.cpp LINK lanesmith_compiler lanesmith_launch)
+lanesmith_library(targets SOURCES Choose.cpp Reference.cpp LINK lanesmith_features lanesmith_compiler lanesmith_launch)
 lanesmith_use_mlir_headers(lanesmith_targets)

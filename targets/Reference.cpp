@@ -43,7 +43,7 @@ llvm::Expected<TargetChoice> referenceTarget(llvm::ArrayRef<std::string> Faults,
   if (llvm::Error Unknown = FaultSet::parse(Faults).moveInto(Options.Faults))
     return Unknown;
   TargetChoice Choice{"--target reference",
-                      [Options] { return std::make_unique<Reference>(Options); }};
+                      [Options] { return std::make_unique<Reference>(Options); }, "reference"};
   for (const FaultInfo &F : AllFaults)
     if (Options.Faults.has(F.Id))
       Choice.Options += " --inject " + F.Name.str();

@@ -2,6 +2,7 @@
 
 #include "device/launch/Outcome.h"
 #include "ir/dialect/Lane.h"
+#include "ir/features/Route.h"
 
 #include <variant>
 
@@ -21,6 +22,11 @@ public:
 
   /// The problem says why the compiler gave no PTX. An error means that it could not be asked.
   virtual llvm::Expected<std::variant<Executable, Problem>> compile(lane::ProgramOp Program) = 0;
+
+  /// What this compiler's maintainers want in a bug report about the program.
+  virtual llvm::Expected<std::vector<NamedFile>> attachments(lane::ProgramOp) {
+    return std::vector<NamedFile>();
+  }
 };
 
 /// Names a compiler, and makes it in each process that needs one.
@@ -28,6 +34,13 @@ struct TargetChoice {
   /// The options that choose it again.
   std::string Options;
   std::function<std::unique_ptr<Target>()> Make;
+  /// Findings and expected verdicts belong to this name, whatever the release: "triton".
+  std::string Name;
+  std::string Version;
+  /// Tells apart two builds of one version: a commit or a hash, and the ptxas that it uses.
+  std::string Build;
+  /// At least one.
+  std::vector<Route> Routes = {Route()};
 };
 
 } // namespace lanesmith

@@ -10,6 +10,15 @@ namespace lanesmith {
 
 using Bytes = std::vector<uint8_t>;
 
+/// A file of a folder that is yet to be written.
+struct NamedFile {
+  /// Relative, with '/' between folders.
+  std::string Name;
+  std::string Contents;
+  bool IsExecutable = false;
+};
+void fields(auto &Visit, NamedFile &F) { Visit(F.Name, F.Contents, F.IsExecutable); }
+
 struct Dim3 {
   uint32_t X = 1, Y = 1, Z = 1;
 

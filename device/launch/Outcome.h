@@ -5,6 +5,45 @@
 
 namespace lanesmith {
 
+/// A function that a thread is in, and the line of the PTX that it has got to there.
+struct StackFrame {
+  std::string Function;
+  uint32_t Line = 0;
+  /// "file:line:column", if the PTX says where that line comes from.
+  std::string Source;
+};
+void fields(auto &Visit, StackFrame &F) { Visit(F.Function, F.Line, F.Source); }
+
+struct RacingAccess {
+  bool Writes = false;
+  /// The CTA counts through the grid, and the warp through its CTA.
+  uint32_t Cta = 0, Warp = 0, Lane = 0;
+  /// From the kernel to the function that holds the access.
+  std::vector<StackFrame> Stack;
+};
+void fields(auto &Visit, RacingAccess &A) { Visit(A.Writes, A.Cta, A.Warp, A.Lane, A.Stack); }
+
+struct RaceSite {
+  bool InSharedMemory = false;
+  /// The bytes that both touch, and the size of the buffer or shared memory that holds them.
+  uint32_t Offset = 0, Bytes = 0, RegionBytes = 0;
+  /// In the order of the code, whichever the schedule ran first.
+  RacingAccess First, Second;
+};
+void fields(auto &Visit, RaceSite &R) {
+  Visit(R.InSharedMemory, R.Offset, R.Bytes, R.RegionBytes, R.First, R.Second);
+}
+
+struct WrongOutput {
+  static constexpr size_t MostLocations = 4096;
+
+  /// Which `lane.store` of the case, in the order of its text.
+  uint32_t Number = 0;
+  /// The first locations of its layout that hold a wrong value.
+  std::vector<uint32_t> Locations;
+};
+void fields(auto &Visit, WrongOutput &W) { Visit(W.Number, W.Locations); }
+
 /// One thing that went wrong, or one reason why there is no judgement.
 struct Problem {
   Verdict Kind = Verdict::Unsupported;
@@ -12,10 +51,13 @@ struct Problem {
   std::string Summary;
   /// The evidence, as unindented lines that each end in a newline.
   std::string Detail;
+  /// The same evidence for programs to read, where there is such.
+  std::optional<RaceSite> Race;
+  std::optional<WrongOutput> Output;
 };
 
 /// Lets a problem pass between processes.
-void fields(auto &Visit, Problem &P) { Visit(P.Kind, P.Summary, P.Detail); }
+void fields(auto &Visit, Problem &P) { Visit(P.Kind, P.Summary, P.Detail, P.Race, P.Output); }
 
 /// The kind among `Problems` that takes precedence; `pass` if there are none.
 Verdict verdictOf(const std::vector<Problem> &Problems);

@@ -98,9 +98,10 @@ LogicalResult verifyCaseVocabulary(ProgramOp Program) {
   auto VerifyOp = [&](Operation *Op) -> LogicalResult {
     if (Op != Program && !isInVocabulary(Op))
       return Op->emitOpError() << "cannot stand in a case";
-    if (!Op->getDiscardableAttrs().empty())
-      return Op->emitOpError() << "has an unknown attribute '"
-                               << Op->getDiscardableAttrs().begin()->getName().getValue() << "'";
+    for (NamedAttribute Named : Op->getDiscardableAttrs())
+      if (Op != Program || Named.getName() != RouteAttribute || !isa<StringAttr>(Named.getValue()))
+        return Op->emitOpError() << "has an unknown attribute '" << Named.getName().getValue()
+                                 << "'";
     if (size_t Most = std::max(Op->getNumOperands(), Op->getNumResults()); Most > MaxMembers)
       return Op->emitOpError() << "may have " << MaxMembers << " operands or results, found "
                                << Most;

@@ -11,6 +11,9 @@ inline constexpr unsigned MaxLoopDepth = 8;
 inline constexpr unsigned MaxTripCount = 1024;
 inline constexpr uint64_t MaxGlobalBytes = 256 << 20;
 
+/// The attribute of a program that names its way into a compiler; see ir/features/Route.h.
+inline constexpr llvm::StringRef RouteAttribute = "route";
+
 /// The part of `verifyCaseRules` that needs no valid program: which ops it holds, and how many. It
 /// keeps foreign ops and oversized programs away from the verifiers.
 mlir::LogicalResult verifyCaseVocabulary(ProgramOp Program);

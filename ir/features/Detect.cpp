@@ -1,8 +1,7 @@
 #include "ir/features/Detect.h"
 
-#include "ir/dialect/CallGraph.h"
 #include "ir/dialect/Forms.h"
-#include "ir/dialect/Temporaries.h"
+
 #include "ir/layout/Families.h"
 
 using namespace mlir;
@@ -78,9 +77,6 @@ static void addCombinerFeatures(lane::ReduceOp Reduce, FeatureSet &Found) {
     Members = Members.drop_front(lane::numOperandsOf(C));
   }
   Found.set(Feature::Tuples, Named.size() > 1);
-  Found.set(Feature::MixedWidths, !llvm::all_equal(llvm::map_range(Reduce.getInputs(), [](Value V) {
-              return lane::bytesOf(getElementTypeOrSelf(V));
-            })));
   Found.set(Feature::Chained, llvm::any_of(Reduce.getInputs(), [](Value V) {
               return V.getDefiningOp<lane::ReduceOp>() != nullptr;
             }));
@@ -123,6 +119,20 @@ static void addBufferFeatures(Operation *Op, FeatureSet &Found) {
   Found.set(Feature::Volatile, cast<lane::BufferType>(Op->getResult(0).getType()).getIsVolatile());
 }
 
+static void addExchangeFeatures(Operation *Op, FeatureSet &Found) {
+  using enum Feature;
+  auto HasAny = [&](const FeatureSet &Some) { return !(Found & Some).empty(); };
+  Found.set(SharedMemory, HasAny({CrossWarp, CrossCta, ConvertInCta, ConvertInCluster, Buffers,
+                                  Slices, AllReduceWarps, AllReduceTree}));
+  Found.set(CtaExchange,
+            HasAny({CrossCta, ConvertInCluster}) ||
+                (HasAny({Buffers, Slices, Temporaries}) && lane::programOf(Op).getCtas() > 1));
+  Found.set(MixedWidths, isa<lane::ReduceOp, lane::ConvertOp>(Op) &&
+                             !llvm::all_equal(llvm::map_range(Op->getOperandTypes(), [](Type T) {
+                               return lane::bytesOf(getElementTypeOrSelf(T));
+                             })));
+}
+
 FeatureSet featuresOfOp(Operation *Op) {
   FeatureSet Found;
   Type Result = Op->getNumResults() ? Op->getResult(0).getType() : Type();
@@ -159,58 +169,7 @@ FeatureSet featuresOfOp(Operation *Op) {
   Found.set(Feature::Loops, isa<scf::ForOp>(Op));
   Found.set(Feature::Branches, isa<scf::IfOp>(Op));
   Found.set(Feature::Markers, isa<lane::RecordOp>(Op));
-  return Found;
-}
-
-/// Whether a call runs after `Alloc` and no later than the last use of it or of a view of it.
-static bool livesAcrossCall(lane::AllocOp Alloc) {
-  Operation *Last = Alloc;
-  for (SmallVector<Value> Buffers = {Alloc}; !Buffers.empty();)
-    for (Operation *User : Buffers.pop_back_val().getUsers()) {
-      Operation *Sibling = Alloc->getBlock()->findAncestorOpInBlock(*User);
-      if (auto View = dyn_cast<lane::ViewOp>(User))
-        Buffers.push_back(View);
-      else if (Last->isBeforeInBlock(Sibling))
-        Last = Sibling;
-    }
-  return llvm::any_of(
-      llvm::make_range(Alloc->getIterator(), ++Last->getIterator()), [](Operation &Between) {
-        return Between.walk([](func::CallOp) { return WalkResult::interrupt(); }).wasInterrupted();
-      });
-}
-
-/// Whether two of these byte ranges share a byte.
-static bool anyOverlap(MutableArrayRef<std::pair<int64_t, int64_t>> Ranges) {
-  llvm::sort(Ranges);
-  auto ReachesNext = [](auto Range, auto Next) { return Range.second > Next.first; };
-  return std::ranges::adjacent_find(Ranges, ReachesNext) != Ranges.end();
-}
-
-FeatureSet featuresOf(lane::ProgramOp Program) {
-  FeatureSet Found;
-  SmallVector<std::pair<int64_t, int64_t>> Slices;
-  Program.getBodyRegion().walk([&](Operation *Op) {
-    Found = Found | featuresOfOp(Op);
-    if (isa<lane::ReduceOp>(Op))
-      Found.addIf(Feature::UnusedMember,
-                  llvm::any_of(Op->getResults(), [](Value V) { return V.use_empty(); }));
-    if (auto Alloc = dyn_cast<lane::AllocOp>(Op))
-      Found.addIf(Feature::LiveAcrossCall, livesAcrossCall(Alloc));
-    if (auto Slice = dyn_cast<lane::SliceOp>(Op))
-      Slices.emplace_back(Slice.getOffset(), Slice.getOffset() + Slice.getType().getBytes());
-  });
-  Found.set(Feature::OverlappingSlices, anyOverlap(Slices));
-  lane::CallGraph Graph(Program);
-  for (func::FuncOp Function : Graph.calleesFirst()) {
-    Found.addIf(Feature::SharedCallee, Graph.callsOf(Function).size() > 1);
-    Found.addIf(Feature::DeepCalls, *Graph.depthOf(Function) >= 3);
-  }
-  for (const lane::Temporary &T : lane::temporariesOf(Program)) {
-    Found.addIf(Feature::PrivateTemporary, T.isPrivate());
-    Found.addIf(Feature::SharedTemporary, T.Kernels > 1);
-  }
-  Found.set(Feature::Stages, Program.getKernels().size() > 1);
-  Found.set(Feature::Clusters, Program.getCtas() > 1);
+  addExchangeFeatures(Op, Found);
   return Found;
 }
 

@@ -3,10 +3,16 @@
 #include "ir/dialect/Lane.h"
 #include "ir/features/Feature.h"
 
+#include "llvm/ADT/MapVector.h"
+
 namespace lanesmith {
 
 /// The features that `Op` gives its program by itself, without the ops in its regions.
 FeatureSet featuresOfOp(mlir::Operation *Op);
+
+/// The same for each op outside the combiners, with those that it has from its place among the
+/// others.
+llvm::MapVector<mlir::Operation *, FeatureSet> featuresByOp(lane::ProgramOp Program);
 
 FeatureSet featuresOf(lane::ProgramOp Program);
 

@@ -65,7 +65,15 @@ FeatureSet withPrerequisites(FeatureSet Features) {
   using enum Feature;
   // A feature stands before the rows of what it needs.
   static constexpr std::pair<Feature, Feature> Needs[] = {
-      {CrossCta, Clusters},
+      {CrossCta, CtaExchange},
+      {CrossCta, SharedMemory},
+      {CrossWarp, SharedMemory},
+      {ConvertInCta, SharedMemory},
+      {ConvertInCluster, SharedMemory},
+      {ConvertInCluster, CtaExchange},
+      {CtaExchange, Clusters},
+      {MemoryBeforeCall, Calls},
+      {MemoryAfterCall, Calls},
       {AllReduceWarp, AllReduce},
       {AllReduceWarps, AllReduce},
       {AllReduceTree, AllReduce},
@@ -73,7 +81,7 @@ FeatureSet withPrerequisites(FeatureSet Features) {
       {ConvertInWarp, Convert},
       {ConvertInCta, Convert},
       {ConvertInCluster, Convert},
-      {ConvertInCluster, Clusters},
+
       {OverlappingSlices, Slices},
       {LiveAcrossCall, Calls},
       {LiveAcrossCall, Buffers},
@@ -84,6 +92,8 @@ FeatureSet withPrerequisites(FeatureSet Features) {
       {SharedTemporary, Stages},
       {SharedTemporary, Temporaries},
       {PrivateTemporary, Temporaries},
+      {Buffers, SharedMemory},
+      {Slices, SharedMemory},
       {InexactSums, Add},
       {Ternary, I32},
       {Ternary, InThread},

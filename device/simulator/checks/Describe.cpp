@@ -20,14 +20,19 @@ std::string excerpt(StringRef From) {
   return Text;
 }
 
-std::string sourceLine(const Module &Code, uint32_t Position) {
+std::string sourcePlace(const Module &Code, uint32_t Position) {
   auto After = partition_point(Code.SourceLines, [=](auto &L) { return L.Position <= Position; });
   if (After == Code.SourceLines.begin() || After[-1].Line == 0)
     return "";
   auto File = Code.SourceFiles.find(After[-1].File);
   if (File == Code.SourceFiles.end())
     return "";
-  return formatv("  [{0}:{1}:{2}]", File->second, After[-1].Line, After[-1].Column);
+  return formatv("{0}:{1}:{2}", File->second, After[-1].Line, After[-1].Column);
+}
+
+std::string sourceLine(const Module &Code, uint32_t Position) {
+  std::string Place = sourcePlace(Code, Position);
+  return Place.empty() ? "" : "  [" + Place + "]";
 }
 
 std::string laneRanges(LaneMask Lanes) {
@@ -78,6 +83,21 @@ std::string describeSite(const Machine &M, SiteId Site) {
       Lines += formatv("  in {0} more calls\n", Innermost->Depth - MaxFrames);
   }
   return Lines;
+}
+
+RacingAccess racingAccess(const Machine &M, const Witness &Who) {
+  // A recursive kernel's stack may be deep, and each line number costs a pass over the text.
+  constexpr unsigned MaxFrames = 64;
+  const Context *C = &M.Calls.contextOf(Who.Site);
+  const Instruction *At = &M.Calls.instructionAt(Who.Site);
+  RacingAccess Access{At->Memory.Writes, C->Shape.ctaOf(Who.Warp),
+                      Who.Warp % C->Shape.warpsPerCta(), firstLane(Who.Lanes)};
+  for (; C; At = C->Call, C = C->Caller)
+    if (C->Depth < MaxFrames)
+      Access.Stack.push_back({std::string(C->Fn->Name), lineNumber(*M.Code, At->Position),
+                              sourcePlace(*M.Code, At->Position)});
+  std::ranges::reverse(Access.Stack);
+  return Access;
 }
 
 std::string describeShape(Dim3 Shape) {

@@ -13,6 +13,7 @@ std::string describeLine(const Module &Code, uint32_t Position);
 std::string describeStatement(const Module &Code, uint32_t Position);
 /// The instruction and the calls that led to it, a line each.
 std::string describeSite(const Machine &M, SiteId Site);
+RacingAccess racingAccess(const Machine &M, const Witness &Who);
 std::string describeThreads(const Machine &M, const Witness &Who);
 /// The threads, and below them their site.
 std::string describeWitness(const Machine &M, const Witness &Who);

@@ -92,6 +92,17 @@ void Reporter::race(const Region &R, uint32_t Offset, const Witness &Earlier,
       formatv("race between {0} in {1} memory: {2} and {3}", Between, R.Owner ? "shared" : "global",
               accessName(First), accessName(Second)),
       std::move(Detail));
+
+  RaceSite Site{R.Owner != nullptr,
+                Offset,
+                Bytes,
+                static_cast<uint32_t>(R.Data.size()),
+                racingAccess(M, Earlier),
+                racingAccess(M, Later)};
+  if (std::ranges::lexicographical_compare(Site.Second.Stack, Site.First.Stack, {},
+                                           &StackFrame::Line, &StackFrame::Line))
+    std::swap(Site.First, Site.Second);
+  Problems.back().Race = std::move(Site);
 }
 
 void Reporter::badAccess(const Twine &Summary, const Witness &Where, uint64_t GenericAddress) {

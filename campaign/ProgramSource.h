@@ -1,0 +1,55 @@
+#pragma once
+
+#include "generator/Generator.h"
+#include "oracle/JudgePool.h"
+
+namespace lanesmith {
+
+/// One of `Count` equal parts of a campaign: the programs whose index leaves this remainder.
+struct Shard {
+  uint64_t Index = 0, Count = 1;
+};
+
+struct StreamOptions {
+  /// The index of the shard's program at `Position`.
+  uint64_t indexAt(uint64_t Position) const { return Position * Part.Count + Part.Index; }
+  /// How many programs the shard has.
+  uint64_t size() const { return Count / Part.Count + (Part.Index < Count % Part.Count); }
+
+  uint64_t Seed = 0;
+  GeneratorOptions Generator;
+  /// Of all shards together.
+  uint64_t Count = UINT64_MAX;
+  /// Every so many programs, one also goes through ptxas; 0 for none.
+  unsigned AssembleEvery = 0;
+  unsigned Workers = 1;
+  Limits PerProgram = JudgePool::DefaultLimits;
+  Shard Part;
+  /// How many of the shard's programs an earlier run has done.
+  uint64_t Done = 0;
+};
+
+struct JudgedProgram {
+  uint64_t Index = 0;
+  /// It has the program's text if that failed.
+  Ruling Result;
+  /// Whether the generator makes it again from the seed, the index and what was avoided.
+  bool IsGenerated = true;
+};
+
+/// Where a campaign's programs come from, already judged.
+class ProgramSource {
+public:
+  virtual ~ProgramSource() = default;
+
+  virtual bool isDone() const = 0;
+  /// None if it is not ready soon. An error if the source or a tool cannot go on.
+  virtual llvm::Expected<std::optional<JudgedProgram>> next() = 0;
+  /// Replaces `GeneratorOptions::Avoided` for the programs that `next` has yet to give.
+  virtual void avoid(std::vector<FeatureSet> Causes) = 0;
+  /// Workers for other jobs, once the programs in flight have ended or `ShouldStop` holds. They are
+  /// the caller's until it calls `next`.
+  virtual llvm::Expected<JudgePool &> idleWorkers(llvm::function_ref<bool()> ShouldStop) = 0;
+};
+
+} // namespace lanesmith

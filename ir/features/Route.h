@@ -1,0 +1,20 @@
+#pragma once
+
+#include "ir/dialect/Lane.h"
+#include "ir/features/Feature.h"
+
+namespace lanesmith {
+
+/// A way into a compiler, such as its IR or its source language. A case names the one it takes.
+struct Route {
+  /// Empty for the compiler's main one.
+  std::string Name;
+  FeatureSet Accepted = FeatureSet::all();
+  /// Its share of a campaign's programs, against the other routes' weights.
+  unsigned Weight = 1;
+};
+
+llvm::StringRef routeOf(lane::ProgramOp Program);
+void setRoute(lane::ProgramOp Program, llvm::StringRef Name);
+
+} // namespace lanesmith
