@@ -1,5 +1,5 @@
 lanesmith_library(store
-  SOURCES Export.cpp Files.cpp Junit.cpp Sqlite.cpp Store.cpp
+  SOURCES Expectation.cpp Export.cpp Files.cpp Junit.cpp Sqlite.cpp Store.cpp
   LINK lanesmith_launch SQLite::SQLite3)
 
 lanesmith_library(corpus
