@@ -5,11 +5,11 @@ root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd -P)
 cache=${XDG_CACHE_HOME:-${HOME:-$root/build}/.cache}/lanesmith
 
 build_packages=(
-  ccache clang-22 cmake git libboost-program-options-dev libgmock-dev libgtest-dev libmlir-22-dev
-  libsqlite3-dev libzstd-dev lld-22 llvm-22-dev llvm-22-tools mlir-22-tools ninja-build python3
-  python3-venv zlib1g-dev
+  ccache clang-22 cmake git libboost-program-options-dev libclang-rt-22-dev libgmock-dev
+  libgtest-dev libmlir-22-dev libsqlite3-dev libzstd-dev lld-22 llvm-22-dev llvm-22-tools
+  mlir-22-tools ninja-build python3 python3-venv zlib1g-dev
 )
-test_packages=(clang-format-22 clang-tidy-22 clang-tools-22 libclang-rt-22-dev shellcheck)
+test_packages=(clang-format-22 clang-tidy-22 clang-tools-22 shellcheck)
 ptxas_release=13.0.88
 
 say() { printf 'lanesmith: %s\n' "$*" >&2; }
