@@ -156,7 +156,7 @@ llvm::Expected<Outcome> GpuExecutor::explainRejection(const Launch &L, const Ass
   return Outcome{.Problems = {Rejected.rejection()}};
 }
 
-llvm::Expected<Outcome> GpuExecutor::run(const Launch &L) {
+llvm::Expected<Outcome> GpuExecutor::runAt(unsigned OptLevel, const Launch &L) {
   llvm::Expected<GpuInfo> Gpu = info();
   if (!Gpu)
     return Gpu.takeError();
@@ -168,7 +168,7 @@ llvm::Expected<Outcome> GpuExecutor::run(const Launch &L) {
     return only(Verdict::Unsupported, llvm::formatv("PTX for {0} does not run on the {1}, an {2}",
                                                     Written.name(), Gpu->Name, Native.name()));
 
-  llvm::Expected<Assembly> Assembled = Assembler.assembleFor(Target, L.Ptx);
+  llvm::Expected<Assembly> Assembled = Assembler.assembleFor(Target, L.Ptx, OptLevel);
   if (!Assembled)
     return Assembled.takeError();
   if (!Assembled->Accepted)

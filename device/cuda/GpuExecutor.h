@@ -37,7 +37,9 @@ class GpuExecutor final : public Executor {
 public:
   explicit GpuExecutor(Ptxas Assembler, GpuOptions Options = {});
 
-  llvm::Expected<Outcome> run(const Launch &L) override;
+  llvm::Expected<Outcome> run(const Launch &L) override { return runAt(/*OptLevel=*/3, L); }
+  /// The same with another of ptxas's optimisation levels.
+  llvm::Expected<Outcome> runAt(unsigned OptLevel, const Launch &L);
 
   /// Starts the driver if need be.
   llvm::Expected<GpuInfo> info();

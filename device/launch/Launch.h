@@ -26,6 +26,16 @@ struct Dim3 {
   bool operator==(const Dim3 &) const = default;
 };
 
+enum class NumberType { S8, S16, S32, S64, F16, BF16, F32, F64 };
+
+/// A part of a buffer that is compared as numbers, not as bytes.
+struct NumberSpan {
+  std::string Name;
+  NumberType Type = NumberType::S8;
+  /// In bytes, and in elements.
+  uint64_t Offset = 0, Count = 0;
+};
+
 /// A global buffer. Executors align it to 256 bytes, as CUDA does.
 struct Buffer {
   std::string Name;
@@ -33,6 +43,10 @@ struct Buffer {
   std::optional<Bytes> Expected;
   /// Working memory between kernels: it starts unwritten, and is no output.
   bool Temporary = false;
+  /// In order of offset, with no overlap.
+  std::vector<NumberSpan> Spans;
+  /// Both or neither. Laid out as the buffer is, they bound the right values of a span's elements.
+  std::optional<Bytes> Least, Most;
 };
 
 /// Passes the address of `Launch::Buffers[Index]`, plus `Offset` bytes.
