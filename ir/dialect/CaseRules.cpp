@@ -73,6 +73,19 @@ static LogicalResult verifyFunction(func::FuncOp Function) {
   return success();
 }
 
+/// The parser checks an encoding, but a rewrite that builds a type does not.
+static LogicalResult verifyLayouts(Operation *Op, llvm::DenseSet<Type> &Checked) {
+  for (Type T : Op->getResultTypes()) {
+    auto Tensor = dyn_cast<RankedTensorType>(T);
+    auto Encoding = Tensor ? dyn_cast_if_present<LayoutAttr>(Tensor.getEncoding()) : nullptr;
+    if (Encoding && Checked.insert(T).second &&
+        failed(Encoding.verifyEncoding(Tensor.getShape(), Tensor.getElementType(),
+                                       [Op] { return Op->emitOpError(); })))
+      return failure();
+  }
+  return success();
+}
+
 static LogicalResult verifyCaseOp(Operation *Op) {
   if (isa<ProgramOp>(Op->getParentOp()) && !isa<func::FuncOp>(Op))
     return Op->emitOpError() << "must stand in a function";
@@ -121,10 +134,12 @@ LogicalResult verifyCaseRules(ProgramOp Program) {
   if (failed(verifyCaseVocabulary(Program)))
     return failure();
   uint64_t BufferBytes = 0;
+  llvm::DenseSet<Type> Checked;
   WalkResult Walk = Program.getBodyRegion().walk([&](Operation *Op) {
     if (auto Alloc = dyn_cast<AllocOp>(Op))
       BufferBytes += Alloc.getType().getBytes();
-    return WalkResult(verifyCaseOp(Op));
+    return WalkResult(
+        success(succeeded(verifyLayouts(Op, Checked)) && succeeded(verifyCaseOp(Op))));
   });
   if (Walk.wasInterrupted())
     return failure();

@@ -108,6 +108,9 @@ LogicalResult LayoutAttr::verifyEncoding(ArrayRef<int64_t> Extents, Type,
     if (Extent <= 0 || !llvm::isPowerOf2_64(Extent))
       return EmitError() << "extents must be powers of two, found "
                          << (ShapedType::isDynamic(Extent) ? "?" : std::to_string(Extent));
+  if (getCounts().front() > MaxRegisterBits)
+    return EmitError() << "a layout has at most " << MaxRegisterBits << " register bases, found "
+                       << getCounts().front();
   Shape S(Extents);
   if (S.indexBits() > MaxElementBits)
     return EmitError() << "a tensor has at most 2^" << MaxElementBits << " elements, found 2^"
