@@ -1,4 +1,5 @@
 lanesmith_library(campaign
-  SOURCES Campaign.cpp ProgramStream.cpp Selftest.cpp Tally.cpp
+  SOURCES Campaign.cpp History.cpp Ledger.cpp LostFeatures.cpp ProgramStream.cpp Resume.cpp
+          Selftest.cpp Tally.cpp Triage.cpp
   LINK lanesmith_corpus lanesmith_generator)
 lanesmith_use_mlir_headers(lanesmith_campaign)

@@ -1,63 +1,237 @@
 #include "campaign/Campaign.h"
 
-#include "corpus/Shrink.h"
+#include <set>
 
 namespace lanesmith {
 
-llvm::Error Campaign::logFailure(uint64_t Index, const Ruling &Failure) {
-  Verdict Kind = Failure.Result.verdict();
-  std::optional<Grouping::Match> Known = Groups.match(Kind, Failure.Features);
-  if (Known && !Known->IsSample)
-    return Db.addHit(Id, Known->Finding, Index, Kind);
+static std::optional<JudgePool> poolFor(const std::optional<OracleOptions> &Oracle) {
+  return Oracle ? std::optional<JudgePool>(std::in_place, 1, *Oracle) : std::nullopt;
+}
 
-  const std::string *Original = &Failure.Text;
-  auto ShouldStop = [&] { return Observer.shouldStop(Counts, true); };
+static std::string nameOf(const std::optional<OracleOptions> &Oracle) {
+  return Oracle ? Oracle->Compiler.Name + " " + Oracle->Compiler.Version : "";
+}
+
+Campaign::Campaign(ProgramSource &Programs, Ledger &Book, CampaignOptions Chosen,
+                   CampaignObserver &Observer)
+    : Programs(Programs), Book(Book), Options(std::move(Chosen)), Observer(Observer),
+      Baseline(poolFor(Options.Baseline)), Reference(poolFor(Options.Reference)),
+      Filing(Book, nameOf(Options.Baseline), Reference ? &*Reference : nullptr) {}
+
+llvm::Expected<Bench> Campaign::bench() {
+  auto ShouldStop = [this] { return Observer.shouldStop(Book.Counts, true); };
   llvm::Expected<JudgePool &> Judges = Programs.idleWorkers(ShouldStop);
   if (!Judges)
     return Judges.takeError();
-  Stopwatch Watch;
-  llvm::Expected<Shrunk> Small = shrinkFailure(*Judges, *Original, Failure, ShouldStop);
-  if (!Small)
-    return Small.takeError();
-  Counts.Seconds[Stage::Reduce] += Watch.seconds() * Judges->size();
+  return Bench{*Judges, ShouldStop, Baseline ? &*Baseline : nullptr};
+}
 
-  // What is left of a case that was cut short says nothing about the cause.
-  if (Small->CutShort && Known)
-    return Db.addHit(Id, Known->Finding, Index, Kind);
-  std::string Title = Small->CutShort ? verdictName(Kind).str() + ", not fully reduced"
-                                      : titleOf(Kind, Small->Last.Features);
-  llvm::Expected<int64_t> Finding =
-      Db.addCase(Id, Title,
-                 {Index, Kind, *Original, Small->Smallest.Text, Small->Last.Result.evidence(),
-                  Small->Last.Result.Ptx, Small->Smallest.Size.Ops, Small->Smallest.Size.Calls});
-  if (!Finding)
-    return Finding.takeError();
-  Groups.addReduced(*Finding, Kind, Small->Last.Features);
-  if (Announced.insert(*Finding).second)
-    Observer.newFinding(*Finding, Title, Index);
+void Campaign::announce(int64_t FindingId, llvm::StringRef Where) {
+  if (Announced.insert(FindingId).second)
+    Observer.met(*llvm::find_if(Book.findings(), [&](auto &F) { return F.Id == FindingId; }), Where);
+}
+
+void Campaign::steer() {
+  std::vector<FeatureSet> &Avoided = Book.Counts.Avoided;
+  Avoided.clear();
+  for (const Finding &F : Book.findings())
+    if (FeatureSet Traits = FeatureSet::parseKnown(F.Traits); Options.Steer && Book.hasMet(F.Id) &&
+                                                              !Traits.empty() &&
+                                                              !llvm::is_contained(Avoided, Traits))
+      Avoided.push_back(Traits);
+  Programs.avoid(Avoided);
+}
+
+llvm::Expected<bool> Campaign::compareWithBaseline(const Bench &Workers, Suspicion &Case) {
+  if (!Baseline)
+    return true;
+  auto Before = Workers.judge(*Baseline, Case.Failure.Text,
+                              {.Assemble = Case.Failure.Kind == Verdict::CompileError});
+  if (!Before)
+    return Before.takeError();
+  Case.IsRegression = *Before && (*Before)->verdict() == Verdict::Pass;
+  return !*Before || !isFailure((*Before)->verdict());
+}
+
+llvm::Expected<bool> Campaign::judgeAgain(const Bench &Workers, Waiting &Next) {
+  if (llvm::Error Failure =
+          Workers.judge(Workers.Judges, Next.Case.Failure.Text, {.Assemble = true})
+              .moveInto(Next.Seen))
+    return Failure;
+  if (!Next.Seen || !isFailure(Next.Seen->verdict()))
+    return false;
+  Next.Case.Failure.Kind = Next.Seen->verdict();
+  return compareWithBaseline(Workers, Next.Case);
+}
+
+static std::string describe(const PendingFailure &Failure) {
+  return "program " + std::to_string(Failure.Index);
+}
+
+llvm::Expected<bool> Campaign::tryToJoin(const Bench &Workers, Waiting &Next) {
+  Suspicion &Case = Next.Case;
+  Bench Alone{Workers.Judges, Workers.ShouldStop};
+  llvm::Expected<Kinship> Kin = findKin(Case.IsRegression ? Workers : Alone, Book.findings(),
+                                        Case.Failure.Text, Symptom::allOf(Next.Seen->Problems));
+  if (!Kin)
+    return Kin.takeError();
+  Case.ToHold = Kin->ToHold;
+  Next.TriedAt = Reductions;
+  // A finding that this campaign has not met has a case that no longer fails, and needs another.
+  if (!Kin->Member || !Book.hasMet(Kin->Member->Id) ||
+      (Case.Hits && isSample(Book.hitsOf(Kin->Member->Id) + 1) && mayReduce()))
+    return false;
+  Book.meet(Kin->Member->Id, Case.Hits);
+  return true;
+}
+
+llvm::Error Campaign::admit(const JudgedProgram &Program) {
+  const Judgement &Seen = Program.Result.Result;
+  Waiting Next{{{Book.Record.Id, Program.Index, "", Program.Result.Text, Seen.verdict()}}, Seen};
+  if (Program.IsGenerated) {
+    Next.Case.Failure.Origin = Options.GenCommand + " --index " + std::to_string(Program.Index);
+    for (const FeatureSet &Traits : Book.Counts.Avoided)
+      Next.Case.Failure.Origin += " --avoid " + Traits.str();
+  }
+  llvm::Expected<Bench> Workers = bench();
+  if (!Workers)
+    return Workers.takeError();
+  bool IsNews = false, Joined = false;
+  if (llvm::Error Failure = compareWithBaseline(*Workers, Next.Case).moveInto(IsNews))
+    return Failure;
+  if (IsNews)
+    if (llvm::Error Failure = tryToJoin(*Workers, Next).moveInto(Joined))
+      return Failure;
+  // Only now: after an error above, the program is as if it had not run.
+  Book.Counts.add(Program.Result);
+  Book.Counts.FailedOnBaseline += !IsNews;
+  if (!IsNews || Joined)
+    return llvm::Error::success();
+  if (Queue.size() >= CampaignOptions::MostWaiting) {
+    ++Book.Counts.Unkept;
+    return llvm::Error::success();
+  }
+  Book.keep(Next.Case.Failure);
+  // A thousand failures' PTX would take much memory, and only the first few can need it.
+  if (Queue.size() >= NumVerdicts)
+    Next.Seen->Ptx = std::string();
+  // What is like no finding goes first.
+  bool IsNovel = lookalikes(Book.findings(), Next.Case.Failure.Text, Next.Case.ToHold).empty();
+  Queue.insert(IsNovel ? Queue.begin() : Queue.end(), std::move(Next));
   return llvm::Error::success();
 }
 
-llvm::Expected<Tally> Campaign::run() {
-  while (!Programs.isDone() && !Observer.shouldStop(Counts, false)) {
-    std::optional<JudgedProgram> Judged;
-    if (llvm::Error Failure = Programs.next().moveInto(Judged))
-      return Failure;
-    if (!Judged)
-      continue;
-    uint64_t Index = Judged->Index;
-    const Ruling *Next = &Judged->Result;
-    Counts.add(*Next);
-    if (Verdict Kind = Next->Result.verdict(); isFailure(Kind)) {
-      if (llvm::Error Failure = logFailure(Index, *Next))
-        return Failure;
-    } else if (Kind != Verdict::Pass) {
-      Observer.notJudged(Index, Next->Result);
-    }
-  }
-  if (llvm::Error Failure = Db.recordVerdicts(Id, Counts.Verdicts))
+bool Campaign::mayReduce() const {
+  return Programs.isDone() || ReducingSeconds <= Options.ReduceShare * ThisRun.seconds();
+}
+
+llvm::Error Campaign::reduceNext() {
+  Waiting &Next = Queue.front();
+  Suspicion &Case = Next.Case;
+  auto Settle = [&] { Book.release(Case.Failure); };
+  llvm::Expected<Bench> Workers = bench();
+  if (!Workers)
+    return Workers.takeError();
+  if (llvm::Error Failure = Book.save())
     return Failure;
-  return Counts;
+
+  bool IsNews = true, Joined = false;
+  if (!Next.Seen)
+    if (llvm::Error Failure = judgeAgain(*Workers, Next).moveInto(IsNews); Failure || !Next.Seen)
+      return Failure;
+  // A finding may have been made while it waited.
+  if (IsNews && Next.TriedAt != Reductions)
+    if (llvm::Error Failure = tryToJoin(*Workers, Next).moveInto(Joined))
+      return Failure;
+  if (!IsNews || Joined) {
+    Settle();
+    Queue.pop_front();
+    return llvm::Error::success();
+  }
+
+  llvm::Expected<std::optional<int64_t>> Filed = Filing.reduceAndFile(*Workers, Case, Settle);
+  if (!Filed || !*Filed)
+    return Filed.takeError();
+  announce(**Filed, describe(Case.Failure));
+  Queue.pop_front();
+  ++Reductions;
+  steer();
+  return llvm::Error::success();
+}
+
+llvm::Error Campaign::step() {
+  if (!Queue.empty() && mayReduce()) {
+    Stopwatch Watch;
+    llvm::Error Failure = reduceNext();
+    ReducingSeconds += Watch.seconds();
+    return Failure;
+  }
+  llvm::Expected<std::optional<JudgedProgram>> Next = Programs.next();
+  if (!Next || !*Next)
+    return Next.takeError();
+  const Ruling &R = (*Next)->Result;
+  if (isFailure(R.Result.verdict()))
+    return admit(**Next);
+  Book.Counts.add(R);
+  if (R.Result.verdict() != Verdict::Pass)
+    Observer.notJudged((*Next)->Index, R.Result);
+  return llvm::Error::success();
+}
+
+llvm::Error Campaign::showWhatWaits() {
+  std::set<Verdict> Shown;
+  for (auto Next = Queue.begin(); Next != Queue.end();) {
+    const Suspicion &Case = Next->Case;
+    if (!Next->Seen || !isFailure(Next->Seen->verdict()) || Shown.contains(Case.Failure.Kind)) {
+      ++Next;
+      continue;
+    }
+    if (std::vector<const Finding *> Alike =
+            lookalikes(Book.findings(), Case.Failure.Text, Case.ToHold);
+        llvm::any_of(Alike, [&](const Finding *F) { return Book.hasMet(F->Id); })) {
+      ++Next;
+      continue;
+    }
+    Shown.insert(Case.Failure.Kind);
+    Book.release(Case.Failure);
+    llvm::Expected<int64_t> Filed = Filing.fileUnreduced(Case, *Next->Seen);
+    if (!Filed)
+      return Filed.takeError();
+    announce(*Filed, describe(Case.Failure));
+    Next = Queue.erase(Next);
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error Campaign::copyIfDue() {
+  constexpr double Interval = 60;
+  if (!Options.CopyPath || SinceCopy.seconds() < Interval)
+    return llvm::Error::success();
+  SinceCopy = {};
+  return Book.Db.copyTo(*Options.CopyPath);
+}
+
+llvm::Error Campaign::close() {
+  if (Book.isBroken())
+    return llvm::Error::success();
+  if (llvm::Error Failure = llvm::joinErrors(Book.save(), Book.reload()))
+    return Failure;
+  return Options.CopyPath ? Book.Db.copyTo(*Options.CopyPath) : llvm::Error::success();
+}
+
+llvm::Error Campaign::run() {
+  if (llvm::Error Failure = review())
+    return Failure;
+  steer();
+  while (!(Programs.isDone() && Queue.empty()) && !Observer.shouldStop(Book.Counts, false)) {
+    if (llvm::Error Failure = step())
+      return Failure;
+    if (llvm::Error Failure = Book.saveIfDue())
+      return Failure;
+    if (llvm::Error Failure = copyIfDue())
+      return Failure;
+  }
+  return showWhatWaits();
 }
 
 } // namespace lanesmith

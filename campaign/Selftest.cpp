@@ -36,12 +36,13 @@ llvm::Expected<FaultTrial> tryFault(llvm::StringRef Name, const StreamOptions &O
   llvm::Expected<JudgePool &> Judges = Programs.idleWorkers(Never);
   if (!Judges)
     return Judges.takeError();
-  llvm::Expected<Shrunk> Small = shrinkFailure(*Judges, Hit->Text, *Hit, Never);
+  llvm::Expected<Reduction> Small =
+      shrinkFailure({*Judges}, Hit->Text, Symptom::allOf(Hit->Result.Problems).front());
   if (!Small)
     return Small.takeError();
-  if (llvm::Error FalseAlarm = expectPassWithoutFault(Name, Small->Smallest.Text))
+  if (llvm::Error FalseAlarm = expectPassWithoutFault(Name, Small->Text))
     return FalseAlarm;
-  return FaultTrial{Hit->Result.verdict(), Next->Index + 1, Small->Smallest.Size.Ops};
+  return FaultTrial{Hit->Result.verdict(), Next->Index + 1, Small->Size.Ops};
 }
 
 } // namespace lanesmith

@@ -1,5 +1,10 @@
 #include "campaign/Tally.h"
 
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+namespace json = llvm::json;
+
 namespace lanesmith {
 
 static size_t pairIndex(Feature A, Feature B) {
@@ -28,6 +33,91 @@ std::vector<std::pair<Feature, Feature>> Tally::missingPairs(const FeatureSet &A
       if (A < B && !count(A, B))
         Missing.emplace_back(A, B);
   return Missing;
+}
+
+uint64_t Tally::failures() const {
+  return Programs - count(Verdict::Pass) - count(Verdict::Refused) - count(Verdict::Unsupported);
+}
+
+void Tally::advanceTo(double Wall) {
+  WallSeconds = Wall;
+  // Each step is a little longer than the last: a night has some 250, and a month 400.
+  if (double Last = Timeline.empty() ? 0 : Timeline.back().Second; Wall >= Last * 1.03 + 1)
+    Timeline.push_back({Wall, Programs, failures()});
+}
+
+static json::Value toJSON(const Tally::Moment &M) {
+  return json::Array{M.Second, M.Programs, M.Failures};
+}
+
+static bool fromJSON(const json::Value &V, Tally::Moment &M, json::Path Where) {
+  std::vector<double> Numbers;
+  if (!fromJSON(V, Numbers, Where) || Numbers.size() != 3)
+    return false;
+  M = {Numbers[0], static_cast<uint64_t>(Numbers[1]), static_cast<uint64_t>(Numbers[2])};
+  return true;
+}
+
+/// Another release may have other features, so they go by name.
+static json::Value toJSON(const FeatureSet &Set) { return Set.str(); }
+
+static bool fromJSON(const json::Value &V, FeatureSet &Set, json::Path) {
+  Set = FeatureSet::parseKnown(V.getAsString().value_or(""));
+  return true;
+}
+
+static void members(auto &Visit, auto &T) {
+  Visit("assembled", T.Assembled), Visit("warp_instructions", T.WarpInstructions);
+  Visit("wall", T.WallSeconds), Visit("time_limit_start", T.TimeLimitStart);
+  Visit("failed_on_baseline", T.FailedOnBaseline), Visit("unkept", T.Unkept);
+  Visit("timeline", T.Timeline), Visit("allowed", T.Allowed), Visit("avoided", T.Avoided);
+  for (auto [Name, Spent] : llvm::zip_equal(StageNames, T.Seconds.Each))
+    Visit(Name, Spent);
+}
+
+void Tally::storeIn(CampaignRecord &Record) const {
+  json::Object Fields;
+  auto Write = [&](llvm::StringRef Name, const auto &Member) { Fields[Name] = Member; };
+  members(Write, *this);
+  // A row for each feature, with a count for itself and for each that comes before it.
+  json::Array Rows;
+  for (Feature A : FeatureSet::all().members())
+    Rows.push_back(
+        json::Object{{"feature", featureName(A)},
+                     {"with", json::Array(llvm::ArrayRef(Pairs).slice(
+                                  pairIndex(A, Feature()), static_cast<size_t>(A) + 1))}});
+  Fields["pairs"] = std::move(Rows);
+  Record.Tally = llvm::to_string(json::Value(std::move(Fields)));
+  Record.Verdicts = Verdicts;
+}
+
+Tally Tally::of(const CampaignRecord &Record) {
+  Tally T;
+  T.Verdicts = Record.Verdicts;
+  T.Programs = llvm::sum_of(T.Verdicts);
+  json::Value Stored = llvm::expectedToOptional(json::parse(Record.Tally)).value_or(nullptr);
+  json::Path::Root Root;
+  if (!Stored.getAsObject())
+    return T;
+  auto Read = [&](llvm::StringRef Name, auto &Member) {
+    if (const json::Value *Field = Stored.getAsObject()->get(Name))
+      fromJSON(*Field, Member, Root);
+  };
+  members(Read, T);
+
+  const json::Array *Rows = Stored.getAsObject()->getArray("pairs");
+  std::vector<FeatureSet> Named;
+  for (const json::Value &Row : Rows ? *Rows : json::Array()) {
+    std::vector<uint64_t> With;
+    json::ObjectMapper Entry(Row, Root);
+    if (!Entry || !Entry.map("feature", Named.emplace_back()) || !Entry.map("with", With))
+      break;
+    for (auto [Earlier, Count] : llvm::zip(Named, With))
+      for (Feature A : Named.back().members())
+        for (Feature B : Earlier.members())
+          T.Pairs[pairIndex(A, B)] = T.Pairs[pairIndex(B, A)] = Count;
+  }
+  return T;
 }
 
 } // namespace lanesmith

@@ -21,9 +21,11 @@ set_source_files_properties(Version.cpp PROPERTIES
 add_dependencies(lanesmith_version commit_header)
 
 lanesmith_library(cli_commands
-  SOURCES CampaignSummary.cpp CheckCommands.cpp CompileCommand.cpp DoctorCommand.cpp
+  SOURCES CampaignMonitor.cpp CampaignSummary.cpp
+          CheckCommands.cpp CompileCommand.cpp DoctorCommand.cpp
           FindingCommands.cpp Findings.cpp FuzzCommand.cpp GenCommand.cpp Interrupt.cpp
-          OneCaseCommands.cpp ProgramOptions.cpp SelftestCommand.cpp SourceOptions.cpp
+          MergeCommand.cpp ProfileCommand.cpp ReduceCommand.cpp
+          ProgramOptions.cpp SelftestCommand.cpp SourceOptions.cpp
   LINK lanesmith_campaign lanesmith_cli_run lanesmith_version)
 lanesmith_use_mlir_headers(lanesmith_cli_commands)
 

@@ -2,29 +2,34 @@
 
 #include "campaign/Tally.h"
 #include "cli/ProgramOptions.h"
-#include "corpus/Store.h"
 
 namespace lanesmith {
 
-/// "9800 pass, 200 race".
-std::string describeVerdicts(const Tally &Counts);
-
 /// What `fuzz` says when it ends.
 struct CampaignSummary {
-  bool hasTooManyUnsupported() const;
+  /// Sorts a target's findings into those that the campaign met and those that it saw fixed.
+  void take(llvm::ArrayRef<Finding> All, const std::map<int64_t, std::string> &KnownCases);
+
+  ExitStatus status() const;
   void print(llvm::raw_ostream &Out) const;
   void printJson(llvm::raw_ostream &Out) const;
 
   CampaignRecord Record;
   Tally Counts;
-  std::vector<Finding> Findings;
-  /// The features that the programs could have.
-  FeatureSet Allowed;
-  double WallSeconds = 0;
+  uint64_t ResumedFrom = 0;
+  /// One that a known case shows counts as known.
+  std::vector<Finding> Findings, Fixed;
+  /// The failures that are kept for a later reduction.
+  size_t Pending = 0;
+  bool HasBaseline = false;
   Percentage MaxUnsupported;
   /// Where the kernels ran, in words and as --on has it.
   std::string Place, On;
   std::string Database;
+
+private:
+  bool hasTooManyUnsupported() const;
+  void printFailures(llvm::raw_ostream &Out) const;
 };
 
 } // namespace lanesmith

@@ -6,27 +6,70 @@
 
 namespace lanesmith {
 
-void printFindings(llvm::raw_ostream &Out, llvm::ArrayRef<Finding> Findings) {
-  constexpr const char *Row = "{0,4} {1,7} {2,4} {3,5}  {4}\n";
-  Out << llvm::formatv(Row, "id", "hits", "ops", "calls", "title");
-  for (const Finding &F : Findings)
-    Out << llvm::formatv(Row, F.Id, F.Hits, F.Case.Ops, F.Case.Calls, forOneLine(F.Title));
+static uint64_t hitsOf(const Finding &F, int64_t Campaign) {
+  const Sighting *Own = F.sightingIn(Campaign);
+  return Own ? Own->Hits : Campaign ? 0 : F.hits();
 }
 
-llvm::json::Object findingJson(const Finding &F) {
+void printFindings(llvm::raw_ostream &Out, llvm::ArrayRef<Finding> Findings, int64_t Campaign) {
+  constexpr const char *Row = "{0,4}  {1,-7} {2,7} {3,4} {4,5}  {5}{6}\n";
+  Out << llvm::formatv(Row, "id", "status", "hits", "ops", "calls", "title", "");
+  bool OneTarget = llvm::all_equal(llvm::map_range(Findings, [](auto &F) { return F.Target; }));
+  for (const Finding &F : Findings)
+    Out << llvm::formatv(Row, F.Id, statusName(F.State), hitsOf(F, Campaign), F.Case.Ops,
+                         F.Case.Calls, forOneLine((OneTarget ? "" : F.Target + ": ") + F.Title),
+                         F.Case.PassesOn.empty() ? "" : " (a regression)");
+}
+
+void printHistory(llvm::raw_ostream &Out, const Finding &F) {
+  Out << llvm::formatv("Finding {0} is {1}: {2} in {3}, first seen {4} and last {5}.\n", F.Id,
+                       F.State == Status::Back ? "back again" : statusName(F.State),
+                       counted(F.hits(), "hit", "hits"),
+                       counted(F.Sightings.size(), "campaign", "campaigns"),
+                       forOneLine(F.firstSeen()), forOneLine(F.lastSeen()));
+  for (const Event &E : F.Events)
+    Out << "  " << forOneLine(E.Time + "  " + E.Kind + (E.Text.empty() ? "" : "  " + E.Text))
+        << "\n";
+}
+
+llvm::json::Object findingJson(const Finding &F, int64_t Campaign) {
+  auto OrNull = [](const std::string &Text) {
+    return Text.empty() ? llvm::json::Value(nullptr) : forJson(Text);
+  };
+  llvm::json::Array Traits;
+  for (llvm::StringRef Name : llvm::split(F.Traits, ','))
+    if (!Name.empty())
+      Traits.push_back(forJson(Name));
   return llvm::json::Object{{"id", F.Id},
                             {"verdict", verdictName(F.Case.Kind)},
                             {"title", forJson(F.Title)},
-                            {"hits", F.Hits},
+                            {"hits", hitsOf(F, Campaign)},
                             {"ops", F.Case.Ops},
-                            {"calls", F.Case.Calls}};
+                            {"calls", F.Case.Calls},
+                            {"target", forJson(F.Target)},
+                            {"status", statusName(F.State)},
+                            {"traits", std::move(Traits)},
+                            {"reduced", F.Case.IsMinimal},
+                            {"regression", !F.Case.PassesOn.empty()},
+                            {"first_seen", OrNull(F.firstSeen())},
+                            {"last_seen", OrNull(F.lastSeen())},
+                            {"note", OrNull(F.latest("note"))},
+                            {"link", OrNull(F.latest("link"))}};
 }
 
-llvm::json::Array findingsJson(llvm::ArrayRef<Finding> Findings) {
+llvm::json::Array findingsJson(llvm::ArrayRef<Finding> Findings, int64_t Campaign) {
   llvm::json::Array All;
   for (const Finding &F : Findings)
-    All.push_back(findingJson(F));
+    All.push_back(findingJson(F, Campaign));
   return All;
+}
+
+llvm::json::Object verdictsJson(llvm::ArrayRef<uint64_t> Counts) {
+  llvm::json::Object Verdicts;
+  for (auto [Kind, Count] : llvm::enumerate(Counts))
+    if (auto V = static_cast<Verdict>(Kind); Count || V == Verdict::Pass)
+      Verdicts[verdictName(V)] = Count;
+  return Verdicts;
 }
 
 } // namespace lanesmith

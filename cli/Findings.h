@@ -1,16 +1,21 @@
 #pragma once
 
-#include "corpus/Store.h"
+#include "corpus/Records.h"
 
 #include "llvm/Support/JSON.h"
 
-// How the commands show findings.
+// How the commands show findings. With a campaign's id, the hits are that campaign's.
 
 namespace lanesmith {
 
-void printFindings(llvm::raw_ostream &Out, llvm::ArrayRef<Finding> Findings);
+void printFindings(llvm::raw_ostream &Out, llvm::ArrayRef<Finding> Findings, int64_t Campaign = 0);
+/// Its status, sightings, notes and links.
+void printHistory(llvm::raw_ostream &Out, const Finding &F);
 
-llvm::json::Object findingJson(const Finding &F);
-llvm::json::Array findingsJson(llvm::ArrayRef<Finding> Findings);
+llvm::json::Object findingJson(const Finding &F, int64_t Campaign = 0);
+llvm::json::Array findingsJson(llvm::ArrayRef<Finding> Findings, int64_t Campaign = 0);
+
+/// The counts that are not zero, and that of `pass`.
+llvm::json::Object verdictsJson(llvm::ArrayRef<uint64_t> Counts);
 
 } // namespace lanesmith

@@ -1,62 +1,60 @@
-#include "campaign/Campaign.h"
+#include "campaign/Resume.h"
+#include "cli/CampaignMonitor.h"
 #include "cli/CampaignSummary.h"
 #include "cli/Interrupt.h"
-#include "cli/ProgramOptions.h"
 #include "cli/SourceOptions.h"
 #include "cli/Text.h"
-#include "cli/Verdicts.h"
 #include "cli/Version.h"
+#include "corpus/Files.h"
+#include "targets/Reference.h"
+
+#include "llvm/Support/FileSystem.h"
 
 namespace lanesmith {
 namespace {
 
-/// Keeps one line of progress on a terminal, under the lines that stay.
-class Monitor final : public CampaignObserver {
-public:
-  Monitor(llvm::raw_ostream &Err, std::optional<std::chrono::milliseconds> Time)
-      : Err(Err), End(deadlineAfter(Time.value_or(std::chrono::milliseconds::max()))) {}
-  ~Monitor() override { clearLine(); }
+llvm::Error parseShard(llvm::StringRef Text, Shard &Part) {
+  constexpr uint64_t MostShards = 1 << 20;
+  auto [Index, Count] = Text.split('/');
+  if (Index.getAsInteger(10, Part.Index) || Count.getAsInteger(10, Part.Count) ||
+      Part.Index >= Part.Count || Part.Count > MostShards)
+    return llvm::createStringError("expected I/N, with I from 0 to N - 1 and N up to 1048576");
+  return llvm::Error::success();
+}
 
-  bool shouldStop(const Tally &SoFar, bool Reducing) override {
-    if (Err.is_displayed() && hasPassed(NextDraw)) {
-      NextDraw = deadlineAfter(std::chrono::milliseconds(200));
-      // With wrapping off, a narrow terminal cuts the line instead of scrolling.
-      clearLine() << llvm::formatv("\x1b[?7l{0:f0} s  {1} programs  {2:f0}/s  {3}{4}\x1b[?7h",
-                                   Watch.seconds(), SoFar.Programs,
-                                   SoFar.Programs / Watch.seconds(), describeVerdicts(SoFar),
-                                   Reducing ? "  reducing" : "");
-    }
-    return wasInterrupted() || hasPassed(End);
-  }
-
-  void newFinding(int64_t Id, llvm::StringRef Title, uint64_t Index) override {
-    clearLine() << llvm::formatv("program {0}: finding {1}, {2}\n", Index, Id, Title);
-  }
-
-  void notJudged(uint64_t Index, const Judgement &Why) override {
-    constexpr unsigned MostShown = 5;
-    if (NotJudged++ < MostShown)
-      printVerdict(clearLine(), "program " + std::to_string(Index), Why.Problems);
-  }
-
-  double seconds() const { return Watch.seconds(); }
-
-private:
-  llvm::raw_ostream &clearLine() { return Err << (Err.is_displayed() ? "\r\x1b[K" : ""); }
-
-  llvm::raw_ostream &Err;
-  Stopwatch Watch;
-  Deadline End, NextDraw;
-  uint64_t NotJudged = 0;
-};
+/// A bad one is an error now, and not after the campaign has begun.
+llvm::Expected<std::vector<std::string>> validCasesIn(llvm::StringRef Folder) {
+  llvm::Expected<std::vector<std::string>> Paths = casesIn(Folder);
+  if (!Paths)
+    return badInput(Paths.takeError());
+  std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
+  for (const std::string &Path : *Paths)
+    if (llvm::Error Invalid = lane::readCase(Path, *Context).takeError())
+      return badInput(std::move(Invalid));
+  return Paths;
+}
 
 class FuzzCommand final : public Command {
   void declare(Options &Opts) override {
     Opts.number("seed", Seed, "Decides every program (default: drawn, and printed)");
-    Opts.number("count", Stream.Count, "Stop after so many programs", 1);
+    Opts.number("count", Count, "Stop after so many programs", 1);
     Opts.duration("time", Time, "Stop after this long, reduction included: 90s, 30m, 8h");
     Programs.declare(Opts);
     Origin.declare(Opts);
+    Opts.flag("no-steer", NoSteer, "Do not steer programs away from the traits of findings");
+    Opts.text("known", "DIR", Known, "The bugs that the cases in this folder show are known");
+    Opts.text("baseline", "PYTHON", Baseline,
+              "Report only what passes with the compiler that this interpreter holds");
+    Opts.value(
+        "shard", "I/N", [this](llvm::StringRef Text) { return parseShard(Text, Stream.Part); },
+        "Run part I, from 0, of N; needs --seed");
+    Opts.flag("resume", Resume, "Go on where the database's last campaign stopped");
+    Opts.text("checkpoint", "FILE", Wanted.CopyPath,
+              "Copy the database there every minute, and at the end");
+    Opts.number("reduce-share", ReducePercent,
+                "The percentage of time that reductions may take (default: 50, or no limit with "
+                "--count alone)",
+                1, 100);
     Judging.declare(Opts);
     declareDatabase(Opts, Summary.Database);
     declareMaxUnsupported(Opts, Summary.MaxUnsupported);
@@ -64,77 +62,168 @@ class FuzzCommand final : public Command {
   }
 
   llvm::Expected<ExitStatus> run(const Console &Io) override {
-    llvm::Expected<OracleOptions> Oracle = prepare();
-    if (!Oracle)
-      return Oracle.takeError();
+    catchInterrupts();
+    if (llvm::Error Failure = prepare())
+      return Failure;
     llvm::Expected<Store> Db = Store::open(Summary.Database, /*MayCreate=*/true);
     if (!Db)
       return badInput(Db.takeError());
-    Io.Err << llvm::formatv("seed {0}, {1} on {2}, with {3}\n", Stream.Seed,
-                            stringifyArch(Programs.Target), forOneLine(Summary.Place),
-                            counted(Stream.Workers, "worker", "workers"));
-    if (llvm::Error Failure = runCampaign(*Oracle, *Db, Io))
+    llvm::Expected<CampaignRecord> Record = chooseRecord(*Db);
+    if (!Record)
+      return Record.takeError();
+    Stream.Seed = Record->Seed;
+    Stream.Done = Summary.ResumedFrom = llvm::sum_of(Record->Verdicts);
+    llvm::Expected<std::unique_ptr<ProgramSource>> Source = Origin.open(Stream, Oracle, Judging);
+    if (!Source)
+      return Source.takeError();
+    if (llvm::Error Failure = Db->shareWithReaders();
+        Failure || (!Record->Id && (Failure = Db->beginCampaign(*Record))))
       return Failure;
 
+    Io.Err << llvm::formatv("seed {0}, {1} on {2}, with {3}", Stream.Seed,
+                            stringifyArch(Programs.Target), forOneLine(Summary.Place),
+                            counted(Stream.Workers, "worker", "workers"))
+           << (Stream.Done ? ", resumed after " + counted(Stream.Done, "program", "programs") : "")
+           << "\n";
+    Ledger Book(*Db, std::move(*Record));
+    llvm::Error Failure = runCampaign(**Source, Book, Io);
     if (Json)
       Summary.printJson(Io.Out);
     else
       Summary.print(Io.Out);
-    if (!Summary.Findings.empty())
-      return ExitStatus::Failures;
-    return Summary.hasTooManyUnsupported() || !Summary.Counts.Programs ? ExitStatus::Unable
-                                                                       : ExitStatus::Clean;
+    if (Failure)
+      return Failure;
+    return Summary.status();
   }
 
-  llvm::Expected<OracleOptions> prepare() {
+  llvm::Error prepare() {
     constexpr unsigned SampleEvery = 50;
+    if (Stream.Part.Count > 1 && !Seed)
+      return badInput("--shard needs --seed, which all the shards share");
+    if (Wanted.CopyPath && llvm::sys::fs::equivalent(*Wanted.CopyPath, Summary.Database))
+      return badInput("--checkpoint needs another file than --db");
+    // A checkpoint replaces its file, which must be no one else's.
+    if (Wanted.CopyPath && llvm::sys::fs::exists(*Wanted.CopyPath))
+      if (llvm::Error Foreign = Store::open(*Wanted.CopyPath, /*MayCreate=*/true).takeError())
+        return badInput(std::move(Foreign));
     if (llvm::Error Failure = Programs.resolve().moveInto(Stream.Generator))
       return Failure;
-    llvm::Expected<OracleOptions> Oracle = Judging.resolve(stringifyArch(Programs.Target));
-    if (!Oracle)
-      return Oracle;
-    Stream.Generator.Routes = Oracle->Compiler.Routes;
-    Stream.Seed = seedOrDraw(Seed);
+    if (Known)
+      if (llvm::Error Failure = validCasesIn(*Known).moveInto(Wanted.KnownCases))
+        return Failure;
+    if (llvm::Error Failure = Judging.resolve(stringifyArch(Programs.Target)).moveInto(Oracle))
+      return Failure;
+    if (Baseline) {
+      JudgeFlags Other = Judging;
+      Other.Compiler.Python = *Baseline;
+      if (llvm::Error Failure =
+              Other.resolve(stringifyArch(Programs.Target)).moveInto(Wanted.Baseline))
+        return Failure;
+    }
+    if (TargetChoice Own = llvm::cantFail(referenceTarget()); Own.Name != Oracle.Compiler.Name) {
+      Wanted.Reference = Oracle;
+      Wanted.Reference->Compiler = std::move(Own);
+    }
+
+    Stream.Generator.Routes = Oracle.Compiler.Routes;
+    Stream.Count = Count.value_or(UINT64_MAX);
     Stream.Workers = Judging.Jobs;
     if (Judging.Assembled != JudgeFlags::Assemble::None)
       Stream.AssembleEvery = Judging.Assembled == JudgeFlags::Assemble::All ? 1 : SampleEvery;
+    Wanted.Generator = Stream.Generator;
+    Wanted.Steer = !NoSteer && !Baseline;
+    // With no clock in it, a campaign of so many programs is the same on every machine.
+    Wanted.ReduceShare = ReducePercent.value_or(Count && !Time ? 100 : 50) / 100.0;
 
-    Summary.Allowed = Stream.Generator.Filter.Allowed;
     Summary.Place = Judging.Place.describe();
     Summary.On = runOnName(Judging.Place.On);
-    Summary.Record = {Stream.Seed, Oracle->Compiler.Options, Programs.str(), "--on " + Summary.On,
-                      versionText().str()};
-    if (Oracle->Gpu)
-      Summary.Record.Gpu = Oracle->Gpu->Name + ", driver for CUDA " + Oracle->Gpu->DriverVersion;
-    if (Oracle->Assembler)
-      if (llvm::Error Failure = Oracle->Assembler->version().moveInto(Summary.Record.PtxasVersion))
+    Summary.HasBaseline = Baseline.has_value();
+    return llvm::Error::success();
+  }
+
+  llvm::Expected<CampaignRecord> describe() const {
+    CampaignRecord R{.Shard = Stream.Part.Index,
+                     .Shards = Stream.Part.Count,
+                     .Generator = Programs.str(),
+                     .Placement = "--on " + Summary.On,
+                     .Settings = llvm::formatv("--assemble {0}", Judging.assembleName()),
+                     .Version = versionText().str()};
+    describeCompiler(Oracle.Compiler, R);
+    for (const std::string &Option :
+         {Count ? "--count " + std::to_string(*Count) : "", Origin.str(),
+          std::string(Wanted.Steer ? "" : "--no-steer"),
+          Baseline ? "--baseline " + Wanted.Baseline->Compiler.Build : ""})
+      R.Settings += Option.empty() ? "" : " " + Option;
+    if (Oracle.Gpu)
+      R.Gpu = Oracle.Gpu->Name + ", driver for CUDA " + Oracle.Gpu->DriverVersion;
+    if (Oracle.Assembler)
+      if (llvm::Error Failure = Oracle.Assembler->version().moveInto(R.PtxasVersion))
         return Failure;
-    return Oracle;
+    return R;
   }
 
-  llvm::Error runCampaign(const OracleOptions &Oracle, Store &Db, const Console &Io) {
-    llvm::Expected<int64_t> Id = Db.beginCampaign(Summary.Record);
-    if (!Id)
-      return Id.takeError();
-    catchInterrupts();
-    Monitor Progress(Io.Err, Time);
-    llvm::Expected<std::unique_ptr<ProgramSource>> Source = Origin.open(Stream, Oracle, Judging);
-    if (!Source)
-      return Source.takeError();
-    if (llvm::Error Failure = Campaign(**Source, Db, *Id, Progress).run().moveInto(Summary.Counts))
-      return Failure;
-    Summary.WallSeconds = Progress.seconds();
-    return Db.findingsOf(*Id).moveInto(Summary.Findings);
+  /// The campaign to resume, or a new one that has no id yet.
+  llvm::Expected<CampaignRecord> chooseRecord(Store &Db) const {
+    llvm::Expected<CampaignRecord> Fresh = describe();
+    if (!Fresh)
+      return Fresh;
+    llvm::Expected<std::optional<CampaignRecord>> Last = Db.lastCampaign();
+    if (!Last)
+      return badInput(Last.takeError());
+    bool MayResume = Resume && *Last;
+    Fresh->Seed =
+        MayResume && !(*Last)->IsFinished ? Seed.value_or((*Last)->Seed) : seedOrDraw(Seed);
+    if (!MayResume)
+      return Fresh;
+    std::string Difference = differenceOf(**Last, *Fresh);
+    // To run a finished count again would count its programs twice.
+    if (Difference.empty() && (!(*Last)->IsFinished || Count))
+      return std::move(**Last);
+    if ((*Last)->IsFinished)
+      return Fresh;
+    return badInput("cannot resume the last campaign of " + Summary.Database + ": " + Difference +
+                    "\nWithout --resume, a new campaign starts and the findings stay.");
   }
 
-  std::optional<uint64_t> Seed;
+  /// Fills in the summary, after an error too.
+  llvm::Error runCampaign(ProgramSource &Source, Ledger &Book, const Console &Io) {
+    using std::chrono::milliseconds;
+    Tally &Counts = Book.Counts;
+    for (const Route &Way : Stream.Generator.Routes)
+      Counts.Allowed = Counts.Allowed | (Way.Accepted & Stream.Generator.Filter.Allowed);
+    Wanted.GenCommand = llvm::formatv("lanesmith gen --seed {0} {1}", Stream.Seed, Programs.str());
+    if (Wanted.Reference)
+      Wanted.GenCommand += " " + Oracle.Compiler.Options;
+    auto Spent = milliseconds(std::lround(1000 * (Counts.WallSeconds - Counts.TimeLimitStart)));
+    CampaignMonitor Progress(Io.Err, Time ? *Time - Spent : milliseconds::max());
+
+    Campaign Running(Source, Book, Wanted, Progress);
+    llvm::Error Failure = Running.run();
+    if (!Failure) {
+      Book.Record.IsFinished =
+          Count ? Source.isDone() && !Running.waiting() : Progress.isOutOfTime();
+      if (Progress.isOutOfTime())
+        Counts.TimeLimitStart = Book.seconds();
+    }
+    Failure = llvm::joinErrors(std::move(Failure), Running.close());
+    Summary.Record = Book.Record;
+    Summary.Counts = Counts;
+    Summary.Pending = Running.waiting();
+    Summary.take(Book.findings(), Running.knownCases());
+    return Failure;
+  }
+
+  std::optional<uint64_t> Seed, Count, ReducePercent;
   std::optional<std::chrono::milliseconds> Time;
+  std::optional<std::string> Known, Baseline;
   GeneratorFlags Programs;
   SourceFlags Origin;
   JudgeFlags Judging;
-  bool Json = false;
+  bool NoSteer = false, Resume = false, Json = false;
 
+  OracleOptions Oracle;
   StreamOptions Stream;
+  CampaignOptions Wanted;
   CampaignSummary Summary;
 };
 
@@ -142,7 +231,9 @@ class FuzzCommand final : public Command {
 
 extern const CommandEntry FuzzEntry{
     "fuzz", "Run a campaign: generate, compile, execute, compare, reduce and log",
-    "With neither --count nor --time it runs until Ctrl-C, which also ends it with a summary.\n",
+    "It starts by replaying the database's findings. With neither --count nor --time it runs "
+    "until\n"
+    "Ctrl-C, which also ends it with a summary.\n",
     "lanesmith fuzz --seed 1 --time 10m --without clusters", makeCommand<FuzzCommand>};
 
 } // namespace lanesmith

@@ -66,10 +66,25 @@ std::string GeneratorFlags::str() const {
          (Without.empty() ? "" : " --without " + Without.str());
 }
 
-void JudgeFlags::declare(Options &Opts) {
+void declareTarget(Options &Opts, TargetRequest &Compiler) {
   Opts.text("target", "T", Compiler.Name,
             "The compiler under test: reference (the default), triton or exec:COMMAND");
   Opts.text("python", "PATH", Compiler.Python, "The interpreter that holds that compiler");
+}
+
+llvm::Expected<TargetChoice> resolveTarget(const TargetRequest &Compiler) {
+  llvm::Expected<TargetChoice> Chosen = chooseTarget(Compiler);
+  if (Chosen.errorIsA<BadTargetRequest>())
+    return badInput(Chosen.takeError());
+  return Chosen;
+}
+
+StringRef JudgeFlags::assembleName() const {
+  return Assembled == Assemble::All ? "all" : Assembled == Assemble::None ? "none" : "sample";
+}
+
+void JudgeFlags::declare(Options &Opts) {
+  declareTarget(Opts, Compiler);
   declareInject(Opts, Compiler.Faults);
   Opts.flag("verify-each", Compiler.VerifyEach,
             "Run the verifier after each pass of the reference compiler");
@@ -81,9 +96,9 @@ void JudgeFlags::declare(Options &Opts) {
 }
 
 llvm::Expected<OracleOptions> JudgeFlags::resolve(StringRef Arch) {
-  llvm::Expected<TargetChoice> Chosen = chooseTarget(Compiler);
+  llvm::Expected<TargetChoice> Chosen = resolveTarget(Compiler);
   if (!Chosen)
-    return Chosen.errorIsA<BadTargetRequest>() ? badInput(Chosen.takeError()) : Chosen.takeError();
+    return Chosen.takeError();
   if (llvm::Error Failure = choosePlacement(On, Arch).moveInto(Place))
     return Failure;
   Jobs = Place.workersFor(Jobs);

@@ -26,6 +26,10 @@ void declareMaxUnsupported(Options &Opts, Percentage &Share);
 /// The seed that was given, or one drawn from the system.
 uint64_t seedOrDraw(std::optional<uint64_t> Given);
 
+/// --target and --python.
+void declareTarget(Options &Opts, TargetRequest &Compiler);
+llvm::Expected<TargetChoice> resolveTarget(const TargetRequest &Compiler);
+
 /// --arch, --only and --without.
 struct GeneratorFlags {
   void declare(Options &Opts);
@@ -45,6 +49,8 @@ struct JudgeFlags {
   /// Also sets `Place`, and lowers `Jobs` to what it allows. `Arch` is that of all the programs, if
   /// they have one.
   llvm::Expected<OracleOptions> resolve(llvm::StringRef Arch = "");
+
+  llvm::StringRef assembleName() const;
 
   TargetRequest Compiler;
   std::optional<RunOn> On;

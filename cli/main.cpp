@@ -6,12 +6,14 @@
 namespace lanesmith {
 
 extern const CommandEntry CheckEntry, CompileEntry, DoctorEntry, ExportEntry, FindingsEntry,
-    FuzzEntry, GenEntry, ProfileEntry, ReduceEntry, ReplayEntry, RunEntry, SelftestEntry;
+    FuzzEntry, GenEntry, MergeEntry, ProfileEntry, PromoteEntry, ReduceEntry, ReplayEntry, RunEntry,
+    SelftestEntry;
 
 /// In the order that help lists them. Each is defined in the file of its command.
-static constexpr std::array Commands = {&FuzzEntry,   &GenEntry,      &CheckEntry,    &CompileEntry,
-                                        &RunEntry,    &ReduceEntry,   &FindingsEntry, &ExportEntry,
-                                        &ReplayEntry, &SelftestEntry, &ProfileEntry,  &DoctorEntry};
+static constexpr std::array Commands = {&FuzzEntry,    &GenEntry,    &CheckEntry,    &CompileEntry,
+                                        &RunEntry,     &ReduceEntry, &FindingsEntry, &ExportEntry,
+                                        &PromoteEntry, &MergeEntry,  &ReplayEntry,   &SelftestEntry,
+                                        &ProfileEntry, &DoctorEntry};
 
 } // namespace lanesmith
 
@@ -19,6 +21,8 @@ int main(int Argc, char **Argv) {
   using namespace lanesmith;
   // If our parent ignored this signal, we could not learn how our children end.
   std::signal(SIGCHLD, SIG_DFL);
+  // A limit on the size of files is then an error to report, as a full disk is.
+  std::signal(SIGXFSZ, SIG_IGN);
 
   const Console Io{llvm::outs(), llvm::errs()};
   ExitStatus Status =

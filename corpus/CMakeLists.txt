@@ -1,5 +1,6 @@
 lanesmith_library(store
-  SOURCES Expectation.cpp Export.cpp Files.cpp Junit.cpp Sqlite.cpp Store.cpp
+  SOURCES Expectation.cpp Export.cpp Files.cpp Junit.cpp Merge.cpp ProblemJson.cpp Records.cpp
+          Schema.cpp Sqlite.cpp Store.cpp StoreQueries.cpp Symptom.cpp
   LINK lanesmith_launch SQLite::SQLite3)
 
 lanesmith_library(corpus

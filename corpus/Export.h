@@ -1,17 +1,23 @@
 #pragma once
 
-#include "corpus/Store.h"
+#include "corpus/Records.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
 
 namespace lanesmith {
 
 /// The command that fails on the finding's `case.mlir`.
 std::string reproductionCommand(const Finding &F);
 
-/// A finding in Markdown, ready for a bug tracker.
-std::string reportOf(const Finding &F);
+/// A finding in Markdown, ready for a bug tracker. `Files` are those that its export holds.
+std::string reportOf(const Finding &F, llvm::ArrayRef<NamedFile> Files = {});
 
-/// Writes case.mlir, original.mlir, report.md and, if the compiler gave any, kernel.ptx. The folder
-/// is made if need be; a file in it that holds something else is never replaced.
-llvm::Error exportFinding(const Finding &F, llvm::StringRef Folder);
+/// Writes case.mlir, original.mlir, report.md and the finding's files.
+llvm::Error exportFinding(const Finding &F, std::vector<NamedFile> Files, llvm::StringRef Folder);
+
+/// Adds the finding's case to a corpus, and returns its path. Unless the finding is fixed, the case
+/// expects its verdict of its compiler.
+llvm::Expected<std::string> promoteFinding(const Finding &F, llvm::StringRef Folder);
 
 } // namespace lanesmith

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "device/launch/Launch.h"
+
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
 #include <string>
@@ -9,6 +12,10 @@ namespace lanesmith {
 
 /// Replaces a regular file whole, or leaves it as it was. "-" is the standard output.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
+
+/// Writes files into a folder, which is made if need be. If one is there already and holds
+/// something else, nothing is written.
+llvm::Error addFiles(llvm::StringRef Folder, llvm::ArrayRef<NamedFile> Files);
 
 /// The `.mlir` files in and below a folder, in order of path. Having none is an error.
 llvm::Expected<std::vector<std::string>> casesIn(llvm::StringRef Folder);

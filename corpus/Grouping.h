@@ -1,37 +1,36 @@
 #pragma once
 
-#include "device/launch/Verdict.h"
-#include "ir/features/Feature.h"
-
-#include <map>
+#include "corpus/Records.h"
+#include "corpus/Shrink.h"
 
 namespace lanesmith {
 
-/// Names a reduced failure by its verdict and the constructs that it could not do without.
-/// Failures of one target with one title are one finding.
-std::string titleOf(Verdict Kind, const FeatureSet &Reduced);
+/// Reduced failures with one key are one finding: they have the same family of symptoms and need
+/// the same traits, or else they are crashes with the same assertion.
+std::string keyOf(const Symptom &Shown, const Cause &Needs);
+bool isKeyOfFamily(llvm::StringRef Key, const Symptom &Shown);
+/// "wrong-result with an axis whose lane bits are not adjacent".
+std::string titleOf(const Symptom &Shown, const Cause &Needs);
 
-/// Decides which of a campaign's failures need no reduction of their own.
-class Grouping {
-public:
-  struct Match {
-    int64_t Finding = 0;
-    /// Reduce it all the same, so that another bug cannot hide behind this one.
-    bool IsSample = false;
-  };
-
-  /// A finding that the failure looks like: it has the same verdict, and every feature that the
-  /// finding's reduced cases share. A verdict's matches 1, 3, 7, 15 and so on are samples.
-  std::optional<Match> match(Verdict Kind, const FeatureSet &Features);
-  void addReduced(int64_t Finding, Verdict Kind, const FeatureSet &Features);
-
-private:
-  struct Group {
-    Verdict Kind;
-    FeatureSet Shared;
-  };
-  std::map<int64_t, Group> Groups;
-  std::map<Verdict, uint64_t> Matches;
+/// What is known of a failure before it is reduced.
+struct Kinship {
+  /// The finding that it belongs to, if findings explain all of its symptoms.
+  const Finding *Member = nullptr;
+  /// The symptom to reduce it by: one that no finding explains, if there is one.
+  Symptom ToHold;
 };
+
+/// The findings that have shown this symptom, and whose traits the program has. That is no
+/// evidence.
+std::vector<const Finding *> lookalikes(llvm::ArrayRef<Finding> Findings, llvm::StringRef Case,
+                                        const Symptom &Shown);
+
+/// A finding explains a symptom if the program still shows it with every op taken out that is
+/// unlike those of the finding's case. That costs one run, where a reduction costs hundreds.
+llvm::Expected<Kinship> findKin(const Bench &Workers, llvm::ArrayRef<Finding> Findings,
+                                llvm::StringRef Case, llvm::ArrayRef<Symptom> Shown);
+
+/// Whether a finding's Nth hit is reduced all the same, so that another bug cannot hide behind it.
+bool isSample(uint64_t Hit);
 
 } // namespace lanesmith

@@ -2,37 +2,53 @@
 
 namespace lanesmith {
 
-llvm::Expected<Shrunk> shrinkFailure(JudgePool &Judges, llvm::StringRef Text, const Ruling &Failure,
-                                     llvm::function_ref<bool()> ShouldStop) {
-  Verdict Kind = Failure.Result.verdict();
-  Shrunk Result{.Last = Failure};
-  auto Stop = [&] { return Result.CutShort = Result.CutShort || ShouldStop(); };
-  auto FirstInteresting =
-      [&](llvm::ArrayRef<std::string> Cases) -> llvm::Expected<std::optional<size_t>> {
-    std::vector<Job> Jobs;
-    for (const std::string &Case : Cases)
-      Jobs.push_back({.Text = Case,
-                      .Name = "case.mlir",
-                      .Extra = {.Assemble = Kind == Verdict::CompileError}});
-    std::optional<size_t> First;
-    auto Take = [&](size_t I, Ruling R) {
-      if (!First && R.Result.verdict() == Kind) {
-        First = I;
-        Result.Last = std::move(R);
-      }
-    };
-    if (llvm::Error Broken = Judges.judgeAll(Jobs, Take, Stop))
-      return Broken;
-    return First;
+static Job jobFor(llvm::StringRef Case, Extras Extra) {
+  return {.Text = Case.str(), .Name = "case.mlir", .Extra = Extra};
+}
+
+llvm::Expected<std::optional<Judgement>> Bench::judge(JudgePool &Pool, llvm::StringRef Case,
+                                                      Extras Extra) const {
+  std::optional<Judgement> Result;
+  auto Take = [&](size_t, Ruling R) {
+    Result =
+        R.BadProgram ? Judgement{{{Verdict::Unsupported, *R.BadProgram}}} : std::move(R.Result);
   };
-  if (llvm::Error Broken =
-          reduceCase(Text, {FirstInteresting, Judges.size(), Stop}).moveInto(Result.Smallest))
+  if (llvm::Error Broken = Pool.judgeAll(jobFor(Case, Extra), Take, ShouldStop))
     return Broken;
-  // If nothing was kept, the evidence must still point into the text that is handed over.
-  if (Result.Smallest.Text == Text)
-    if (llvm::Error Broken = FirstInteresting(Result.Smallest.Text).takeError())
-      return Broken;
   return Result;
+}
+
+llvm::Expected<std::optional<size_t>> Bench::firstShowing(const Symptom &Sought,
+                                                          llvm::ArrayRef<std::string> Cases) const {
+  const Extras Extra{.Assemble = Sought.Kind == Verdict::CompileError};
+  std::vector<Job> Jobs;
+  for (const std::string &Case : Cases)
+    Jobs.push_back(jobFor(Case, Extra));
+  std::vector<size_t> Showing;
+  auto Take = [&](size_t I, const Ruling &R) {
+    if (Sought.showsIn(R.Result.Problems))
+      Showing.push_back(I);
+  };
+  if (llvm::Error Broken = Judges.judgeAll(Jobs, Take, ShouldStop))
+    return Broken;
+  for (size_t I : Showing) {
+    std::optional<Judgement> Before = Judgement();
+    if (llvm::Error Broken =
+            Baseline ? judge(*Baseline, Cases[I], Extra).moveInto(Before) : llvm::Error::success())
+      return Broken;
+    if (Before && Before->verdict() == Verdict::Pass)
+      return I;
+  }
+  return std::nullopt;
+}
+
+llvm::Expected<Reduction> shrinkFailure(const Bench &Workers, llvm::StringRef Text,
+                                        const Symptom &Held, Predicate::Listener Improved) {
+  return reduceCase(
+      Text,
+      {[&](llvm::ArrayRef<std::string> Cases) { return Workers.firstShowing(Held, Cases); },
+       Workers.Judges.size(), Workers.ShouldStop, std::move(Improved)},
+      Goal::FewestTraits);
 }
 
 } // namespace lanesmith

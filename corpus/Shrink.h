@@ -1,20 +1,29 @@
 #pragma once
 
+#include "corpus/Symptom.h"
 #include "oracle/JudgePool.h"
 #include "reduce/Reducer.h"
 
 namespace lanesmith {
 
-struct Shrunk {
-  Reduction Smallest;
-  /// Of that case, under the name case.mlir.
-  Ruling Last;
-  /// The reduction was told to stop, so the case may hold much that the failure does not need.
-  bool CutShort = false;
+/// The workers that look into a failure, which must be idle, and when to give up.
+struct Bench {
+  /// None if told to stop first.
+  llvm::Expected<std::optional<Judgement>> judge(JudgePool &Pool, llvm::StringRef Case,
+                                                 Extras Extra) const;
+  /// The first of `Cases` that shows the symptom and, if there is a baseline, passes there.
+  llvm::Expected<std::optional<size_t>> firstShowing(const Symptom &Sought,
+                                                     llvm::ArrayRef<std::string> Cases) const;
+
+  JudgePool &Judges;
+  /// Once true, it must stay so.
+  std::function<bool()> ShouldStop = [] { return false; };
+  JudgePool *Baseline = nullptr;
 };
 
-/// Reduces a failing case for as long as its verdict stays the same. The pool must be idle.
-llvm::Expected<Shrunk> shrinkFailure(JudgePool &Judges, llvm::StringRef Text, const Ruling &Failure,
-                                     llvm::function_ref<bool()> ShouldStop);
+/// Reduces a case for as long as it shows the symptom, to the traits that it cannot do without.
+llvm::Expected<Reduction> shrinkFailure(const Bench &Workers, llvm::StringRef Text,
+                                        const Symptom &Held,
+                                        Predicate::Listener Improved = nullptr);
 
 } // namespace lanesmith

@@ -4,35 +4,60 @@ using namespace mlir;
 
 namespace lanesmith::reduce {
 
-static void replaceByCopy(Operation *Op, Block &Body, ValueRange Arguments) {
-  OpBuilder B(Op);
+static SmallVector<Value> copyBody(OpBuilder &B, Block &Body, ValueRange Arguments) {
   IRMapping Copies;
   Copies.map(Body.getArguments(), Arguments);
   for (Operation &Inner : Body.without_terminator())
     B.clone(Inner, Copies);
-  Op->replaceAllUsesWith(llvm::map_to_vector(Body.getTerminator()->getOperands(),
-                                             [&](Value V) { return Copies.lookupOrDefault(V); }));
+  return llvm::map_to_vector(Body.getTerminator()->getOperands(),
+                             [&](Value V) { return Copies.lookupOrDefault(V); });
+}
+
+/// The failure may lie in what decides a branch, which would die with it.
+static void storeSources(ImplicitLocOpBuilder &B, Value Scalar) {
+  llvm::SmallSetVector<Value, 8> Seen;
+  Seen.insert(Scalar);
+  for (size_t I = 0; I < Seen.size(); ++I) {
+    Operation *Source = Seen[I].getDefiningOp();
+    if (isa<TensorType>(Seen[I].getType()))
+      lane::StoreOp::create(B, Seen[I]);
+    else if (Source && !Source->getNumRegions())
+      Seen.insert_range(Source->getOperands());
+  }
+}
+
+void inlineBody(Operation *Op, unsigned Region, unsigned Times) {
+  ImplicitLocOpBuilder B(Op->getLoc(), Op);
+  SmallVector<Value> Results;
+  if (auto Call = dyn_cast<func::CallOp>(Op)) {
+    auto Callee = lane::programOf(Op).lookupSymbol<func::FuncOp>(Call.getCallee());
+    Results = copyBody(B, Callee.front(), Call.getOperands());
+  } else if (auto Loop = dyn_cast<scf::ForOp>(Op)) {
+    Results = Loop.getInitArgs();
+    for (unsigned Trip = 0; Trip < Times; ++Trip) {
+      Results.insert(Results.begin(), arith::ConstantIntOp::create(B, Trip, /*width=*/32));
+      Results = copyBody(B, *Loop.getBody(), Results);
+    }
+  } else {
+    storeSources(B, Op->getOperand(0));
+    Results = copyBody(B, Op->getRegion(Region).front(), {});
+  }
+  Op->replaceAllUsesWith(Results);
   Op->erase();
 }
 
-static void inlineFirstRegion(Operation *Op) {
-  if (auto Call = dyn_cast<func::CallOp>(Op))
-    return replaceByCopy(Op,
-                         lane::programOf(Op).lookupSymbol<func::FuncOp>(Call.getCallee()).front(),
-                         Call.getOperands());
-  SmallVector<Value> Arguments;
-  if (auto Loop = dyn_cast<scf::ForOp>(Op)) {
-    Arguments.push_back(Loop.getLowerBound());
-    llvm::append_range(Arguments, Loop.getInitArgs());
-  }
-  replaceByCopy(Op, Op->getRegion(0).front(), Arguments);
+Pass inlineRegions() {
+  auto List = [](lane::ProgramOp Program) {
+    Edits All;
+    for (Operation *Op : opsBackwards(Program)) {
+      if (isa<func::CallOp, scf::ForOp, scf::IfOp>(Op))
+        All.emplace_back([Op] { inlineBody(Op); });
+      if (isa<scf::IfOp>(Op) && !Op->getRegion(1).empty())
+        All.emplace_back([Op] { inlineBody(Op, 1); });
+    }
+    return All;
+  };
+  return {"inline", List};
 }
-
-const Pass InlineFirstRegion = {
-    [](Operation *Op) { return isa<func::CallOp, scf::ForOp, scf::IfOp>(Op); }, inlineFirstRegion};
-
-const Pass InlineElseRegion = {
-    [](Operation *Op) { return isa<scf::IfOp>(Op) && !Op->getRegion(1).empty(); },
-    [](Operation *Op) { replaceByCopy(Op, Op->getRegion(1).front(), {}); }};
 
 } // namespace lanesmith::reduce

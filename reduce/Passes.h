@@ -1,31 +1,67 @@
 #pragma once
 
 #include "ir/dialect/Lane.h"
+#include "ir/features/Feature.h"
 
 namespace lanesmith::reduce {
 
-/// One way to make a program smaller, at any number of its ops at once.
+/// The number of profiling records that a case need not mention.
+inline constexpr unsigned DefaultRecords = 16;
+
+/// One change to the program that it was listed for. It need not keep that valid.
+using Edit = std::function<void()>;
+using Edits = std::vector<Edit>;
+
+/// One way to make a program simpler.
 struct Pass {
-  bool (*Applies)(mlir::Operation *);
-  /// Called for inner ops before outer ones, and for later ones before earlier. It may erase the op
-  /// and what is inside it, and no other.
-  void (*Change)(mlir::Operation *);
+  enum class Search {
+    /// Delta debugging: any run of its edits can be made together, in their order.
+    Runs,
+    EachAlone,
+    /// There are many, and only a few of those that take a trait away are worth trying.
+    Traits,
+  };
+
+  llvm::StringRef Name;
+  /// Lists the same edits for the same text, the boldest first.
+  Edits (*List)(lane::ProgramOp);
+  Search How = Search::EachAlone;
+  /// The traits that it may bring in, in exchange for rarer ones.
+  FeatureSet MayGain;
 };
 
-/// Erases ops. Their users get a new input.
-extern const Pass RemoveOps;
-/// Erases ops. Their users get an operand of the same type, and outputs get their operands.
-extern const Pass BypassOps;
-/// Replaces a call, a loop or a branch by one copy of its body.
-extern const Pass InlineFirstRegion, InlineElseRegion;
-/// Drops a combiner of a tuple.
-extern const Pass DropFirstMember, DropLastMember;
+// Each is in the file of its name.
+Pass dropStages(), removeOps(), bypassOps(), inlineRegions(), unrollLoops(), dropMembers(),
+    cutCalls(), freezeValues(), plainTypes(), plainCombiners(), plainInputs(), plainAttributes(),
+    plainBuffers(), plainExchanges(), fewerThreads(), shrinkExtents(), plainLayouts(), moveBases();
+
+/// The ops outside combiners, inner ones before outer and later ones before earlier. In that order
+/// an edit may erase its op, what is inside it and what uses it.
+llvm::SmallVector<mlir::Operation *> opsBackwards(lane::ProgramOp Program);
+
+/// Erases an op whose results are tensors. Their outputs go too, and other users get a new input.
+void removeOp(mlir::Operation *Op);
+/// Removes a buffer's op with its views and accesses, unless a call takes one of them.
+void removeBuffer(mlir::Value Buffer);
+
+/// Stores the op's computed operands, and removes it. Users get an operand of their type if it has
+/// one.
+void bypassOp(mlir::Operation *Op);
+/// Replaces a call, a loop or a branch by `Times` copies of the body of a region, or of the callee.
+void inlineBody(mlir::Operation *Op, unsigned Region = 0, unsigned Times = 1);
 
 /// Erases what nothing observes: unused values, arguments, results and functions, and empty
 /// kernels.
 void eraseDeadCode(lane::ProgramOp Program);
 
-/// An input of the given tensor type that keeps most arithmetic exact.
+/// Recipes, the plainest first.
+llvm::SmallVector<lane::RecipeAttr> plainRecipes(mlir::MLIRContext *Context, uint32_t Seed);
+/// An input that keeps most arithmetic exact, and differs from the program's other inputs.
 mlir::Value freshInput(mlir::ImplicitLocOpBuilder &B, mlir::Type Tensor);
+/// Gives the inputs among `Values` the plain recipe at this position.
+void setInputs(llvm::ArrayRef<mlir::Value> Values, unsigned Position);
+
+/// Consecutive elements lie in consecutive lanes, then warps, then CTAs, then registers.
+Layout plainLayout(const Shape &S, unsigned WarpBits, unsigned BlockBits);
 
 } // namespace lanesmith::reduce

@@ -1,110 +1,212 @@
 #include "reduce/Reducer.h"
 
 #include "ir/interpreter/Interpreter.h"
+#include "ir/rewrite/Reshape.h"
 #include "reduce/Passes.h"
+#include "reduce/Traits.h"
+#include "reduce/Weight.h"
 
-#include "mlir/IR/Iterators.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace mlir;
+using lanesmith::reduce::Pass;
+using lanesmith::reduce::Weight;
 
 namespace lanesmith {
 
 namespace {
+struct Candidate {
+  lane::OwnedProgram Program;
+  Weight Heft;
+  std::string Text;
+  /// The first of the edits that made it.
+  size_t Position = 0;
+  /// Whether it still fails with other elements in place of its copies, if that could be told.
+  std::optional<bool> FailsWithoutCopies;
+};
+
 class Reducer {
 public:
-  Reducer(lane::OwnedProgram Start, const Predicate &Test) : Best(std::move(Start)), Test(Test) {}
+  Reducer(lane::OwnedProgram Start, StringRef Text, const Predicate &Test, Goal Aim)
+      : Test(Test), HoldsCause(Aim == Goal::FewestTraits), Best(weigh(std::move(Start))) {
+    // An outside predicate may care for what printing loses.
+    Best.Text = HoldsCause ? lane::printCase(*Best.Program) : Text.str();
+  }
 
   llvm::Expected<Reduction> run();
 
 private:
-  /// Delta debugging: changes runs of ops, of halving length. Returns whether any was kept.
-  llvm::Expected<bool> runPass(const reduce::Pass &P);
-  /// Null unless the result is smaller, valid and certain.
-  lane::OwnedProgram candidate(const reduce::Pass &P, size_t First, size_t Count);
+  Candidate weigh(lane::OwnedProgram Program) const {
+    Weight Heft(*Program, HoldsCause);
+    return {std::move(Program), std::move(Heft)};
+  }
+  Reduction result() const { return {Best.Text, lane::sizeOf(*Best.Program), Tried}; }
 
-  lane::OwnedProgram Best;
+  /// These three return whether anything was kept.
+  llvm::Expected<bool> runPass(const Pass &P);
+  llvm::Expected<bool> sweep(const Pass &P, size_t Run);
+  llvm::Expected<bool> keepFirst(const Pass &P, std::vector<Candidate> &Batch);
+  /// None unless the result is lighter, valid, certain and new.
+  std::optional<Candidate> propose(const Pass &P, size_t First, size_t Count);
+
+  llvm::Expected<std::optional<bool>> failsWithoutCopies(const Candidate &C);
+
   const Predicate &Test;
-  llvm::StringSet<> Rejected;
+  bool HoldsCause;
+  Candidate Best;
+  /// The failure has been seen without copies, so no candidate may come to need them.
+  bool IsFreeOfCopies = false;
+  llvm::DenseSet<uint64_t> Rejected;
   unsigned Tried = 0;
 };
 } // namespace
 
-static SmallVector<Operation *> sitesOf(const reduce::Pass &P, lane::ProgramOp Program) {
-  SmallVector<Operation *> Sites;
-  Program.getBodyRegion().walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *Op) {
-    if (!isa<lane::ReduceOp>(Op->getParentOp()) && P.Applies(Op))
-      Sites.push_back(Op);
-  });
-  return Sites;
+static bool isCertain(lane::ProgramOp Program) {
+  return !llvm::errorToBool(interpret(Program).takeError());
 }
 
-/// It falls with every change that is kept, so the reduction ends.
-static std::pair<unsigned, unsigned> weightOf(lane::ProgramOp Program) {
-  unsigned Operands = 0;
-  Program.walk([&](Operation *Op) { Operands += Op->getNumOperands(); });
-  return {lane::sizeOf(Program).Ops, Operands};
-}
-
-lane::OwnedProgram Reducer::candidate(const reduce::Pass &P, size_t First, size_t Count) {
-  lane::OwnedProgram Copy = Best->clone();
-  SmallVector<Operation *> Sites = sitesOf(P, *Copy);
-  for (Operation *Op : ArrayRef(Sites).drop_front(First).take_front(Count))
-    P.Change(Op);
+std::optional<Candidate> Reducer::propose(const Pass &P, size_t First, size_t Count) {
+  lane::OwnedProgram Copy = Best.Program->clone();
+  reduce::Edits All = P.List(*Copy);
+  for (const reduce::Edit &Change : ArrayRef(All).drop_front(First).take_front(Count))
+    Change();
   reduce::eraseDeadCode(*Copy);
-  if (weightOf(*Copy) >= weightOf(*Best) || llvm::errorToBool(lane::verifyCase(*Copy)) ||
-      llvm::errorToBool(interpret(*Copy).takeError()))
-    return {};
-  return Copy;
+  if (llvm::errorToBool(lane::verifyCase(*Copy)))
+    return std::nullopt;
+
+  // Nearly every program has these, so a bug that they alone bring in would have been found first.
+  const FeatureSet Harmless{Feature::InThread, Feature::CrossLane, Feature::CrossWarp,
+                            Feature::ConvertInThread, Feature::ConvertInWarp};
+  Candidate C = weigh(std::move(Copy));
+  if (!(C.Heft < Best.Heft) ||
+      (HoldsCause && !(Best.Heft.Traits | P.MayGain | Harmless).includes(C.Heft.Traits)) ||
+      (P.How == Pass::Search::Traits && C.Heft.Traits.includes(Best.Heft.Traits)))
+    return std::nullopt;
+  C.Text = lane::printCase(*C.Program);
+  C.Position = First;
+  if (Rejected.contains(llvm::xxh3_64bits(C.Text)) || !isCertain(*C.Program))
+    return std::nullopt;
+  return C;
 }
 
-llvm::Expected<bool> Reducer::runPass(const reduce::Pass &P) {
-  bool Shrank = false;
-  for (size_t Run = std::bit_floor(sitesOf(P, *Best).size()); Run; Run /= 2) {
-    size_t Next = 0;
-    while (Next < sitesOf(P, *Best).size() && !Test.ShouldStop()) {
-      std::vector<std::string> Texts;
-      SmallVector<std::pair<lane::OwnedProgram, size_t>> Batch;
-      for (size_t End = sitesOf(P, *Best).size(); Next < End && Batch.size() < Test.Batch;
-           Next += Run)
-        if (lane::OwnedProgram Smaller = candidate(P, Next, Run))
-          if (std::string Text = lane::printCase(*Smaller); !Rejected.contains(Text)) {
-            Texts.push_back(std::move(Text));
-            Batch.emplace_back(std::move(Smaller), Next);
-          }
-      Tried += Texts.size();
-      std::optional<size_t> Kept;
-      if (llvm::Error Failure = Test.FirstInteresting(Texts).moveInto(Kept))
+llvm::Expected<std::optional<bool>> Reducer::failsWithoutCopies(const Candidate &C) {
+  // Between several ops, larger tensors would move the buffers, and that alone may hide a bug.
+  if (!HoldsCause || C.Heft.ActiveOps > 1)
+    return std::nullopt;
+  lane::OwnedProgram Twin = C.Program.get().clone();
+  if (!lane::replaceCopies(*Twin))
+    return lane::hasCopies(*Twin) ? std::nullopt : std::optional(true);
+  if (llvm::errorToBool(lane::verifyCase(*Twin)) || traitsOf(*Twin) != C.Heft.Traits ||
+      !isCertain(*Twin))
+    return std::nullopt;
+  ++Tried;
+  llvm::Expected<std::optional<size_t>> Fails = Test.FirstInteresting(lane::printCase(*Twin));
+  if (!Fails)
+    return Fails.takeError();
+  return Fails->has_value();
+}
+
+llvm::Expected<bool> Reducer::keepFirst(const Pass &P, std::vector<Candidate> &Batch) {
+  while (!Batch.empty()) {
+    auto Texts = llvm::map_to_vector(Batch, [](const Candidate &C) { return C.Text; });
+    std::optional<size_t> First;
+    if (llvm::Error Failure = Test.FirstInteresting(Texts).moveInto(First))
+      return Failure;
+    size_t Judged = First ? *First + 1 : Batch.size();
+    Tried += Judged;
+    for (const std::string &Text : ArrayRef(Texts).take_front(Judged))
+      Rejected.insert(llvm::xxh3_64bits(Text));
+    if (!First)
+      return false;
+
+    // A small tensor cannot help having copies, and they may bring in another bug.
+    std::optional<bool> &Fails = Batch[*First].FailsWithoutCopies;
+    if (llvm::Error Failure = failsWithoutCopies(Batch[*First]).moveInto(Fails))
+      return Failure;
+    if (!IsFreeOfCopies || Fails != false) {
+      IsFreeOfCopies |= Fails == true;
+      Best = std::move(Batch[*First]);
+      if (llvm::Error Failure =
+              Test.Improved ? Test.Improved(result(), P.Name) : llvm::Error::success())
         return Failure;
-      Rejected.insert_range(ArrayRef(Texts).take_front(Kept.value_or(Texts.size())));
-      if (Kept) {
-        std::tie(Best, Next) = std::move(Batch[*Kept]);
-        Shrank = true;
-      }
+      return true;
+    }
+    Batch.erase(Batch.begin(), Batch.begin() + Judged);
+  }
+  return false;
+}
+
+llvm::Expected<bool> Reducer::sweep(const Pass &P, size_t Run) {
+  constexpr unsigned MostForOneLoss = 3;
+  llvm::StringMap<unsigned> Losses;
+  bool Shrank = false;
+  for (size_t Next = 0, End = P.List(*Best.Program).size(); Next < End && !Test.ShouldStop();) {
+    std::vector<Candidate> Batch;
+    for (; Next < End && Batch.size() < Test.Batch; Next += Run)
+      if (std::optional<Candidate> C = propose(P, Next, Run);
+          C &&
+          (P.How != Pass::Search::Traits || ++Losses[C->Heft.Traits.str()] <= MostForOneLoss) &&
+          llvm::none_of(Batch, [&](const Candidate &Other) { return Other.Text == C->Text; }))
+        Batch.push_back(std::move(*C));
+    llvm::Expected<bool> Kept = keepFirst(P, Batch);
+    if (!Kept)
+      return Kept.takeError();
+    if (*Kept) {
+      Shrank = true;
+      Next = Best.Position;
+      End = P.List(*Best.Program).size();
+      Losses.clear();
     }
   }
   return Shrank;
 }
 
+llvm::Expected<bool> Reducer::runPass(const Pass &P) {
+  bool Shrank = false;
+  size_t Longest = P.How == Pass::Search::Runs ? std::bit_ceil(P.List(*Best.Program).size()) : 1;
+  for (size_t Run = Longest; Run; Run /= 2) {
+    llvm::Expected<bool> Kept = sweep(P, Run);
+    if (!Kept)
+      return Kept.takeError();
+    Shrank |= *Kept;
+  }
+  return Shrank;
+}
+
 llvm::Expected<Reduction> Reducer::run() {
-  for (bool Shrank = true; std::exchange(Shrank, false);)
-    for (const reduce::Pass &P :
-         {reduce::RemoveOps, reduce::BypassOps, reduce::InlineFirstRegion, reduce::InlineElseRegion,
-          reduce::DropFirstMember, reduce::DropLastMember}) {
+  using namespace reduce;
+  // A round waits until the one before it can do no more. Values are made plain while the tensors
+  // are still large, since among a few elements a fault may hide by chance.
+  const std::vector<std::vector<Pass>> Rounds = {
+      {dropStages(), removeOps(), bypassOps(), inlineRegions(), dropMembers(), cutCalls()},
+      {plainAttributes(), plainTypes(), plainCombiners(), plainBuffers(), unrollLoops(),
+       plainExchanges(), freezeValues(), plainInputs(), fewerThreads(), plainLayouts(),
+       shrinkExtents(), moveBases()}};
+  if (llvm::Error Failure = failsWithoutCopies(Best).moveInto(Best.FailsWithoutCopies))
+    return Failure;
+  IsFreeOfCopies = Best.FailsWithoutCopies == true;
+  for (size_t Round = 0; Round < Rounds.size();) {
+    bool Shrank = false;
+    for (const Pass &P : Rounds[Round]) {
       llvm::Expected<bool> Kept = runPass(P);
       if (!Kept)
         return Kept.takeError();
       Shrank |= *Kept;
     }
-  return Reduction{lane::printCase(*Best), lane::sizeOf(*Best), Tried};
+    Round = Shrank ? 0 : Round + 1;
+  }
+  Reduction Result = result();
+  Result.Needs = Cause::of(*Best.Program, Best.FailsWithoutCopies == false);
+  return Result;
 }
 
-llvm::Expected<Reduction> reduceCase(StringRef Text, const Predicate &Test) {
+llvm::Expected<Reduction> reduceCase(StringRef Text, const Predicate &Test, Goal Aim) {
   std::unique_ptr<MLIRContext> Context = lane::makeContext();
   llvm::Expected<lane::OwnedProgram> Start = lane::parseCase(Text, "case.mlir", *Context);
   if (!Start)
     return Start.takeError();
-  return Reducer(std::move(*Start), Test).run();
+  return Reducer(std::move(*Start), Text, Test, Aim).run();
 }
 
 } // namespace lanesmith

@@ -1,23 +1,21 @@
 #include "reduce/Passes.h"
 
+#include "mlir/IR/Iterators.h"
+
 using namespace mlir;
 
 namespace lanesmith::reduce {
 
-Value freshInput(ImplicitLocOpBuilder &B, Type Tensor) {
-  return lane::LoadOp::create(
-      B, Tensor, lane::RecipeAttr::get(B.getContext(), lane::Pattern::Range, {-3, 3}, 1));
+SmallVector<Operation *> opsBackwards(lane::ProgramOp Program) {
+  SmallVector<Operation *> Ops;
+  Program.getBodyRegion().walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *Op) {
+    if (!isa<lane::ReduceOp>(Op->getParentOp()))
+      Ops.push_back(Op);
+  });
+  return Ops;
 }
 
-static bool isTensor(Type T) { return isa<TensorType>(T); }
-
-/// Whether inputs can stand in for its results.
-static bool isRemovable(Operation *Op) {
-  return !isa<func::FuncOp, lane::LoadOp>(Op) && !Op->hasTrait<OpTrait::IsTerminator>() &&
-         llvm::all_of(Op->getResultTypes(), isTensor);
-}
-
-static void remove(Operation *Op) {
+void removeOp(Operation *Op) {
   ImplicitLocOpBuilder B(Op->getLoc(), Op);
   for (Value Result : Op->getResults()) {
     // An output that only copies an input is not worth keeping.
@@ -30,29 +28,30 @@ static void remove(Operation *Op) {
   Op->erase();
 }
 
-const Pass RemoveOps = {isRemovable, remove};
-
-static void bypass(Operation *Op) {
-  ImplicitLocOpBuilder B(Op->getLoc(), Op);
-  llvm::SmallSetVector<Value, 4> Unobserved(
-      llvm::from_range, llvm::make_filter_range(Op->getOperands(), [](Value V) {
-        return isTensor(V.getType()) && !V.getDefiningOp<lane::LoadOp>();
-      }));
-  for (Value Result : Op->getResults())
-    for (Value Operand : Op->getOperands())
-      if (Operand.getType() == Result.getType() && !Result.use_empty()) {
-        Result.replaceAllUsesWith(Operand);
-        Unobserved.remove(Operand);
-      }
-  for (Value Operand : Unobserved)
-    lane::StoreOp::create(B, Operand);
-  remove(Op);
+void removeBuffer(Value Buffer) {
+  for (Operation *User : llvm::to_vector(Buffer.getUsers())) {
+    if (auto View = dyn_cast<lane::ViewOp>(User))
+      removeBuffer(View);
+    else if (isa<lane::ReadOp, lane::WriteOp>(User))
+      removeOp(User);
+  }
+  if (Buffer.use_empty() && Buffer.getDefiningOp())
+    Buffer.getDefiningOp()->erase();
 }
 
-const Pass BypassOps = {[](Operation *Op) {
-                          return isRemovable(Op) && !isa<lane::StoreOp>(Op) &&
-                                 llvm::any_of(Op->getOperandTypes(), isTensor);
-                        },
-                        bypass};
+Pass removeOps() {
+  auto List = [](lane::ProgramOp Program) {
+    Edits All;
+    for (Operation *Op : opsBackwards(Program)) {
+      if (llvm::any_of(Op->getResultTypes(), llvm::IsaPred<lane::BufferType>))
+        All.emplace_back([Op] { removeBuffer(Op->getResult(0)); });
+      else if (!isa<func::FuncOp, lane::LoadOp>(Op) && !Op->hasTrait<OpTrait::IsTerminator>() &&
+               llvm::all_of(Op->getResultTypes(), llvm::IsaPred<TensorType>))
+        All.emplace_back([Op] { removeOp(Op); });
+    }
+    return All;
+  };
+  return {"remove ops", List, Pass::Search::Runs};
+}
 
 } // namespace lanesmith::reduce

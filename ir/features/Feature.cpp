@@ -49,6 +49,13 @@ llvm::Expected<FeatureSet> FeatureSet::parse(llvm::StringRef Names) {
   return Result;
 }
 
+FeatureSet FeatureSet::parseKnown(llvm::StringRef Names) {
+  FeatureSet Known;
+  for (llvm::StringRef Name : llvm::split(Names, ','))
+    Known = Known | llvm::expectedToOptional(parse(Name)).value_or(FeatureSet());
+  return Known;
+}
+
 llvm::SmallVector<Feature> FeatureSet::members() const {
   llvm::SmallVector<Feature> Result;
   for (unsigned I = 0; I < NumFeatures; ++I)

@@ -42,6 +42,9 @@ public:
   /// From names separated by commas.
   static llvm::Expected<FeatureSet> parse(llvm::StringRef Names);
 
+  /// The same for names that another release stored: it skips those that this one lacks.
+  static FeatureSet parseKnown(llvm::StringRef Names);
+
   bool has(Feature F) const { return Members.test(static_cast<unsigned>(F)); }
   void set(Feature F, bool Present = true) { Members.set(static_cast<unsigned>(F), Present); }
   /// Adds `F` if `Condition` holds, and never takes it out.

@@ -1,0 +1,119 @@
+#include "cli/Interrupt.h"
+#include "cli/ProgramOptions.h"
+#include "cli/Text.h"
+#include "cli/Verdicts.h"
+#include "corpus/Files.h"
+#include "corpus/Grouping.h"
+#include "reduce/CommandTest.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace lanesmith {
+namespace {
+
+class ReduceCommand final : public Command {
+  void declare(Options &Opts) override {
+    Opts.operand("CASE", Path);
+    Opts.text("output,o", "FILE", Output, "Where to write it (default: standard output)");
+    Opts.text("test", "COMMAND", Test, "Keep what makes this command exit 0, as C-Reduce does");
+    Flags.declare(Opts);
+  }
+
+  llvm::Expected<ExitStatus> run(const Console &Io) override {
+    if (llvm::Error Unreadable = lane::readCaseText(Path).moveInto(Text))
+      return badInput(std::move(Unreadable));
+    std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
+    llvm::Expected<lane::OwnedProgram> Program = lane::parseCase(Text, Path, *Context);
+    if (!Program)
+      return badInput(Program.takeError());
+    ShownOps = lane::sizeOf(**Program).Ops;
+    Io.Err << counted(ShownOps, "op", "ops") << " to begin with\n";
+
+    catchInterrupts();
+    auto Improved = [&](const Reduction &Better, llvm::StringRef Pass) {
+      return keep(Better, Pass, Io.Err);
+    };
+    llvm::Expected<Reduction> Small = Test ? byCommand(Improved) : byVerdict(Improved, Io);
+    if (!Small)
+      return Small.takeError();
+    if (llvm::Error Failure = writeFile(Output, Small->Text))
+      return Failure;
+    Io.Err << counted(Small->Size.Ops, "op", "ops") << ", after "
+           << counted(Small->Candidates, "candidate", "candidates")
+           << (wasInterrupted() ? "; interrupted"
+               : Title.empty()  ? ""
+                                : ": " + forOneLine(Title))
+           << "\n";
+    return ExitStatus::Clean;
+  }
+
+  /// The file is always the best so far, so that even a kill leaves that.
+  llvm::Error keep(const Reduction &Better, llvm::StringRef Pass, llvm::raw_ostream &Err) {
+    if (std::exchange(ShownOps, Better.Size.Ops) != Better.Size.Ops ||
+        std::exchange(ShownPass, Pass) != Pass)
+      Err << llvm::formatv("{0,4} ops {1,6} bytes  {2}\n", ShownOps, Better.Text.size(), Pass);
+    ShownPass = Pass;
+    bool IsFile =
+        Output != "-" && (!llvm::sys::fs::exists(Output) || llvm::sys::fs::is_regular_file(Output));
+    return IsFile ? writeFile(Output, Better.Text) : llvm::Error::success();
+  }
+
+  llvm::Expected<Reduction> byCommand(Predicate::Listener Improved) {
+    llvm::Expected<std::unique_ptr<CommandTest>> Outside =
+        CommandTest::make(*Test, Path, Flags.Jobs);
+    if (!Outside)
+      return Outside.takeError();
+    auto Ask = [&](llvm::ArrayRef<std::string> Cases) {
+      return (*Outside)->firstInteresting(Cases, wasInterrupted);
+    };
+    llvm::Expected<std::optional<size_t>> Holds = Ask(Text);
+    if (!Holds)
+      return badInput(Holds.takeError());
+    if (!*Holds && !wasInterrupted())
+      return badInput("the test does not exit 0 on " + Path + ", so there is nothing to reduce");
+    return reduceCase(Text, {Ask, Flags.Jobs, wasInterrupted, std::move(Improved)});
+  }
+
+  llvm::Expected<Reduction> byVerdict(Predicate::Listener Improved, const Console &Io) {
+    llvm::Expected<OracleOptions> Oracle = Flags.resolve();
+    if (!Oracle)
+      return Oracle.takeError();
+    JudgePool Judges(Flags.Jobs, *Oracle);
+    Bench Workers{Judges, wasInterrupted};
+    auto First = Workers.judge(Judges, Text, {Flags.Assembled != JudgeFlags::Assemble::None});
+    if (!First)
+      return First.takeError();
+    if (!*First)
+      return llvm::createStringError("interrupted before " + Path + " was judged");
+    if (Verdict Kind = (*First)->verdict(); Kind == Verdict::Pass)
+      return badInput(Path + " passes, so there is nothing to reduce");
+    std::vector<Symptom> Shown = Symptom::allOf((*First)->Problems);
+    if (Shown.empty()) {
+      printVerdict(Io.Err, Path, (*First)->Problems);
+      return llvm::createStringError(Path + " could not be judged");
+    }
+    llvm::Expected<Reduction> Small = shrinkFailure(Workers, Text, Shown[0], std::move(Improved));
+    if (Small)
+      Title = titleOf(Shown[0], Small->Needs);
+    return Small;
+  }
+
+  std::string Path, Output = "-";
+  std::optional<std::string> Test;
+  JudgeFlags Flags;
+
+  std::string Text, Title;
+  unsigned ShownOps = 0;
+  llvm::StringRef ShownPass;
+};
+
+} // namespace
+
+extern const CommandEntry ReduceEntry{
+    "reduce", "Shrink a failing case",
+    "It keeps failing in the same way. After Ctrl-C it writes the smallest case so far.\n"
+    "A --test runs in a folder that holds the candidate under the case's own name.\n",
+    "lanesmith reduce case.mlir --inject callee-base-dropped -o small.mlir",
+    makeCommand<ReduceCommand>};
+
+} // namespace lanesmith

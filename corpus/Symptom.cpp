@@ -1,0 +1,121 @@
+#include "corpus/Symptom.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+using llvm::StringRef;
+
+namespace lanesmith {
+
+static std::string replaceAll(std::string Text, StringRef Pattern, StringRef With) {
+  llvm::Regex Finder(Pattern);
+  std::string Result;
+  StringRef Rest = Text;
+  for (llvm::SmallVector<StringRef> Match; Finder.match(Rest, &Match);
+       Rest = Rest.substr(Match[0].end() - Rest.begin()))
+    Result += (Rest.take_front(Match[0].begin() - Rest.begin()) + With).str();
+  return Result + Rest.str();
+}
+
+/// Leaves "<>" of each type's parameters, however they nest.
+static std::string withoutParameters(StringRef Text) {
+  std::string Result;
+  unsigned Depth = 0;
+  for (auto [I, C] : llvm::enumerate(Text)) {
+    char Before = I ? Text[I - 1] : ' ';
+    if (C == '>' && Depth && Before != '-')
+      --Depth;
+    if (!Depth)
+      Result += C;
+    if (C == '<' && (Depth || llvm::isAlnum(Before)))
+      ++Depth;
+  }
+  return Result;
+}
+
+std::string normalisedMessage(StringRef Message) {
+  constexpr size_t Longest = 200;
+  std::string Text = withoutParameters(Message.take_front(50 * Longest));
+  for (auto [Pattern, With] : std::initializer_list<std::pair<StringRef, StringRef>>{
+           {R"(loc\([^)]*\)+:? *)", ""},
+           {R"([^ "'(]*/)", ""},
+           {R"([^ "'(]+\.(mlir|ttgir|ttir|ptx)(:[0-9]+|, line [0-9]+)+[:;]? *)", ""},
+           {"[%@][A-Za-z0-9_#]+", "%"},
+           {"0x[0-9a-fA-F]+|(bf|[fiu])(1|8|16|32|64)|[0-9]+", "N"},
+           {"[[:space:]]+", " "}})
+    Text = replaceAll(Text, Pattern, With);
+  return StringRef(Text).trim().take_front(Longest).str();
+}
+
+/// A crash that only names its signal may have left an assertion in its log.
+static std::string messageOf(const Problem &P) {
+  auto Tells = [](StringRef Line) {
+    return llvm::Regex("assert|unreachable|llvm error|check failed|fatal", llvm::Regex::IgnoreCase)
+        .match(Line);
+  };
+  if (P.Kind == Verdict::CompileError || Tells(P.Summary) ||
+      !llvm::Regex("(signal|exit status) [0-9]+").match(P.Summary))
+    return normalisedMessage(P.Summary);
+  for (StringRef Line : llvm::split(P.Detail, '\n'))
+    if (Tells(Line))
+      return normalisedMessage(Line);
+  return "";
+}
+
+static Symptom::Calls crossingOf(const RaceSite &Race) {
+  using enum Symptom::Calls;
+  const std::vector<StackFrame> &First = Race.First.Stack, &Second = Race.Second.Stack;
+  auto [A, B] = std::ranges::mismatch(First, Second, {}, &StackFrame::Line, &StackFrame::Line);
+  bool FromCall = First.end() - A > 1, ToCall = Second.end() - B > 1;
+  return FromCall ? (ToCall ? Between : OutOf) : ToCall ? Into : None;
+}
+
+static Symptom symptomOf(const Problem &P) {
+  Symptom S{P.Kind};
+  if (P.Kind == Verdict::CompileCrash || P.Kind == Verdict::CompileError)
+    S.Message = messageOf(P);
+  if (const std::optional<RaceSite> &Race = P.Race) {
+    S.Crossing = crossingOf(*Race);
+    S.IsWithinWarp = Race->First.Cta == Race->Second.Cta && Race->First.Warp == Race->Second.Warp;
+  }
+  return S;
+}
+
+std::vector<Symptom> Symptom::allOf(const std::vector<Problem> &Problems) {
+  std::vector<Symptom> All;
+  Verdict Kind = verdictOf(Problems);
+  for (const Problem &P : Problems) {
+    if (P.Kind != Kind || !isFailure(Kind))
+      continue;
+    Symptom S = symptomOf(P);
+    auto Same = llvm::find_if(All, [&](const Symptom &Seen) { return Seen.str() == S.str(); });
+    if (Same == All.end())
+      All.push_back(std::move(S));
+    else
+      Same->IsWithinWarp &= S.IsWithinWarp;
+  }
+  return All;
+}
+
+bool Symptom::showsIn(const std::vector<Problem> &Problems) const {
+  return llvm::any_of(allOf(Problems), [&](const Symptom &S) {
+    // Once one of two calls is inlined, a race between them enters or leaves the other.
+    bool SameCalls =
+        S.Crossing == Crossing || (Crossing == Calls::Between && S.Crossing != Calls::None);
+    return S.Kind == Kind && S.Message == Message && SameCalls && (IsWithinWarp || !S.IsWithinWarp);
+  });
+}
+
+std::string Symptom::str() const {
+  constexpr std::array Phrases = {"", " into a call", " out of a call", " between calls"};
+  return verdictName(Kind).str() + Phrases[static_cast<unsigned>(Crossing)] +
+         (Message.empty() ? "" : ": " + Message);
+}
+
+std::string Symptom::family() const {
+  bool OfData = Kind >= Verdict::Race && Kind <= Verdict::WrongResult;
+  return OfData ? "data" : str();
+}
+
+} // namespace lanesmith

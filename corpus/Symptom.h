@@ -1,0 +1,36 @@
+#pragma once
+
+#include "device/launch/Outcome.h"
+
+namespace lanesmith {
+
+/// How a failure shows, apart from the program that it shows in. A reduction holds it fixed.
+struct Symptom {
+  /// Those of the problems that decide the verdict, each once, and none after a pass.
+  static std::vector<Symptom> allOf(const std::vector<Problem> &Problems);
+
+  /// A race between warps also stands for one between lanes, but not the other way round: hardware
+  /// may never show that one.
+  bool showsIn(const std::vector<Problem> &Problems) const;
+  std::string str() const;
+  /// What the symptoms of one bug have in common. A bug in memory's use often shows as a race, as a
+  /// read of what is unwritten, and as a wrong value.
+  std::string family() const;
+  /// Whether its message alone tells which bug it is.
+  bool isConclusive() const { return Kind == Verdict::CompileCrash && !Message.empty(); }
+
+  enum class Calls { None, Into, OutOf, Between };
+
+  Verdict Kind = Verdict::Pass;
+  /// What a compiler said, normalised.
+  std::string Message;
+  /// For a race: where the second access lies, seen from the first.
+  Calls Crossing = Calls::None;
+  bool IsWithinWarp = false;
+};
+
+/// Takes out of a compiler's message what changes from case to case: places, numbers, names of
+/// values and types.
+std::string normalisedMessage(llvm::StringRef Message);
+
+} // namespace lanesmith

@@ -1,0 +1,54 @@
+#include "reduce/Cause.h"
+
+#include "ir/features/Route.h"
+#include "reduce/Traits.h"
+
+#include <set>
+
+using namespace mlir;
+
+namespace lanesmith {
+
+Cause Cause::of(lane::ProgramOp Reduced, bool NeedsCopies) {
+  Cause Result{.Route = routeOf(Reduced).str()};
+  std::set<std::string> Names;
+  for (const auto &[Op, Own] : traitsByOp(Reduced)) {
+    Result.Traits = Result.Traits | Own;
+    if (isa<arith::ArithDialect>(Op->getDialect()) && isActive(Op))
+      Names.insert(Op->getName().stripDialect().str());
+  }
+  Result.Traits.set(Feature::ZeroBases, NeedsCopies);
+  Result.Arithmetic.assign(Names.begin(), Names.end());
+  return Result;
+}
+
+FeatureSet Cause::essence() const {
+  FeatureSet Essence = Traits;
+  for (Feature F : Traits.members())
+    Essence = Essence & ~(withPrerequisites({F}) & ~FeatureSet{F});
+  return Essence;
+}
+
+std::string Cause::key() const {
+  return Route + ":" + Traits.str() + ":" + llvm::join(Arithmetic, ",");
+}
+
+std::string Cause::describe() const {
+  FeatureSet Essence = essence();
+  std::vector<std::string> Phrases;
+  SmallVector<Feature> Ranked(tellingTraits());
+  Ranked.push_back(Feature::ZeroBases);
+  for (Feature F : Ranked)
+    if (Essence.has(F) && F != Feature::Casts && F != Feature::Elementwise)
+      Phrases.push_back(featureGroup(F) == FeatureGroup::Type ? featureName(F).str() + " elements"
+                                                              : featureMeaning(F).str());
+  for (const std::string &Name : Arithmetic)
+    Phrases.push_back("arith." + Name);
+  if (Phrases.empty())
+    return "even the plainest program";
+  std::string Last = Phrases.back();
+  Phrases.pop_back();
+  return Phrases.empty() ? Last : llvm::join(Phrases, ", ") + " and " + Last;
+}
+
+} // namespace lanesmith

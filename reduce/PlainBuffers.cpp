@@ -1,0 +1,56 @@
+#include "reduce/Passes.h"
+
+using namespace mlir;
+
+namespace lanesmith::reduce {
+
+static Value allocateLike(Operation *Op) {
+  ImplicitLocOpBuilder B(Op->getLoc(), Op);
+  auto Old = cast<lane::BufferType>(Op->getResult(0).getType());
+  return lane::AllocOp::create(B,
+                               lane::BufferType::get(B.getContext(), Old.getShape(),
+                                                     Old.getElementType(), lane::Space::Shared,
+                                                     Old.getIsVolatile()),
+                               /*offset=*/nullptr);
+}
+
+/// The later op of two that give the same buffer goes.
+static void merge(Operation *Earlier, Operation *Later) {
+  if (Earlier->getBlock() == Later->getBlock())
+    Later->replaceAllUsesWith(Earlier);
+}
+
+/// A view's users get a slice of the arena, where its source is one.
+static void sliceDirectly(lane::ViewOp View, lane::SliceOp Source) {
+  ImplicitLocOpBuilder B(View.getLoc(), View);
+  View->replaceAllUsesWith(
+      lane::SliceOp::create(B, View.getType(), Source.getOffset() + View.getOffset()));
+}
+
+Pass plainBuffers() {
+  auto List = [](lane::ProgramOp Program) {
+    SmallVector<Operation *> Buffers;
+    Program.walk([&](Operation *Op) {
+      if (isa<lane::SliceOp, lane::ViewOp, lane::TemporaryOp>(Op))
+        Buffers.push_back(Op);
+    });
+    Edits All;
+    for (auto [I, Op] : llvm::enumerate(Buffers)) {
+      for (Operation *Earlier : ArrayRef(Buffers).take_front(I))
+        if (Earlier->getResultTypes() == Op->getResultTypes())
+          All.emplace_back([Earlier, Later = Op] { merge(Earlier, Later); });
+      All.emplace_back([Own = Op] { Own->getResult(0).replaceAllUsesWith(allocateLike(Own)); });
+      if (auto View = dyn_cast<lane::ViewOp>(Op))
+        if (auto Source = View.getSource().getDefiningOp<lane::SliceOp>())
+          All.emplace_back([=] { sliceDirectly(View, Source); });
+    }
+    return All;
+  };
+  return {"plain buffers",
+          List,
+          Pass::Search::EachAlone,
+          {Feature::Buffers, Feature::SharedMemory, Feature::LiveAcrossCall,
+           Feature::OverlappingSlices}};
+}
+
+} // namespace lanesmith::reduce

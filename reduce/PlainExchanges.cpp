@@ -1,0 +1,91 @@
+// Many ops move elements through memory, and a fault in barriers or allocation shows with any of
+// them. Putting one plain conversion in their place shows whether it matters which.
+
+#include "ir/features/Detect.h"
+#include "ir/rewrite/Reshape.h"
+#include "reduce/Passes.h"
+
+using namespace mlir;
+
+namespace lanesmith::reduce {
+
+namespace {
+struct Exchange {
+  /// The outermost level that elements cross.
+  Level Reach;
+  unsigned RegisterBits;
+};
+} // namespace
+
+/// A conversion that reverses the order of the bases, as a transposition does.
+static void insertExchange(Operation *Before, ValueRange Like, Exchange Kind) {
+  lane::ProgramOp Program = lane::programOf(Before);
+  unsigned Bits = Kind.RegisterBits + LaneBits + Program.getWarpBits() + Program.getBlockBits();
+  Layout From =
+      plainLayout(Shape({int64_t{1} << Bits}), Program.getWarpBits(), Program.getBlockBits());
+  Layout To = From;
+  BitsList Moving;
+  for (Level At : AllLevels)
+    if (At <= Kind.Reach)
+      Moving.append(From[At]);
+  for (Level At : AllLevels)
+    if (At <= Kind.Reach)
+      llvm::for_each(To[At], [&](auto &Basis) { Basis = Moving.pop_back_val(); });
+
+  ImplicitLocOpBuilder B(Before->getLoc(), Before);
+  SmallVector<Value> Inputs;
+  for (Type T : Like.getTypes())
+    Inputs.push_back(freshInput(B, lane::tensorOf(From, lane::elementOf(T))));
+  for (Value Result : lane::ConvertOp::create(B, Inputs, To).getResults())
+    lane::StoreOp::create(B, Result);
+}
+
+static void replaceAll(ArrayRef<Operation *> Ops, Exchange Kind) {
+  lane::ProgramOp Program = lane::programOf(Ops.front());
+  if (Program.getWarps() == 1 && Kind.Reach == Level::Warp)
+    lane::doubleThreads(lane::Ties(Program), Level::Warp);
+  for (Operation *Op : Ops) {
+    bool IsAccess = isa<lane::ReadOp, lane::WriteOp>(Op);
+    insertExchange(Op, Op->getOperands().take_front(IsAccess ? 1 : Op->getNumOperands()), Kind);
+    removeOp(Op);
+  }
+}
+
+Pass plainExchanges() {
+  auto List = [](lane::ProgramOp Program) {
+    // The accesses of one buffer can only go together.
+    llvm::MapVector<const void *, SmallVector<Operation *>> Groups;
+    SmallVector<Operation *> Accesses, Every;
+    for (Operation *Op : opsBackwards(Program)) {
+      if (isa<lane::ReadOp, lane::WriteOp>(Op)) {
+        Groups[Op->getOperands().back().getAsOpaquePointer()].push_back(Op);
+        Accesses.push_back(Op);
+      } else if (isa<lane::ReduceOp, lane::ConvertOp>(Op) &&
+                 !(featuresOfOp(Op) & FeatureSet{Feature::SharedMemory, Feature::ConvertInWarp})
+                      .empty()) {
+        Groups[Op].push_back(Op);
+      } else {
+        continue;
+      }
+      Every.push_back(Op);
+    }
+    SmallVector<Exchange> Kinds = {{Level::Warp, 0}, {Level::Warp, 3}};
+    if (Program.getCtas() > 1)
+      Kinds.append({{Level::Block, 0}, {Level::Block, 3}});
+    SmallVector<SmallVector<Operation *>> Choices = {Every, Accesses};
+    llvm::append_range(Choices, llvm::make_second_range(Groups));
+
+    Edits All;
+    for (const SmallVector<Operation *> &Ops : Choices)
+      for (Exchange Kind : Kinds)
+        if (!Ops.empty())
+          All.emplace_back([Ops, Kind] { replaceAll(Ops, Kind); });
+    return All;
+  };
+  return {"plain exchanges",
+          List,
+          Pass::Search::EachAlone,
+          {Feature::SharedMemory, Feature::CtaExchange}};
+}
+
+} // namespace lanesmith::reduce

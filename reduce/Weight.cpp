@@ -1,0 +1,82 @@
+#include "reduce/Weight.h"
+
+#include "ir/dialect/Case.h"
+#include "ir/rewrite/Ties.h"
+#include "reduce/Passes.h"
+#include "reduce/Traits.h"
+
+using namespace mlir;
+
+namespace lanesmith::reduce {
+
+/// Bits beyond one in a basis, and pairs of bases that are not in the plain layout's order.
+static uint64_t disorderOf(const Layout &L) {
+  BitsList Bases = L.threadBases();
+  Bases.append(L[Level::Register]);
+  uint64_t Disorder = 0;
+  for (auto [I, Basis] : llvm::enumerate(Bases)) {
+    Disorder += std::max(std::popcount(Basis) - 1, 0) * Bases.size() * 2;
+    for (Bits Earlier : ArrayRef(Bases).take_front(I))
+      Disorder += Earlier - 1 > Basis - 1;
+  }
+  return Disorder;
+}
+
+static uint64_t clutterOf(lane::LoadOp Load) {
+  auto Recipe = dyn_cast<lane::RecipeAttr>(Load.getSource());
+  SmallVector<lane::RecipeAttr> Plain =
+      plainRecipes(Load.getContext(), Recipe ? Recipe.getSeed() : 0);
+  return llvm::find(Plain, Recipe) - Plain.begin() + !Recipe;
+}
+
+static uint64_t clutterOf(Operation *Op) {
+  if (auto Load = dyn_cast<lane::LoadOp>(Op))
+    return clutterOf(Load);
+  if (auto Reduce = dyn_cast<lane::ReduceOp>(Op))
+    return Reduce.getFirst() ? Reduce.getExtent() : 0;
+  if (auto Loop = dyn_cast<scf::ForOp>(Op))
+    return *lane::tripCount(Loop);
+  if (auto Program = dyn_cast<lane::ProgramOp>(Op))
+    return Program.getRecords() != DefaultRecords;
+  if (isa<lane::SliceOp, lane::ViewOp>(Op))
+    return Op->getAttrOfType<IntegerAttr>("offset").getInt();
+  return isa<lane::IotaOp, arith::ConstantOp>(Op) ? 8 : 0;
+}
+
+static bool isOfValues(Feature F) {
+  return featureGroup(F) == FeatureGroup::Type || F == Feature::XorBases;
+}
+
+Weight::Weight(lane::ProgramOp Program, bool TraitsFirst) {
+  std::array<uint64_t, NumFeatures> Counts = {};
+  uint64_t Operands = 0, Size = 0, Disorder = 0, Clutter = 0;
+  for (const auto &[Op, Own] : traitsByOp(Program)) {
+    Traits = Traits | Own;
+    ActiveOps += isActive(Op);
+    for (Feature F : Own.members())
+      // How many inputs and outputs have a type says little, but that none has it says much.
+      Counts[static_cast<unsigned>(F)] += isOfValues(F) && !isActive(Op) ? 0 : 1;
+    Operands += Op->getNumOperands();
+    Clutter += clutterOf(Op);
+    for (Type T : Op->getResultTypes()) {
+      Size += Shape(lane::extentsOf(T)).indexBits() + lane::extentsOf(T).size();
+      if (isa<TensorType>(T)) {
+        Layout L = Program.layoutOf(T);
+        Size += L[Level::Register].size();
+        Disorder += disorderOf(L);
+      }
+    }
+  }
+
+  uint64_t Ops = lane::sizeOf(Program).Ops;
+  Measures.push_back(TraitsFirst ? 0 : Ops);
+  for (Feature F : tellingTraits())
+    Measures.push_back(Counts[static_cast<unsigned>(F)]);
+  Measures.push_back(Ops);
+  for (Feature F : tellingTraits())
+    Measures.push_back(Traits.has(F));
+  llvm::append_values(Measures, Operands, Program.getBlockBits(), Program.getWarpBits(), Size,
+                      Disorder, Clutter);
+}
+
+} // namespace lanesmith::reduce
