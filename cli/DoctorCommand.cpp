@@ -3,6 +3,7 @@
 #include "cli/Text.h"
 #include "generator/Generator.h"
 #include "oracle/Oracle.h"
+#include "targets/Choose.h"
 #include "targets/Reference.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,7 +16,7 @@ namespace {
 /// Each check does a little real work, and returns what it found or why that failed.
 struct Check {
   llvm::StringRef Name;
-  llvm::Expected<std::string> (*Run)();
+  std::function<llvm::Expected<std::string>()> Run;
   /// What the user loses without it and how to get it; empty if lanesmith cannot do without.
   llvm::StringRef Advice;
 };
@@ -85,20 +86,41 @@ llvm::Expected<std::string> checkGpu() {
   return Identity + " runs an empty kernel";
 }
 
-constexpr std::array Checks = {
-    Check{"reference", checkReference, ""}, Check{"simulator", checkSimulator, ""},
-    Check{"ptxas", checkPtxas, "Without it, nothing is assembled and no GPU can be used."},
-    Check{"gpu", checkGpu,
-          "Kernels run on the simulator alone. --on gpu and --on both need an NVIDIA GPU\n"
-          "of sm_80 or later, and a driver for CUDA 12.4 or later that is as new as ptxas."}};
+/// What the target's probes found, for each route that campaigns take.
+llvm::Expected<std::string> checkTarget(const TargetRequest &Request) {
+  llvm::Expected<TargetChoice> Choice = chooseTarget(Request);
+  if (!Choice)
+    return Choice.takeError();
+  std::string Text = Choice->Version + " (" + Choice->Build + ")";
+  for (const Route &Way : Choice->Routes)
+    if (FeatureSet Missing = ~Way.Accepted; Way.Weight)
+      Text += llvm::formatv("\n{0} takes {1}",
+                            Way.Name.empty() ? "the main route" : "the route '" + Way.Name + "'",
+                            Missing.empty() ? "every feature" : "all but " + Missing.str());
+  return Text;
+}
+
+std::vector<Check> checks(const std::optional<std::string> &Python) {
+  return {Check{"reference", checkReference, ""}, Check{"simulator", checkSimulator, ""},
+          Check{"ptxas", checkPtxas, "Without it, nothing is assembled and no GPU can be used."},
+          Check{"gpu", checkGpu,
+                "Kernels run on the simulator alone. --on gpu and --on both need an NVIDIA GPU\n"
+                "of sm_80 or later, and a driver for CUDA 12.4 or later that is as new as ptxas."},
+          Check{"triton", [=] { return checkTarget({"triton", Python}); },
+                "Install it with 'pip install triton', or let 'scripts/run fuzz --target triton' "
+                "do so."}};
+}
 
 class DoctorCommand final : public Command {
-  void declare(Options &Opts) override { declareJson(Opts, Json); }
+  void declare(Options &Opts) override {
+    Opts.text("python", "PATH", Python, "The interpreter that holds Triton");
+    declareJson(Opts, Json);
+  }
 
   llvm::Expected<ExitStatus> run(const Console &Io) override {
     ExitStatus Status = ExitStatus::Clean;
     llvm::json::Array Report;
-    for (const Check &C : Checks) {
+    for (const Check &C : checks(Python)) {
       llvm::Expected<std::string> Found = C.Run();
       const bool Usable = static_cast<bool>(Found);
       const std::string Detail = Usable ? *Found : llvm::toString(Found.takeError());
@@ -123,13 +145,14 @@ class DoctorCommand final : public Command {
     Out.flush();
   }
 
+  std::optional<std::string> Python;
   bool Json = false;
 };
 
 } // namespace
 
 extern const CommandEntry DoctorEntry{
-    "doctor", "Show which tools and devices are usable, and how to get the rest",
+    "doctor", "Show which targets, tools and devices are usable, and how to get the rest",
     "Exits with status 3 only if a part that lanesmith cannot do without is broken.\n",
     "lanesmith doctor", makeCommand<DoctorCommand>};
 

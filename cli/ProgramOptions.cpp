@@ -104,6 +104,10 @@ llvm::Expected<OracleOptions> JudgeFlags::resolve(StringRef Arch) {
   Jobs = Place.workersFor(Jobs);
   OracleOptions Result{*Chosen, Place.On != RunOn::Gpu, Place.Gpu, /*GpuIsOptional=*/!On,
                        Place.Assembler};
+  // Another ptxas may be too old for its PTX. With no one architecture, take the newest's.
+  if (auto Own = Chosen->Assemblers.find(Arch.empty() ? "sm_100" : Arch.str());
+      Own != Chosen->Assemblers.end() && (Place.Gpu || Assembled != Assemble::None))
+    Result.Assembler.emplace(Own->second);
   if (Result.Assembler || Assembled == Assemble::None)
     return Result;
   llvm::Error Missing = Ptxas::find().moveInto(Result.Assembler);

@@ -23,6 +23,7 @@ struct Trial {
   const lane::MemoryPlan Plan;
   Launch Run;
   Judgement &Result;
+  std::vector<uint32_t> Copies;
   std::vector<WarpProfile> Profile;
 };
 } // namespace
@@ -40,7 +41,7 @@ void Trial::judge(Outcome Seen, llvm::StringRef Label) {
       return (*Seen.Buffers)[static_cast<unsigned>(Which)];
     };
     Profile = decodeProfile(Program, Final(lane::GlobalBuffer::Profile));
-    llvm::append_range(Seen.Problems, judgeOutputs(Program, Plan, Wanted, Final(Output)));
+    llvm::append_range(Seen.Problems, judgeOutputs(Program, Plan, Wanted, Final(Output), Copies));
     llvm::append_range(Seen.Problems, judgeInputs(Run.Buffers[static_cast<unsigned>(Input)].Initial,
                                                   Final(Input)));
     llvm::append_range(Seen.Problems, judgeProfile(Profile, Plan, Wanted));
@@ -98,7 +99,7 @@ llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, P
     Result.Problems.push_back(std::move(*Failure));
     return Result;
   }
-  auto &[Ptx, Kernels] = std::get<Executable>(*Compiled);
+  auto &[Ptx, Kernels, Copies] = std::get<Executable>(*Compiled);
 
   std::optional<PtxTarget> Built = Gpu ? PtxTarget::ofModule(Ptx) : std::nullopt;
   Result.RanOnGpu =
@@ -117,7 +118,8 @@ llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, P
           *Wanted,
           lane::MemoryPlan(Program),
           {.Ptx = std::move(Ptx), .Kernels = std::move(Kernels)},
-          Result};
+          Result,
+          Copies};
   if (llvm::Error Failure = In(Stage::Execute, [&] {
         return T.runOn(Options.Simulate ? &Sim : nullptr, Result.RanOnGpu ? &*Gpu : nullptr);
       }))

@@ -33,17 +33,37 @@ static std::string describeLocation(const Layout &L, Bits Location) {
   return Text;
 }
 
+/// For each bit of a slot's number, the location that it stands for.
+static BitsList slotBases(const Layout &L, std::optional<uint32_t> Copies) {
+  BitsList Bases;
+  const unsigned Registers = L.offset(Level::Lane), All = L.map().inputBits();
+  if (!Copies) {
+    for (unsigned I = 0; I < All; ++I)
+      Bases.push_back(bit((Registers + I) % All));
+    return Bases;
+  }
+  llvm::append_range(Bases, L.map().invert()->columns());
+  // The copies of other threads come before those in a thread's own registers.
+  BitsList Others = L.map().kernel();
+  std::ranges::rotate(Others, llvm::lower_bound(Others, bit(Registers)));
+  llvm::append_range(Bases, Others);
+  return Bases;
+}
+
 /// Returns the bytes that the output's slots take.
-static uint64_t judgeStore(const Layout &L, const Tensor &Wanted, const uint8_t *Slots,
-                           uint32_t Number, const std::string &Place,
+static uint64_t judgeStore(const Layout &L, std::optional<uint32_t> Copies, const Tensor &Wanted,
+                           const uint8_t *Slots, uint32_t Number, const std::string &Place,
                            std::vector<Problem> &Problems) {
   constexpr uint64_t MostShown = 4;
-  BitsList Threads = L.threadBases();
-  // The element that each slot holds, threads fastest.
+  const BitsList Bases = slotBases(L, Copies);
+  const LinearMap Map = L.map();
+  // The element that each slot holds.
   std::vector<uint32_t> Indices = {0};
-  for (Bits Basis : llvm::concat<const Bits>(Threads, L[Level::Register]))
-    for (size_t I = 0, Half = Indices.size(); I < Half; ++I)
+  for (Bits Location : Bases)
+    for (size_t I = 0, Half = Indices.size(), Basis = Map.apply(Location); I < Half; ++I)
       Indices.push_back(Indices[I] ^ Basis);
+  if (Copies)
+    Indices.resize(*Copies * L.shape().size());
 
   Problem Wrong{.Kind = Verdict::WrongResult, .Output = WrongOutput{Number}};
   uint64_t Count = 0;
@@ -51,7 +71,7 @@ static uint64_t judgeStore(const Layout &L, const Tensor &Wanted, const uint8_t 
     uint64_t Found = Wanted.Type.load(Slots + Slot * Wanted.Type.bytes());
     if (Wanted.admits(Index, Found))
       continue;
-    Bits Location = (Slot & lowBits(Threads.size())) * L.numRegisters() | Slot >> Threads.size();
+    Bits Location = sumOf(Bases, Slot);
     if (Count < WrongOutput::MostLocations)
       Wrong.Output->Locations.push_back(Location);
     if (Count++ >= MostShown)
@@ -61,7 +81,8 @@ static uint64_t judgeStore(const Layout &L, const Tensor &Wanted, const uint8_t 
                                      Wanted.describe(Index), Wanted.Type.describe(Found));
     if (Wrong.Summary.empty())
       Wrong.Summary = llvm::formatv("{0}output {1}, {2}", Place, Number, Line);
-    Wrong.Detail += Line + " in " + describeLocation(L, Location) + "\n";
+    // A compiler that stores each element once may have chosen another layout.
+    Wrong.Detail += Line + (Copies == 1U ? "" : " in " + describeLocation(L, Location)) + "\n";
   }
   if (Count) {
     Wrong.Detail += llvm::formatv("{0} of its {1} slots are wrong\n", Count, Indices.size());
@@ -71,7 +92,8 @@ static uint64_t judgeStore(const Layout &L, const Tensor &Wanted, const uint8_t 
 }
 
 std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPlan &Plan,
-                                  const Expectation &Wanted, const Bytes &Output) {
+                                  const Expectation &Wanted, const Bytes &Output,
+                                  llvm::ArrayRef<uint32_t> Copies) {
   std::vector<Problem> Problems;
   uint64_t Judged = 0;
   auto ExpectUntouched = [&](uint64_t End) {
@@ -91,8 +113,10 @@ std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPla
       continue;
     ExpectUntouched(Offset);
 
-    Judged = Offset + judgeStore(Program.layoutOf(Store->getOperand(0).getType()), *Values,
-                                 &Output[Offset], Number, lane::placeOf(Store->getLoc()), Problems);
+    Judged =
+        Offset + judgeStore(Program.layoutOf(Store->getOperand(0).getType()),
+                            Copies.empty() ? std::nullopt : std::optional(Copies[Number]), *Values,
+                            &Output[Offset], Number, lane::placeOf(Store->getLoc()), Problems);
   }
   ExpectUntouched(Output.size());
   return Problems;

@@ -13,8 +13,10 @@ inline constexpr uint8_t OutputFill = 0xa5;
 std::vector<Buffer> initialBuffers(const lane::MemoryPlan &Plan, const Expectation &Wanted);
 
 /// Judges every copy of every element on its own, and every byte that nothing should have stored.
+/// `Copies` is that of the `Executable`.
 std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPlan &Plan,
-                                  const Expectation &Wanted, const Bytes &Output);
+                                  const Expectation &Wanted, const Bytes &Output,
+                                  llvm::ArrayRef<uint32_t> Copies = {});
 
 /// No program stores to its inputs.
 std::vector<Problem> judgeInputs(const Bytes &Initial, const Bytes &Final);

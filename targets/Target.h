@@ -4,6 +4,7 @@
 #include "ir/dialect/Lane.h"
 #include "ir/features/Route.h"
 
+#include <map>
 #include <variant>
 
 namespace lanesmith {
@@ -13,6 +14,9 @@ namespace lanesmith {
 struct Executable {
   std::string Ptx;
   std::vector<Kernel> Kernels;
+  /// Empty if each output has a slot for every register of every thread. Else, for each output,
+  /// how many row-major copies of its tensor lie there, one after another.
+  std::vector<uint32_t> Copies;
 };
 
 /// A compiler under test.
@@ -41,6 +45,8 @@ struct TargetChoice {
   std::string Build;
   /// At least one.
   std::vector<Route> Routes = {Route()};
+  /// The ptxas that the compiler itself would run, by architecture, if it brings its own.
+  std::map<std::string, std::string> Assemblers;
 };
 
 } // namespace lanesmith

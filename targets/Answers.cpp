@@ -1,0 +1,207 @@
+#include "targets/Answers.h"
+
+#include "ir/dialect/MemoryPlan.h"
+#include "process/Descriptor.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+namespace json = llvm::json;
+
+namespace lanesmith {
+
+static bool reject(json::Path Where, llvm::StringLiteral Why) {
+  Where.report(Why);
+  return false;
+}
+
+static bool isWord(StringRef Text, StringRef Extra) {
+  return Text.size() <= 64 &&
+         llvm::all_of(Text, [&](char C) { return llvm::isAlnum(C) || Extra.contains(C); });
+}
+
+static bool readNumber(const json::Value *V, uint32_t &Out, uint32_t Least, json::Path P) {
+  std::optional<int64_t> Number = V ? V->getAsInteger() : std::nullopt;
+  if (!Number || *Number < Least || *Number > INT32_MAX)
+    return reject(P, "expected an integer in range");
+  Out = *Number;
+  return true;
+}
+
+static bool fromJSON(const json::Value &V, Dim3 &Out, json::Path P) {
+  const json::Array *Extents = V.getAsArray();
+  if (!Extents || Extents->size() != 3)
+    return reject(P, "expected three extents");
+  return readNumber(&(*Extents)[0], Out.X, 1, P) && readNumber(&(*Extents)[1], Out.Y, 1, P) &&
+         readNumber(&(*Extents)[2], Out.Z, 1, P);
+}
+
+static bool fromJSON(const json::Value &V, Argument &Out, json::Path P) {
+  json::ObjectMapper Fields(V, P);
+  std::optional<std::string> Buffer, Hex;
+  uint64_t Offset = 0;
+  if (!Fields || !Fields.map("buffer", Buffer) || !Fields.map("bytes", Hex) ||
+      !Fields.mapOptional("offset", Offset))
+    return false;
+  if (std::string Raw; Hex && !Buffer && llvm::tryGetFromHex(*Hex, Raw)) {
+    Out = Bytes(Raw.begin(), Raw.end());
+    return true;
+  }
+  std::optional<lane::GlobalBuffer> Which = lane::symbolizeGlobalBuffer(Buffer.value_or(""));
+  if (!Which || Hex)
+    return reject(P, "expected a buffer's name, or bytes in hexadecimal");
+  Out = BufferArgument{static_cast<unsigned>(*Which), Offset};
+  return true;
+}
+
+static bool fromJSON(const json::Value &V, Kernel &Out, json::Path P) {
+  json::ObjectMapper Fields(V, P);
+  if (!Fields || !Fields.map("entry", Out.Entry) || !Fields.map("block", Out.Block) ||
+      !Fields.mapOptional("grid", Out.Grid) || !Fields.mapOptional("cluster", Out.Cluster) ||
+      !Fields.map("arguments", Out.Arguments))
+    return false;
+  const json::Value *Shared = V.getAsObject()->get("shared");
+  return !Shared || readNumber(Shared, Out.DynamicSharedBytes, 0, P.field("shared"));
+}
+
+static bool fromJSON(const json::Value &V, Route &Out, json::Path P) {
+  json::ObjectMapper Fields(V, P);
+  std::map<std::string, bool> Features;
+  int Weight = 1;
+  if (!Fields || !Fields.mapOptional("name", Out.Name) || !Fields.mapOptional("weight", Weight) ||
+      !Fields.map("features", Features))
+    return false;
+  if (!isWord(Out.Name, "_"))
+    return reject(P.field("name"), "expected letters, digits and '_'");
+  if (Weight < 0 || Weight > 100)
+    return reject(P.field("weight"), "expected 0 to 100");
+  Out.Weight = Weight;
+  // A trait needs no support of its own, so one that is newer than the command stays accepted.
+  Out.Accepted = FeatureSet::of(FeatureGroup::Trait);
+  for (Feature F : FeatureSet::all().members())
+    if (auto Said = Features.extract(featureName(F).str()))
+      Out.Accepted.set(F, Said.mapped());
+  if (!Features.empty())
+    return reject(P.field("features"), "expected only the features that the request lists");
+  for (FeatureGroup Group :
+       {FeatureGroup::Type, FeatureGroup::Combiner, FeatureGroup::Rank, FeatureGroup::Layout})
+    if ((Out.Accepted & FeatureSet::of(Group)).empty())
+      return reject(P.field("features"), "expected a type, a combiner, a rank and a layout");
+  return true;
+}
+
+static bool fromJSON(const json::Value &V, NamedFile &Out, json::Path P) {
+  json::ObjectMapper Fields(V, P);
+  if (!Fields || !Fields.map("name", Out.Name) || !Fields.map("text", Out.Contents) ||
+      !Fields.mapOptional("executable", Out.IsExecutable))
+    return false;
+  for (StringRef Part : llvm::split(Out.Name, '/'))
+    if (Part.empty() || Part.starts_with(".") || !isWord(Part, "._-"))
+      return reject(P.field("name"), "expected a plain relative path");
+  return true;
+}
+
+/// Runs `Read` on the fields of an answer.
+static llvm::Error readFields(const json::Value &Answer,
+                              llvm::function_ref<bool(json::ObjectMapper &, json::Path)> Read) {
+  json::Path::Root Root("answer");
+  json::ObjectMapper Fields(Answer, Root);
+  return Fields && Read(Fields, Root) ? llvm::Error::success() : Root.getError();
+}
+
+llvm::Error readGreeting(const json::Value &Answer) {
+  int Version = 0;
+  if (llvm::Error Failure = readFields(Answer, [&](json::ObjectMapper &Fields, json::Path) {
+        return Fields.map("protocol", Version);
+      }))
+    return Failure;
+  if (Version == ProtocolVersion)
+    return llvm::Error::success();
+  return llvm::createStringError("it speaks version %d of the protocol, and lanesmith version %d",
+                                 Version, ProtocolVersion);
+}
+
+llvm::Error readDescription(const json::Value &Answer, TargetChoice &Choice) {
+  return readFields(Answer, [&](json::ObjectMapper &Fields, json::Path P) {
+    if (!Fields.map("name", Choice.Name) || !Fields.map("version", Choice.Version) ||
+        !Fields.mapOptional("build", Choice.Build) || !Fields.map("routes", Choice.Routes) ||
+        !Fields.mapOptional("ptxas", Choice.Assemblers))
+      return false;
+    if (Choice.Name.empty() || !isWord(Choice.Name, "._-"))
+      return reject(P.field("name"), "expected letters, digits, '.', '_' and '-'");
+    return llvm::any_of(Choice.Routes, [](const Route &R) { return R.Weight > 0; }) ||
+           reject(P.field("routes"), "expected a route with some weight");
+  });
+}
+
+/// Each output must have room for its copies.
+static bool readCopies(const json::Value &Answer, lane::ProgramOp Program,
+                       std::vector<uint32_t> &Copies, json::Path P) {
+  const json::Value *Given = Answer.getAsObject()->get("copies");
+  if (!Given)
+    return true;
+  lane::MemoryPlan Plan(Program);
+  if (!Given->getAsArray() || Given->getAsArray()->size() != Plan.outputs().size())
+    return reject(P, "expected a count for each output");
+  for (auto [Count, Store] : llvm::zip_equal(*Given->getAsArray(), Plan.outputs().keys())) {
+    Layout L = Program.layoutOf(Store->getOperand(0).getType());
+    if (!readNumber(&Count, Copies.emplace_back(), 1, P))
+      return false;
+    if (Copies.back() * L.shape().size() > bit(L.map().inputBits()))
+      return reject(P, "expected no more copies than the output's layout holds");
+  }
+  return true;
+}
+
+llvm::Expected<std::variant<Executable, Problem>> readCompiled(const json::Value &Answer,
+                                                               lane::ProgramOp Program) {
+  std::variant<Executable, Problem> Result;
+  auto Read = [&](json::ObjectMapper &Fields, json::Path P) {
+    std::optional<std::string> Name;
+    if (!Fields.map("verdict", Name))
+      return false;
+    if (!Name) {
+      auto &Code = std::get<Executable>(Result);
+      return Fields.map("ptx", Code.Ptx) && Fields.map("kernels", Code.Kernels) &&
+             readCopies(Answer, Program, Code.Copies, P.field("copies"));
+    }
+    using enum Verdict;
+    Verdict Kind = parseVerdict(*Name).value_or(Pass);
+    if (!llvm::is_contained({CompileCrash, CompileError, Timeout, Refused, Unsupported}, Kind))
+      return reject(P.field("verdict"), "expected a verdict that a compiler can give");
+    std::string Summary, Log;
+    if (!Fields.map("summary", Summary) || !Fields.mapOptional("log", Log))
+      return false;
+    Result = problemFrom(Kind, Summary, Log);
+    return true;
+  };
+  if (llvm::Error Failure = readFields(Answer, Read))
+    return Failure;
+  return Result;
+}
+
+llvm::Expected<std::vector<NamedFile>> readAttachments(const json::Value &Answer) {
+  std::vector<NamedFile> Files;
+  if (llvm::Error Failure = readFields(Answer, [&](json::ObjectMapper &Fields, json::Path) {
+        return Fields.map("files", Files);
+      }))
+    return Failure;
+  return Files;
+}
+
+json::Value featureVocabulary() {
+  static constexpr std::array Groups = {"type", "combiner", "rank", "layout", "construct", "trait"};
+  json::Object Vocabulary;
+  for (Feature F : FeatureSet::all().members())
+    Vocabulary[featureName(F)] = Groups[static_cast<unsigned>(featureGroup(F))];
+  return Vocabulary;
+}
+
+Problem problemFrom(Verdict Kind, StringRef Summary, StringRef Log) {
+  constexpr size_t MostSummaryBytes = 300;
+  Log = Log.take_front(MaxLogBytes).rtrim();
+  return {Kind, json::fixUTF8(Summary.trim().split('\n').first.take_front(MostSummaryBytes)),
+          Log.empty() ? "" : json::fixUTF8(Log) + "\n"};
+}
+
+} // namespace lanesmith

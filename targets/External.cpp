@@ -1,0 +1,176 @@
+#include "targets/External.h"
+
+#include "ir/features/Detect.h"
+#include "process/Coprocess.h"
+#include "targets/Answers.h"
+#include "targets/ProgramJson.h"
+
+#include "llvm/Support/ScopedPrinter.h"
+
+using llvm::StringRef;
+namespace json = llvm::json;
+
+namespace lanesmith {
+
+using Status = Coprocess::Line::Status;
+using Compiled = std::variant<Executable, Problem>;
+
+/// A dying program's last words are usually the cause: an assertion, or an exception.
+static std::string withLastWords(const Coprocess::Line &End) {
+  StringRef Log = StringRef(End.Log).rtrim();
+  StringRef Last = Log.substr(Log.rfind('\n') + 1).trim();
+  return End.Text + (Last.empty() || End.State != Status::Died ? "" : ": " + Last.str());
+}
+
+static llvm::Expected<json::Value> parse(const Coprocess::Line &Answer) {
+  if (Answer.State != Status::Complete)
+    return llvm::createStringError("it ended with " + withLastWords(Answer));
+  // The parser recurses, and no answer is deep.
+  constexpr int MostNesting = 32;
+  int Depth = 0;
+  bool InString = false;
+  for (size_t I = 0; I < Answer.Text.size() && Depth <= MostNesting; ++I) {
+    const char C = Answer.Text[I];
+    InString ^= C == '"';
+    I += C == '\\';
+    Depth += InString ? 0 : (C == '[' || C == '{') - (C == ']' || C == '}');
+  }
+  if (Depth <= MostNesting)
+    if (std::optional<json::Value> Parsed = llvm::expectedToOptional(json::parse(Answer.Text)))
+      return std::move(*Parsed);
+  return llvm::createStringError("expected a line of JSON, found '" +
+                                 StringRef(Answer.Text).take_front(60) + "'");
+}
+
+namespace {
+/// Keeps the command running from one request to the next, and starts it again when it must.
+class Connection {
+public:
+  explicit Connection(ExternalCommand Command) : Command(std::move(Command)) {}
+
+  /// An error means that the command did not start.
+  llvm::Expected<Coprocess::Line> ask(json::Object Request) {
+    if (!Running || !Running->isIdle())
+      if (llvm::Error Failure = start())
+        return Failure;
+    Request["seconds"] = std::chrono::duration<double>(Command.Bounds.Time).count();
+    return Running->exchange(llvm::to_string(json::Value(std::move(Request))) + "\n",
+                             Command.Bounds.Time);
+  }
+
+  llvm::Expected<json::Value> askForJson(json::Object Request) {
+    llvm::Expected<Coprocess::Line> Answer = ask(std::move(Request));
+    return Answer ? parse(*Answer) : Answer.takeError();
+  }
+
+  /// After nonsense, nothing says that the next line belongs to the next request.
+  void drop() { Running.reset(); }
+
+private:
+  llvm::Error start() {
+    drop();
+    llvm::Expected<std::string> Folder = Command.Folder->freshSubfolder();
+    if (!Folder)
+      return Folder.takeError();
+    auto Started = Coprocess::start(Command.Words, *Folder, Command.Bounds.MemoryBytes);
+    if (!Started)
+      return Started.takeError();
+    llvm::Expected<json::Value> Greeting = parse(Started->exchange("", Command.Bounds.Time));
+    if (llvm::Error Failure = Greeting ? readGreeting(*Greeting) : Greeting.takeError())
+      return llvm::createStringError("the command did not start: " +
+                                     llvm::toString(std::move(Failure)));
+    Running.emplace(std::move(*Started));
+    return llvm::Error::success();
+  }
+
+  ExternalCommand Command;
+  std::optional<Coprocess> Running;
+};
+
+class External final : public Target {
+public:
+  External(ExternalCommand Command, std::vector<Route> Routes)
+      : Line(std::move(Command)), Routes(std::move(Routes)) {}
+
+  llvm::Expected<Compiled> compile(lane::ProgramOp Program) override {
+    if (std::optional<Problem> Refusal = refusalOf(Program))
+      return *Refusal;
+    Compiled First = compileOnce(Program);
+    const auto *Failure = std::get_if<Problem>(&First);
+    if (!Failure || (Failure->Kind != Verdict::CompileCrash && Failure->Kind != Verdict::Timeout))
+      return First;
+    // A busy machine is no bug, so a crash or a timeout counts only if it recurs.
+    Compiled Second = compileOnce(Program);
+    const auto *Again = std::get_if<Problem>(&Second);
+    if (Again && isFailure(Again->Kind) && Again->Kind != Failure->Kind)
+      return Problem{Verdict::Unsupported,
+                     "the compiler failed in two ways: " + Failure->Summary + ", then " +
+                         Again->Summary,
+                     Again->Detail};
+    return Second;
+  }
+
+  llvm::Expected<std::vector<NamedFile>> attachments(lane::ProgramOp Program) override {
+    if (refusalOf(Program))
+      return std::vector<NamedFile>();
+    llvm::Expected<json::Value> Answer =
+        Line.askForJson(json::Object{{"request", "attachments"},
+                                     {"program", programAsJson(Program)},
+                                     {"data", dataAsJson(Program)}});
+    auto Files = Answer ? readAttachments(*Answer) : Answer.takeError();
+    if (Files)
+      return Files;
+    // The finding stands without them.
+    Line.drop();
+    return std::vector<NamedFile>{
+        {"attachments.txt",
+         "The command gave no files: " + json::fixUTF8(llvm::toString(Files.takeError())) + "\n"}};
+  }
+
+private:
+  std::optional<Problem> refusalOf(lane::ProgramOp Program) const {
+    auto Way = llvm::find_if(Routes, [&](const Route &R) { return R.Name == routeOf(Program); });
+    if (Way == Routes.end())
+      return problemFrom(Verdict::Refused,
+                         "the target has no route '" + routeOf(Program).str() + "'", "");
+    if (FeatureSet Beyond = featuresOf(Program) & ~Way->Accepted; !Beyond.empty())
+      return Problem{Verdict::Refused, "the target does not accept " + Beyond.str()};
+    return std::nullopt;
+  }
+
+  Compiled compileOnce(lane::ProgramOp Program) {
+    auto Answer =
+        Line.ask(json::Object{{"request", "compile"}, {"program", programAsJson(Program)}});
+    if (!Answer)
+      return problemFrom(Verdict::Unsupported, llvm::toString(Answer.takeError()), "");
+    if (Answer->State == Status::Died || Answer->State == Status::TimedOut)
+      return problemFrom(Answer->State == Status::Died ? Verdict::CompileCrash : Verdict::Timeout,
+                         "the compiler ended with " + withLastWords(*Answer), Answer->Log);
+    llvm::Expected<json::Value> Parsed = parse(*Answer);
+    llvm::Expected<Compiled> Result = Parsed ? readCompiled(*Parsed, Program) : Parsed.takeError();
+    if (Result)
+      return std::move(*Result);
+    Line.drop();
+    return problemFrom(Verdict::Unsupported,
+                       "the command broke the protocol: " + llvm::toString(Result.takeError()),
+                       Answer->Log);
+  }
+
+  Connection Line;
+  std::vector<Route> Routes;
+};
+} // namespace
+
+llvm::Expected<TargetChoice> externalTarget(const ExternalCommand &Command) {
+  llvm::Expected<json::Value> Answer = Connection(Command).askForJson(
+      json::Object{{"request", "describe"}, {"features", featureVocabulary()}});
+  TargetChoice Choice;
+  if (llvm::Error Failure = Answer ? readDescription(*Answer, Choice) : Answer.takeError())
+    return Failure;
+  Choice.Make = [Command, Routes = Choice.Routes] {
+    return std::make_unique<External>(Command, Routes);
+  };
+  return Choice;
+}
+
+} // namespace lanesmith

@@ -1,0 +1,189 @@
+#include "targets/ProgramJson.h"
+
+#include "ir/dialect/CallGraph.h"
+#include "ir/dialect/Combiner.h"
+#include "ir/dialect/MemoryPlan.h"
+#include "ir/features/Route.h"
+#include "ir/interpreter/Interpreter.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+using namespace mlir;
+namespace json = llvm::json;
+
+namespace lanesmith {
+
+namespace {
+class Writer {
+public:
+  explicit Writer(lane::ProgramOp Program) : Program(Program), Plan(Program) {}
+
+  json::Value program();
+
+private:
+  json::Value type(Type T);
+  json::Array values(ValueRange Values);
+  json::Value block(Block &Body);
+  json::Object attributes(Operation *Op);
+
+  lane::ProgramOp Program;
+  lane::MemoryPlan Plan;
+  llvm::MapVector<Type, unsigned> Types;
+  llvm::DenseMap<Value, unsigned> Numbers;
+  json::Array TypesOfValues;
+};
+} // namespace
+
+json::Value Writer::type(Type T) {
+  if (auto Buffer = dyn_cast<lane::BufferType>(T))
+    return json::Object{{"kind", "buffer"},
+                        {"element", llvm::to_string(Buffer.getElementType())},
+                        {"shape", json::Array(Buffer.getShape())},
+                        {"space", stringifySpace(Buffer.getSpace())},
+                        {"volatile", Buffer.getIsVolatile()}};
+  if (!isa<RankedTensorType>(T))
+    return json::Object{{"kind", "scalar"}, {"element", llvm::to_string(T)}};
+  Layout L = Program.layoutOf(T);
+  json::Object Levels;
+  for (Level At : AllLevels) {
+    json::Array Bases;
+    for (Bits Basis : L[At])
+      Bases.push_back(json::Array(L.shape().coordinates(Basis)));
+    Levels[levelName(At)] = std::move(Bases);
+  }
+  return json::Object{{"kind", "tensor"},
+                      {"element", llvm::to_string(getElementTypeOrSelf(T))},
+                      {"shape", json::Array(L.shape().extents())},
+                      {"layout", std::move(Levels)}};
+}
+
+json::Array Writer::values(ValueRange Values) {
+  json::Array Result;
+  for (Value V : Values) {
+    auto [Known, IsNew] = Numbers.try_emplace(V, Numbers.size());
+    if (IsNew)
+      TypesOfValues.push_back(Types.try_emplace(V.getType(), Types.size()).first->second);
+    Result.push_back(Known->second);
+  }
+  return Result;
+}
+
+static uint64_t bitsOf(arith::ConstantOp Constant) {
+  Attribute Number = Constant.getValue();
+  if (auto Dense = dyn_cast<DenseElementsAttr>(Number))
+    Number = Dense.getSplatValue<Attribute>();
+  if (auto Float = dyn_cast<FloatAttr>(Number))
+    return Float.getValue().bitcastToAPInt().getZExtValue();
+  return cast<IntegerAttr>(Number).getValue().getZExtValue();
+}
+
+static json::Object attributesOf(lane::ReduceOp Reduce) {
+  json::Array Names;
+  for (lane::Combiner C : lane::matchCombiner(Reduce.getCombiner()).value_or(lane::Combiners()))
+    Names.push_back(stringifyCombiner(C));
+  return json::Object{{"axis", Reduce.getAxis()},
+                      {"extent", Reduce.getExtent()},
+                      {"allreduce", Reduce.getAllreduce()},
+                      {"combiners", std::move(Names)}};
+}
+
+json::Object Writer::attributes(Operation *Op) {
+  auto Place = [&](const llvm::MapVector<Operation *, uint64_t> &Offsets) {
+    auto Found = Offsets.find(Op);
+    return json::Object{{"number", Found - Offsets.begin()}, {"offset", Found->second}};
+  };
+  return llvm::TypeSwitch<Operation *, json::Object>(Op)
+      .Case([&](lane::LoadOp) { return Place(Plan.inputs()); })
+      .Case([&](lane::StoreOp) { return Place(Plan.outputs()); })
+      .Case([](lane::ReduceOp Reduce) { return attributesOf(Reduce); })
+      .Case<lane::IotaOp, lane::BroadcastOp>(
+          [](auto Own) { return json::Object{{"axis", Own.getAxis()}}; })
+      .Case<lane::SliceOp, lane::ViewOp>(
+          [](auto Own) { return json::Object{{"offset", Own.getOffset()}}; })
+      .Case([&](lane::TemporaryOp Own) {
+        return json::Object{{"name", json::fixUTF8(Own.getName())}, {"offset", Plan.offsetOf(Own)}};
+      })
+      .Case([&](lane::RecordOp Own) {
+        return json::Object{{"name", json::fixUTF8(Own.getName())},
+                            {"edge", stringifyEdge(Own.getEdge())}};
+      })
+      .Case([](arith::ConstantOp Own) { return json::Object{{"bits", bitsOf(Own)}}; })
+      .Case<arith::CmpIOp, arith::CmpFOp>([](auto Own) {
+        return json::Object{{"predicate", arith::stringifyEnum(Own.getPredicate())}};
+      })
+      .Case([](func::CallOp Own) { return json::Object{{"callee", Own.getCallee()}}; })
+      .Case([](scf::ForOp Own) { return json::Object{{"trips", lane::tripCount(Own)}}; })
+      .Default([](Operation *) { return json::Object(); });
+}
+
+json::Value Writer::block(Block &Body) {
+  json::Array Arguments = values(Body.getArguments()), Ops;
+  for (Operation &Op : Body.without_terminator()) {
+    json::Object Entry = attributes(&Op);
+    Entry["op"] = Op.getName().stripDialect();
+    Entry["operands"] = values(Op.getOperands());
+    Entry["results"] = values(Op.getResults());
+    json::Array Blocks;
+    for (Region &Inner : Op.getRegions())
+      for (Block &Each : Inner)
+        Blocks.push_back(block(Each));
+    Entry["blocks"] = std::move(Blocks);
+    Ops.push_back(std::move(Entry));
+  }
+  return json::Object{{"arguments", std::move(Arguments)},
+                      {"ops", std::move(Ops)},
+                      {"results", values(Body.getTerminator()->getOperands())}};
+}
+
+json::Value Writer::program() {
+  json::Array Functions, Kernels, TypeTable;
+  lane::CallGraph Graph(Program);
+  for (func::FuncOp Function : Graph.calleesFirst())
+    Functions.push_back(
+        json::Object{{"name", Function.getName()}, {"body", block(Function.front())}});
+  for (func::FuncOp Kernel : Program.getKernels())
+    Kernels.push_back(Kernel.getName());
+  for (Type T : Types.keys())
+    TypeTable.push_back(type(T));
+  return json::Object{{"version", Program.getVersion()},
+                      {"route", json::fixUTF8(routeOf(Program))},
+                      {"arch", stringifyArch(Program.getArch())},
+                      {"warps", Program.getWarps()},
+                      {"ctas", Program.getCtas()},
+                      {"arena", Program.getArena()},
+                      {"types", std::move(TypeTable)},
+                      {"values", std::move(TypesOfValues)},
+                      {"functions", std::move(Functions)},
+                      {"kernels", std::move(Kernels)}};
+}
+
+json::Value programAsJson(lane::ProgramOp Program) { return Writer(Program).program(); }
+
+static json::Value tensorAsJson(const TensorRef &Values) {
+  if (!Values)
+    return nullptr;
+  json::Array Patterns, Inexact;
+  for (auto [Index, E] : llvm::enumerate(Values->Elements)) {
+    Patterns.push_back(E.Value);
+    if (auto Sum = Values->Inexact.find(Index); Sum != Values->Inexact.end())
+      Inexact.push_back(json::Array{Index, static_cast<double>(Sum->second.Center),
+                                    static_cast<double>(Sum->second.Radius)});
+  }
+  return json::Object{{"bits", std::move(Patterns)}, {"inexact", std::move(Inexact)}};
+}
+
+json::Value dataAsJson(lane::ProgramOp Program) {
+  std::optional<Expectation> Wanted = llvm::expectedToOptional(interpret(Program));
+  if (!Wanted)
+    return nullptr;
+  lane::MemoryPlan Plan(Program);
+  json::Array Inputs, Outputs;
+  for (Operation *Load : Plan.inputs().keys())
+    Inputs.push_back(tensorAsJson(Wanted->Inputs.lookup(Load)));
+  for (Operation *Store : Plan.outputs().keys())
+    Outputs.push_back(tensorAsJson(Wanted->Outputs.lookup(Store)));
+  return json::Object{{"inputs", std::move(Inputs)}, {"outputs", std::move(Outputs)}};
+}
+
+} // namespace lanesmith

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ir/dialect/Lane.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace lanesmith {
+
+/// A verified case, for compilers outside this process. docs/protocol.md has the form.
+llvm::json::Value programAsJson(lane::ProgramOp Program);
+
+/// The values of its inputs, and those that its outputs must have. Null if the interpreter cannot
+/// certify it.
+llvm::json::Value dataAsJson(lane::ProgramOp Program);
+
+} // namespace lanesmith

@@ -1,0 +1,64 @@
+"""What an adapter tells lanesmith. The fields are those of the protocol."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Dim3 = tuple[int, int, int]
+Verdict = Literal["compile-crash", "compile-error", "timeout", "refused", "unsupported"]
+
+
+@dataclass
+class Route:
+    """A way into the compiler. It accepts a trait unless it says no, and the rest if it says yes."""
+
+    features: dict[str, bool]
+    name: str = ""
+    weight: int = 1
+
+
+@dataclass
+class Description:
+    name: str
+    version: str
+    routes: list[Route]
+    build: str = ""
+    ptxas: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Pointer:
+    buffer: Literal["input", "output", "temporaries", "profile"]
+    offset: int = 0
+
+
+@dataclass
+class Kernel:
+    entry: str
+    block: Dim3
+    arguments: list[Pointer | bytes]
+    grid: Dim3 = (1, 1, 1)
+    cluster: Dim3 = (1, 1, 1)
+    shared: int = 0
+
+
+@dataclass
+class Compiled:
+    ptx: str
+    kernels: list[Kernel]
+    # How many row-major copies of each output are stored; None for a slot for every register.
+    copies: list[int] | None = None
+
+
+@dataclass
+class File:
+    name: str
+    text: str
+    executable: bool = False
+
+
+class Failure(Exception):
+    """Raised instead of giving PTX. Any other exception is a fault of the adapter."""
+
+    def __init__(self, verdict: Verdict, summary: str, log: str = "") -> None:
+        super().__init__(verdict, summary, log)
+        self.verdict, self.summary, self.log = verdict, summary, log

@@ -1,0 +1,109 @@
+"""Runs Triton's own stages as `triton.compile` does, but with no cache and no ptxas."""
+
+import linecache
+import re
+import sys
+import types
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from triton._C.libtriton import ir
+from triton.backends.compiler import GPUTarget
+from triton.compiler.compiler import ASTSource, IRSource, make_backend
+
+from lanesmith_adapter import Compiled, Failure, Kernel, Pointer
+
+from .source import KERNEL, Source
+
+SHARED_BYTES = {"sm_80": 163 << 10, "sm_90": 227 << 10, "sm_100": 227 << 10}
+# A kernel has 4 KiB of parameters.
+MOST_POINTERS = 500
+OP_NAME = re.compile(r'\b(?:tt|ttg|arith|scf|tl|gl)\.(?!u?int|b?float|ptr|memdesc|slice)[\w.]+')
+
+
+def _python_source(source: Source, file_name: str) -> Any:
+    # Triton reads a function's text through linecache.
+    linecache.cache[file_name] = (0, None, source.text.splitlines(keepends=True), file_name)
+    module = sys.modules["kernel"] = types.ModuleType("kernel")
+    exec(compile(source.text, file_name, "exec"), module.__dict__)
+    pointers = source.parameters
+    signature = {p.name: "*" + re.sub("^f", "fp", p.element) for p in pointers}
+    aligned = {(index,): [["tt.divisibility", 16]] for index in range(len(pointers))}
+    kind = ASTSource
+    if source.language == "gluon":
+        from triton.experimental.gluon._runtime import GluonASTSource as kind
+    return kind(getattr(module, KERNEL), signature, attrs=aligned)
+
+
+def _front_end(source: Source, target: Any, backend: Any, options: Any) -> tuple[Any, Any]:
+    """Triton's view of the source, and its first module."""
+    context = ir.context()
+    if source.language == "ttgir":
+        Path(source.file_name).write_text(source.text)
+        try:
+            start = IRSource(source.file_name, context, backend)
+        except RuntimeError as error:
+            raise Failure("refused", "Triton's verifier rejects the TTGIR") from error
+    else:
+        ir.load_dialects(context)
+        backend.load_dialects(context)
+        start = _python_source(source, source.file_name)
+    functions = backend.get_codegen_implementation(options)
+    module = start.make_ir(target, options, functions, backend.get_module_map(), context)
+    module.context = context
+    return start, module
+
+
+def _name_places(ptx: str, source: Source) -> str:
+    """Gives each op's name to its file, so that a race names the two ops and not just two lines."""
+    own = re.search(rf'^\s*\.file\s+(\d+)\s+"[^"]*{source.file_name}"', ptx, re.MULTILINE)
+    if not own:
+        return ptx
+    lines, files, first = source.text.splitlines(), dict[str, int](), ptx.count(".file") + 1
+
+    def rename(place: re.Match[str]) -> str:
+        number = int(place[2])
+        op = OP_NAME.search(lines[number - 1]) if 0 < number <= len(lines) else None
+        if not op:
+            return place[0]
+        return f"{place[1]}{files.setdefault(op[0], first + len(files))} {number} "
+
+    ptx = re.sub(rf"(\.loc\s+){own[1]} (\d+) ", rename, ptx)
+    return ptx + "".join(f'.file {n} "{op} at {source.file_name}"\n' for op, n in files.items())
+
+
+def compile_source(source: Source, keep: Callable[[str, Any], object] | None = None) -> Compiled:
+    """Writes into the current folder. `keep` sees the result of each stage."""
+    program = source.program
+    if len(source.parameters) > MOST_POINTERS:
+        raise Failure("unsupported", f"the case has more than {MOST_POINTERS} loads and stores")
+    target = GPUTarget("cuda", int(program.arch[3:]), 32)
+    backend = make_backend(target)
+    options = backend.parse_options({"num_warps": program.warps, "num_ctas": program.ctas})
+    start, module = _front_end(source, target, backend, options)
+
+    stages: dict[str, Callable[[Any, dict[str, Any]], Any]] = {}
+    backend.add_stages(stages, options, start.language)
+    names = list(stages)
+    metadata = {"target": target, **vars(options)}
+    first = names.index(start.ext) + (source.language == "ttgir")
+    for name in names[first : names.index("ptx") + 1]:
+        try:
+            module = stages[name](module, metadata)
+        except RuntimeError as error:
+            raise Failure("compile-error", f"{error} in the stage '{name}'") from error
+        if keep:
+            keep(name, module)
+
+    if (shared := metadata["shared"]) > (limit := SHARED_BYTES[program.arch]):
+        summary = f"the kernel needs {shared} bytes of shared memory, and {program.arch} has {limit}"
+        raise Failure("unsupported", summary)
+    if metadata.get("global_scratch_size") or metadata.get("profile_scratch_size"):
+        raise Failure("unsupported", "the kernel needs scratch in global memory")
+    # Triton appends the pointers to that scratch.
+    arguments: list[Pointer | bytes] = [*(p.pointer for p in source.parameters), bytes(8), bytes(8)]
+    cluster, block = (program.ctas, 1, 1), (32 * metadata["num_warps"], 1, 1)
+    kernel = Kernel(metadata["name"], block, arguments, cluster, cluster, shared)
+    copies = [stored.shape[0] for stored in source.stored().values()]
+    return Compiled(_name_places(module, source), [kernel], copies)

@@ -1,0 +1,78 @@
+"""Finds out what the installed Triton accepts, by compiling a small program for each doubt."""
+
+import itertools
+from typing import Any
+
+from lanesmith_adapter import Block, Layout, Op, Program, Type, Value
+
+from .routes import GLUON, LANGUAGE, TTGIR
+
+# What every release has had, and what the adapter spells with it.
+COMMON = """i1 i8 i16 i32 i64 f16 bf16 f32 f64 add mul min max and or xor argmin argmax
+    rank-1 rank-2 rank-3 rank-4 blocked tuples partial inexact-sums special-floats broadcast
+    elementwise casts loops branches"""
+WITH_LAYOUTS = f"{COMMON} mma scrambled convert"
+CERTAIN = {TTGIR: WITH_LAYOUTS.split(), GLUON: WITH_LAYOUTS.split(), LANGUAGE: COMMON.split()}
+
+# A probe runs only if those that it builds on have passed. Without the first there is no route.
+BASIC = "add"
+NEEDS = {
+    BASIC: [],
+    "calls": [],
+    "tensor-calls": ["calls"],
+    "buffers": [],
+    "buffer-calls": ["calls", "buffers"],
+    "clusters": [],
+    "cross-cta": ["clusters"],
+    "convert-in-cluster": ["clusters"],
+}
+# Plain Triton has no buffers, and chooses its own layouts.
+NOT_IN_LANGUAGE = ("buffers", "buffer-calls", "convert-in-cluster")
+
+
+def _tensor(lanes: list[int], block: list[int]) -> Type:
+    size = 2 * max(lanes + block)
+    lane, blocks = tuple((step,) for step in lanes), tuple((step,) for step in block)
+    return Type("i32", (size,), layout=Layout((), lane, (), blocks))
+
+
+def probe(feature: str) -> Program:
+    """The least program with the feature: a load, the op in question, and a store."""
+    numbers = itertools.count()
+    ops: list[Op] = []
+    functions: dict[str, Block] = {}
+
+    def value(type_: Type) -> Value:
+        return Value(next(numbers), type_)
+
+    def add(name: str, result: Type, *operands: Value, **attributes: Any) -> Value:
+        ops.append(Op(name, list(operands), [value(result)], attributes))
+        return ops[-1].results[0]
+
+    block = [32] if "clusters" in (feature, *NEEDS[feature]) else []
+    tensor = _tensor([1, 2, 4, 8, 16], block)
+    x = add("load", tensor, number=0, offset=0)
+    if feature in (BASIC, "cross-cta"):
+        scalar = Type("i32", layout=Layout((), ((),) * 5, (), ((),) * len(block)))
+        x = add("reduce", scalar, x, axis=0, extent=tensor.size, combiners=["addi"])
+        left, right, total = value(scalar), value(scalar), value(scalar)
+        ops[-1].blocks = [Block([Op("addi", [left, right], [total])], [left, right], [total])]
+    elif feature == "convert-in-cluster":
+        x = add("convert", _tensor([32, 2, 4, 8, 16], [1]), x)
+    elif feature == "tensor-calls":
+        argument = value(tensor)
+        functions["f"] = Block([], [argument], [argument])
+        x = add("call", tensor, x, callee="f")
+    elif "buffers" in (feature, *NEEDS[feature]):
+        buffer = add("alloc", Type("i32", tensor.shape, "buffer", space="shared"))
+        ops.append(Op("write", [x, buffer]))
+        if feature == "buffer-calls":
+            argument = value(buffer.type)
+            functions["f"] = Block([Op("read", [argument], [value(tensor)])], [argument])
+            ops.append(Op("call", [buffer], attributes={"callee": "f"}))
+        x = add("read", tensor, buffer)
+    ops.append(Op("store", [x], attributes={"number": 0, "offset": 0}))
+    if feature == "calls":
+        functions["f"], ops = Block(ops), [Op("call", attributes={"callee": "f"})]
+    functions["main"] = Block(ops)
+    return Program(functions, ["main"], ctas=1 << len(block))

@@ -1,0 +1,17 @@
+"""The ways into Triton."""
+
+from lanesmith_adapter import Program
+
+from .python import print_python
+from .simplify import simplify
+from .source import Source
+from .ttgir import print_ttgir
+
+TTGIR, LANGUAGE, GLUON = "", "language", "gluon"
+# Gluon adds little to TTGIR in a campaign. It is there for exports, and to check them.
+WEIGHTS = {TTGIR: 4, LANGUAGE: 1, GLUON: 0}
+
+
+def source_of(program: Program, route: str) -> Source:
+    simple = simplify(program, with_layouts=route != LANGUAGE)
+    return print_ttgir(simple) if route == TTGIR else print_python(simple, gluon=route == GLUON)
