@@ -1,6 +1,6 @@
 lanesmith_library(compiler
   SOURCES
-    Compiler.cpp Faults.cpp Pipeline.cpp
+    Compiler.cpp EdgeCounters.cpp Faults.cpp Pipeline.cpp
     backend/Distribute.cpp backend/Nvptx.cpp backend/ToLlvm.cpp
     convert/LowerConvert.cpp convert/Shuffles.cpp convert/Swizzle.cpp
     emit/Access.cpp emit/Emitter.cpp emit/Hardware.cpp
@@ -14,6 +14,12 @@ lanesmith_library(compiler
     MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRLLVMToLLVMIRTranslation MLIRNVVMToLLVMIRTranslation
     MLIRPass MLIRSCFToControlFlow MLIRTransforms)
 lanesmith_use_mlir_headers(lanesmith_compiler)
+
+# The edges that guide a campaign. Counting them costs so little that every executable links this
+# one copy, which saves compiling the library twice.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  target_compile_options(lanesmith_compiler PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
+endif()
 
 option(LANESMITH_COVERAGE "Count the lines of the reference compiler that run" OFF)
 if(LANESMITH_COVERAGE)

@@ -1,3 +1,4 @@
+#include "compiler/Choice.h"
 #include "compiler/Passes.h"
 #include "compiler/convert/Shuffles.h"
 #include "compiler/convert/Swizzle.h"
@@ -41,9 +42,10 @@ static void allocateScratch(Emitter &E, MutableArrayRef<Member> Members, const F
   }
 }
 
-static void convertThroughSharedMemory(Emitter &E, MutableArrayRef<Registers> Operands,
-                                       const Layout &From, const Layout &To,
-                                       const FaultSet &Faults) {
+/// Returns how many repetitions it takes.
+static unsigned convertThroughSharedMemory(Emitter &E, MutableArrayRef<Registers> Operands,
+                                           const Layout &From, const Layout &To,
+                                           const FaultSet &Faults) {
   SmallVector<Member, 2> Members;
   unsigned Repetitions = 0;
   for (Registers &Values : Operands) {
@@ -64,6 +66,7 @@ static void convertThroughSharedMemory(Emitter &E, MutableArrayRef<Registers> Op
         for (auto [I, V] : llvm::enumerate(gather(E, M.Scratch, Load.Pattern)))
           Results[sumOf(Load.Moved, I) ^ sumOf(Load.Repetitions, Repetition)] = V;
   }
+  return Repetitions;
 }
 
 LogicalResult lowerConvert(lane::ProgramOp Program, const FaultSet &Faults) {
@@ -74,11 +77,13 @@ LogicalResult lowerConvert(lane::ProgramOp Program, const FaultSet &Faults) {
     auto Operands = llvm::map_to_vector(Convert.getInputs(), [&](Value Input) {
       return rebase(E.unpack(Input), Held[Level::Register], From[Level::Register]);
     });
-    if (std::optional<ShufflePlan> Plan = ShufflePlan::find(From, To))
+    if (std::optional<ShufflePlan> Plan = ShufflePlan::find(From, To)) {
       for (Registers &Values : Operands)
         Values = Plan->emit(E, Values);
-    else
-      convertThroughSharedMemory(E, Operands, From, To, Faults);
+      Choice::report(Convert, "shuffles");
+    } else {
+      Choice::report(Convert, "scratch", convertThroughSharedMemory(E, Operands, From, To, Faults));
+    }
     for (auto [Result, Values] : llvm::zip_equal(Convert.getResults(), Operands))
       Result.replaceAllUsesWith(
           E.pack(Result.getType(), rebase(Values, To[Level::Register], Wanted[Level::Register])));

@@ -1,5 +1,6 @@
 // A forward dataflow over the accesses that no barrier has yet ordered for the whole cluster.
 
+#include "compiler/Choice.h"
 #include "compiler/Passes.h"
 #include "compiler/memory/Footprint.h"
 #include "ir/dialect/CallGraph.h"
@@ -114,6 +115,7 @@ void BarrierInserter::guard(Operation *Op, ArrayRef<Pending> Upcoming, FlowState
     lane::BarrierOp::create(B, Needed);
     passBarrier(Needed, State);
   }
+  Choice::report(Op, "barrier", static_cast<unsigned>(Needed));
   for (const Pending &Next : Upcoming)
     if (Scope Ordered = std::max(State.Passed, Next.Ordered); Ordered < Whole)
       Entry.add({Next.Access, Ordered});

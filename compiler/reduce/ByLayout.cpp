@@ -1,6 +1,7 @@
 // The strategy that follows the layout: registers, then lanes, then rounds that bring the rest of
 // the axis into the lanes by a layout conversion.
 
+#include "compiler/Choice.h"
 #include "compiler/emit/Hardware.h"
 #include "compiler/reduce/Partial.h"
 #include "ir/dialect/Forms.h"
@@ -96,12 +97,14 @@ void reduceByLayout(Partial &State) {
   State.padWithIdentity();
   reduceRegisters(State);
   reduceLanes(State);
-  while (State.axisMask()) {
+  unsigned Rounds = 0;
+  for (; State.axisMask(); ++Rounds) {
     State.convertTo(axisIntoLanes(State));
     reduceLanes(State);
     if (State.Faults.has(Fault::SecondRoundSkipped))
       break;
   }
+  Choice::report(State.Reduce, "rounds", Rounds);
 }
 
 } // namespace lanesmith::compiler
