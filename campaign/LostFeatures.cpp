@@ -46,7 +46,9 @@ llvm::Error Campaign::fileLostFeatures(const Route &Before, StringRef Who) {
   Deposit Filed{(KeyPrefix + Lost.str() + ":" + Before.Name).str(),
                 "the compiler no longer accepts " + Lost.str() +
                     (Before.Name.empty() ? "" : " by way of " + Before.Name),
-                "", "lost feature", Lost.empty() ? std::nullopt : caseWith(Lost, Wanted)};
+                "",
+                {},
+                Lost.empty() ? std::nullopt : caseWith(Lost, Wanted)};
   if (!Filed.Case)
     return llvm::Error::success();
   Filed.Case->Evidence = (Who + " accepted these features, and this build fails their probes;\n"

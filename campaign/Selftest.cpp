@@ -36,8 +36,8 @@ llvm::Expected<FaultTrial> tryFault(llvm::StringRef Name, const StreamOptions &O
   llvm::Expected<JudgePool &> Judges = Programs.idleWorkers(Never);
   if (!Judges)
     return Judges.takeError();
-  llvm::Expected<Reduction> Small =
-      shrinkFailure({*Judges}, Hit->Text, Symptom::allOf(Hit->Result.Problems).front());
+  Symptom Held = Symptom::allOf(Hit->Result.Problems).front();
+  llvm::Expected<Reduction> Small = shrinkFailure({*Judges}, Hit->Text, Held);
   if (!Small)
     return Small.takeError();
   if (llvm::Error FalseAlarm = expectPassWithoutFault(Name, Small->Text))

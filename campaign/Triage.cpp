@@ -44,15 +44,18 @@ Triage::reduceAndFile(Bench Workers, const Suspicion &Case,
                       llvm::function_ref<void()> BeforeFiling) {
   Workers.Baseline = Case.IsRegression ? Workers.Baseline : nullptr;
   Stopwatch Watch;
-  llvm::Expected<Reduction> Small = shrinkFailure(Workers, Case.Failure.Text, Case.ToHold);
+  Symptom Held = Case.ToHold;
+  llvm::Expected<Reduction> Small = shrinkFailure(Workers, Case.Failure.Text, Held);
   Book.Counts.Seconds[Stage::Reduce] += Watch.seconds() * Workers.Judges.size();
   if (!Small)
     return Small.takeError();
   if (Workers.ShouldStop())
     return std::nullopt;
 
-  Deposit Filed{keyOf(Case.ToHold, Small->Needs), titleOf(Case.ToHold, Small->Needs),
-                Small->Needs.essence().str(), Case.ToHold.str()};
+  Deposit Filed{keyOf(Held, Small->Needs),
+                titleOf(Held, Small->Needs),
+                Small->Needs.essence().str(),
+                {Case.ToHold.str(), Held.str()}};
   Filed.Refines = Case.Refines;
   Filed.Sighting.Hits = Case.Hits;
   const Finding *Known = Book.withKey(Filed.Key);
@@ -65,13 +68,9 @@ Triage::reduceAndFile(Bench Workers, const Suspicion &Case,
     Filed.Case = recordOf(Case.Failure, *Small, **Seen);
     Filed.Case->PassesOn = Case.IsRegression ? BaselineName : "";
     Filed.Files = std::move((*Seen)->Files);
-    std::vector<Symptom> Shown = Symptom::allOf((*Seen)->Problems);
-    if (Shown.empty()) {
+    if (!isFailure(Filed.Case->Kind)) {
       Filed.Case->Kind = Case.ToHold.Kind;
       Filed.Case->Evidence = "It did not fail on its last run, so it fails only now and then.\n";
-    } else if (Shown.front().Kind == Case.ToHold.Kind) {
-      // A race between lanes may have become one between warps.
-      Filed.Title = titleOf(Shown.front(), Small->Needs);
     }
   }
   BeforeFiling();
@@ -85,7 +84,9 @@ llvm::Expected<int64_t> Triage::fileUnreduced(const Suspicion &Case, const Judge
   if (!Program)
     return Program.takeError();
   Deposit Filed{llvm::formatv("unreduced {0} {1}", Book.Record.Seed, Case.Failure.Index),
-                Case.ToHold.str() + ", not yet reduced", "", Case.ToHold.str(),
+                Case.ToHold.str() + ", not yet reduced",
+                "",
+                {},
                 recordOf(Case.Failure, {Case.Failure.Text, lane::sizeOf(**Program)}, Seen)};
   Filed.Case->IsMinimal = false;
   Filed.Case->PassesOn = Case.IsRegression ? BaselineName : "";

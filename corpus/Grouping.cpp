@@ -74,9 +74,8 @@ std::vector<const Finding *> lookalikes(llvm::ArrayRef<Finding> Findings, String
 }
 
 /// Null if none explains it.
-static llvm::Expected<const Finding *> explain(const Bench &Workers,
-                                               llvm::ArrayRef<Finding> Findings, Suspect &Failure,
-                                               const Symptom &Shown) {
+static llvm::Expected<const Finding *>
+explain(const Bench &Workers, llvm::ArrayRef<Finding> Findings, Suspect &Failure, Symptom Shown) {
   std::vector<const Finding *> Alike;
   std::vector<std::string> Isolated;
   for (const Finding &F : Findings) {

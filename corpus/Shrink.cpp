@@ -18,32 +18,34 @@ llvm::Expected<std::optional<Judgement>> Bench::judge(JudgePool &Pool, llvm::Str
   return Result;
 }
 
-llvm::Expected<std::optional<size_t>> Bench::firstShowing(const Symptom &Sought,
+llvm::Expected<std::optional<size_t>> Bench::firstShowing(Symptom &Sought,
                                                           llvm::ArrayRef<std::string> Cases) const {
   const Extras Extra{.Assemble = Sought.Kind == Verdict::CompileError};
   std::vector<Job> Jobs;
   for (const std::string &Case : Cases)
     Jobs.push_back(jobFor(Case, Extra));
-  std::vector<size_t> Showing;
+  std::vector<std::pair<size_t, Symptom>> Showing;
   auto Take = [&](size_t I, const Ruling &R) {
-    if (Sought.showsIn(R.Result.Problems))
-      Showing.push_back(I);
+    if (std::optional<Symptom> Shown = Sought.shownIn(R.Result.Problems))
+      Showing.emplace_back(I, std::move(*Shown));
   };
   if (llvm::Error Broken = Judges.judgeAll(Jobs, Take, ShouldStop))
     return Broken;
-  for (size_t I : Showing) {
+  for (auto &[I, Shown] : Showing) {
     std::optional<Judgement> Before = Judgement();
     if (llvm::Error Broken =
             Baseline ? judge(*Baseline, Cases[I], Extra).moveInto(Before) : llvm::Error::success())
       return Broken;
-    if (Before && Before->verdict() == Verdict::Pass)
+    if (Before && Before->verdict() == Verdict::Pass) {
+      Sought = std::move(Shown);
       return I;
+    }
   }
   return std::nullopt;
 }
 
-llvm::Expected<Reduction> shrinkFailure(const Bench &Workers, llvm::StringRef Text,
-                                        const Symptom &Held, Predicate::Listener Improved) {
+llvm::Expected<Reduction> shrinkFailure(const Bench &Workers, llvm::StringRef Text, Symptom &Held,
+                                        Predicate::Listener Improved) {
   return reduceCase(
       Text,
       {[&](llvm::ArrayRef<std::string> Cases) { return Workers.firstShowing(Held, Cases); },

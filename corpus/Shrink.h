@@ -11,8 +11,9 @@ struct Bench {
   /// None if told to stop first.
   llvm::Expected<std::optional<Judgement>> judge(JudgePool &Pool, llvm::StringRef Case,
                                                  Extras Extra) const;
-  /// The first of `Cases` that shows the symptom and, if there is a baseline, passes there.
-  llvm::Expected<std::optional<size_t>> firstShowing(const Symptom &Sought,
+  /// The first of `Cases` that shows the symptom and, if there is a baseline, passes there. The
+  /// symptom becomes the one that shows there.
+  llvm::Expected<std::optional<size_t>> firstShowing(Symptom &Sought,
                                                      llvm::ArrayRef<std::string> Cases) const;
 
   JudgePool &Judges;
@@ -22,8 +23,7 @@ struct Bench {
 };
 
 /// Reduces a case for as long as it shows the symptom, to the traits that it cannot do without.
-llvm::Expected<Reduction> shrinkFailure(const Bench &Workers, llvm::StringRef Text,
-                                        const Symptom &Held,
+llvm::Expected<Reduction> shrinkFailure(const Bench &Workers, llvm::StringRef Text, Symptom &Held,
                                         Predicate::Listener Improved = nullptr);
 
 } // namespace lanesmith

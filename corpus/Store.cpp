@@ -98,7 +98,8 @@ int64_t Store::deposit(const CampaignRecord &C, const Deposit &D) {
                    {D.Refines, C.Target, D.Key, D.Title, D.Traits});
     Db.run("INSERT INTO keys VALUES (?, ?, ?)", {C.Target, D.Key, Id});
   }
-  Db.run("INSERT OR IGNORE INTO symptoms VALUES (?, ?)", {Id, D.Symptom});
+  for (const std::string &Symptom : D.Symptoms)
+    Db.run("INSERT OR IGNORE INTO symptoms VALUES (?, ?)", {Id, Symptom});
   if (const std::optional<CaseRecord> &Case = D.Case) {
     Db.run("UPDATE findings SET title = ?, traits = ? WHERE id = ?", {D.Title, D.Traits, Id});
     Db.run("INSERT OR REPLACE INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

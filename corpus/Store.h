@@ -24,7 +24,8 @@ struct Checkpoint {
 
 /// A reduced failure, for the finding with its key.
 struct Deposit {
-  std::string Key, Title, Traits, Symptom;
+  std::string Key, Title, Traits;
+  std::vector<std::string> Symptoms;
   /// Unless the finding keeps the case that it has.
   std::optional<CaseRecord> Case;
   std::vector<NamedFile> Files;

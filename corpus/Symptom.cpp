@@ -98,13 +98,15 @@ std::vector<Symptom> Symptom::allOf(const std::vector<Problem> &Problems) {
   return All;
 }
 
-bool Symptom::showsIn(const std::vector<Problem> &Problems) const {
-  return llvm::any_of(allOf(Problems), [&](const Symptom &S) {
+std::optional<Symptom> Symptom::shownIn(const std::vector<Problem> &Problems) const {
+  for (Symptom &S : allOf(Problems)) {
     // Once one of two calls is inlined, a race between them enters or leaves the other.
     bool SameCalls =
         S.Crossing == Crossing || (Crossing == Calls::Between && S.Crossing != Calls::None);
-    return S.Kind == Kind && S.Message == Message && SameCalls && (IsWithinWarp || !S.IsWithinWarp);
-  });
+    if (S.Kind == Kind && S.Message == Message && SameCalls && (IsWithinWarp || !S.IsWithinWarp))
+      return std::move(S);
+  }
+  return std::nullopt;
 }
 
 std::string Symptom::str() const {

@@ -9,9 +9,9 @@ struct Symptom {
   /// Those of the problems that decide the verdict, each once, and none after a pass.
   static std::vector<Symptom> allOf(const std::vector<Problem> &Problems);
 
-  /// A race between warps also stands for one between lanes, but not the other way round: hardware
-  /// may never show that one.
-  bool showsIn(const std::vector<Problem> &Problems) const;
+  /// The symptom among `Problems` that stands for this one. A race between warps also stands for
+  /// one between lanes, but not the other way round: hardware may never show that one.
+  std::optional<Symptom> shownIn(const std::vector<Problem> &Problems) const;
   std::string str() const;
   /// What the symptoms of one bug have in common. A bug in memory's use often shows as a race, as a
   /// read of what is unwritten, and as a wrong value.

@@ -1,6 +1,6 @@
 lanesmith_library(reduce
-  SOURCES BypassOps.cpp Cause.cpp CommandTest.cpp CutCalls.cpp DeadCode.cpp DropMembers.cpp DropStages.cpp
-          FewerThreads.cpp FreezeValues.cpp InlineRegions.cpp Isolate.cpp MoveBases.cpp
+  SOURCES BypassOps.cpp Cause.cpp CommandTest.cpp CutValues.cpp DeadCode.cpp DropMembers.cpp DropStages.cpp
+          FewerThreads.cpp FreezeValues.cpp GrowAxes.cpp InlineRegions.cpp Isolate.cpp MoveBases.cpp
           PlainAttributes.cpp PlainBuffers.cpp PlainCombiners.cpp PlainExchanges.cpp
           PlainInputs.cpp PlainLayouts.cpp PlainTypes.cpp Reducer.cpp RemoveOps.cpp
           ShrinkExtents.cpp Traits.cpp UnrollLoops.cpp Weight.cpp

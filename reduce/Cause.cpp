@@ -9,6 +9,17 @@ using namespace mlir;
 
 namespace lanesmith {
 
+/// Some traits are only one of several ways to have another, and which is left is chance.
+static FeatureSet withoutIncidentals(FeatureSet Traits) {
+  using enum Feature;
+  // The steps within a warp leave copies behind, so the later ones cannot tell the two apart.
+  if (Traits.has(CrossWarp) || Traits.has(CrossCta))
+    Traits = withPrerequisites(Traits & ~FeatureSet{InThread, CrossLane, ZeroBases});
+  if (Traits.has(MixedWidths))
+    Traits = Traits & (~FeatureSet::of(FeatureGroup::Type) | FeatureSet{I1});
+  return Traits;
+}
+
 Cause Cause::of(lane::ProgramOp Reduced, bool NeedsCopies) {
   Cause Result{.Route = routeOf(Reduced).str()};
   std::set<std::string> Names;
@@ -18,6 +29,7 @@ Cause Cause::of(lane::ProgramOp Reduced, bool NeedsCopies) {
       Names.insert(Op->getName().stripDialect().str());
   }
   Result.Traits.set(Feature::ZeroBases, NeedsCopies);
+  Result.Traits = withoutIncidentals(Result.Traits);
   Result.Arithmetic.assign(Names.begin(), Names.end());
   return Result;
 }

@@ -8,11 +8,44 @@ using namespace mlir;
 
 namespace lanesmith::reduce {
 
+/// Rebuilds a loop or a branch without the results that nothing uses. Returns whether it had any.
+static bool eraseUnusedResults(Operation *Op) {
+  auto Loop = dyn_cast<scf::ForOp>(Op);
+  BitVector Unused;
+  for (OpResult Result : Op->getResults())
+    Unused.push_back(Result.use_empty() &&
+                     (!Loop || Loop.getRegionIterArg(Result.getResultNumber()).use_empty()));
+  if (Unused.none())
+    return false;
+  for (Region &Body : Op->getRegions())
+    Body.front().getTerminator()->eraseOperands(Unused);
+  SmallVector<Value> Kept;
+  for (OpResult Result : llvm::reverse(Op->getResults())) {
+    unsigned Position = Result.getResultNumber();
+    if (!Unused[Position]) {
+      Kept.insert(Kept.begin(), Result);
+    } else if (Loop) {
+      Loop.getBody()->eraseArgument(Loop.getNumInductionVars() + Position);
+      Op->eraseOperand(Loop.getNumControlOperands() + Position);
+    }
+  }
+  OperationState State(Op->getLoc(), Op->getName(), Op->getOperands(), ValueRange(Kept).getTypes());
+  for (Region &Body : Op->getRegions())
+    State.addRegion()->takeBody(Body);
+  for (auto [Old, New] : llvm::zip_equal(Kept, OpBuilder(Op).create(State)->getResults()))
+    Old.replaceAllUsesWith(New);
+  Op->erase();
+  return true;
+}
+
 static void eraseUnusedOps(func::FuncOp Function) {
-  Function.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *Op) {
-    if (isOpTriviallyDead(Op))
-      Op->erase();
-  });
+  for (bool Again = true; std::exchange(Again, false);)
+    Function.walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *Op) {
+      if (isOpTriviallyDead(Op))
+        Op->erase();
+      else if (isa<scf::ForOp, scf::IfOp>(Op))
+        Again |= eraseUnusedResults(Op);
+    });
 }
 
 static void eraseUnusedResults(func::FuncOp Function, SmallVectorImpl<func::CallOp> &Calls) {

@@ -44,6 +44,11 @@ static void listReduction(lane::ReduceOp Reduce, Edits &All) {
         Rest = Named;
         Rest[Position] = On(Kept);
         All.emplace_back([=] { dropOperands(Reduce, Start + 1 - Kept, 1, Rest); });
+        for (unsigned Recipe : {0, 1})
+          All.emplace_back([=] {
+            setInputs(Reduce->getOperand(Start + Kept), Recipe);
+            dropOperands(Reduce, Start + 1 - Kept, 1, Rest);
+          });
       }
       Rest.insert(Rest.begin() + Position, On(0));
       All.emplace_back([=] { dropOperands(Reduce, Start, 0, Rest); });
@@ -64,7 +69,8 @@ Pass dropMembers() {
     }
     return All;
   };
-  return {"drop members", List, Pass::Search::EachAlone, {Feature::Min, Feature::Max}};
+  return {
+      "drop members", List, Pass::Search::EachAlone, {Feature::Min, Feature::Max, Feature::Tuples}};
 }
 
 } // namespace lanesmith::reduce

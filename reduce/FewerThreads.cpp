@@ -11,6 +11,11 @@ Pass fewerThreads() {
       for (unsigned Bit = At == Level::Warp ? Program.getWarpBits() : Program.getBlockBits();
            Bit--;)
         All.emplace_back([=] { lane::halveThreads(*Tied, At, Bit); });
+    for (unsigned Times = Program.getBlockBits(); Times; --Times)
+      All.emplace_back([=] {
+        for (unsigned I = 0; I < Times; ++I)
+          lane::joinCtas(*Tied);
+      });
     return All;
   };
   return {"fewer threads", List};

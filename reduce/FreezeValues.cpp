@@ -38,7 +38,7 @@ Pass freezeValues() {
           All.emplace_back([Result] { freeze(Result); });
     return All;
   };
-  return {"freeze values", List};
+  return {"freeze values", List, Pass::Search::EachAlone, {Feature::SpecialFloats}};
 }
 
 } // namespace lanesmith::reduce

@@ -5,7 +5,7 @@ namespace lanesmith::reduce {
 
 using Place = std::pair<Level, size_t>;
 
-/// Two bases of a layout change places, or a thread's moves to a new register.
+/// Two bases of a layout change places, or those of threads move to new registers.
 static void listMoves(const std::shared_ptr<lane::Ties> &Tied, const lane::TiedLayouts &Set,
                       const Layout &Old, Edits &All) {
   llvm::SmallVector<Place> Places;
@@ -15,6 +15,14 @@ static void listMoves(const std::shared_ptr<lane::Ties> &Tied, const lane::TiedL
   auto Add = [&](const Layout &L) {
     All.emplace_back([Tied, &Set, L] { lane::setLayout(*Tied, Set, L); });
   };
+  for (Level At : ThreadLevels)
+    for (unsigned Dim = 0; Dim < Old.shape().rank(); ++Dim) {
+      Layout InThread = Old;
+      for (Bits &Basis : InThread[At])
+        if (Basis & Old.shape().mask(Dim))
+          InThread[Level::Register].push_back(std::exchange(Basis, 0));
+      Add(InThread);
+    }
   for (auto [Count, Outer] : llvm::enumerate(Places)) {
     if (Outer.first == Level::Register || !Old[Outer.first][Outer.second])
       continue;

@@ -32,8 +32,9 @@ struct Pass {
 
 // Each is in the file of its name.
 Pass dropStages(), removeOps(), bypassOps(), inlineRegions(), unrollLoops(), dropMembers(),
-    cutCalls(), freezeValues(), plainTypes(), plainCombiners(), plainInputs(), plainAttributes(),
-    plainBuffers(), plainExchanges(), fewerThreads(), shrinkExtents(), plainLayouts(), moveBases();
+    cutValues(), freezeValues(), plainTypes(), plainCombiners(), plainInputs(), plainAttributes(),
+    plainBuffers(), plainExchanges(), fewerThreads(), shrinkExtents(), plainLayouts(), moveBases(),
+    growAxes();
 
 /// The ops outside combiners, inner ones before outer and later ones before earlier. In that order
 /// an edit may erase its op, what is inside it and what uses it.
@@ -63,5 +64,8 @@ void setInputs(llvm::ArrayRef<mlir::Value> Values, unsigned Position);
 
 /// Consecutive elements lie in consecutive lanes, then warps, then CTAs, then registers.
 Layout plainLayout(const Shape &S, unsigned WarpBits, unsigned BlockBits);
+
+/// Gives each basis one bit of its own, or none if it only made copies.
+Layout asPermutation(Layout L);
 
 } // namespace lanesmith::reduce

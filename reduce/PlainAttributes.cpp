@@ -50,6 +50,7 @@ Pass plainAttributes() {
         All.emplace_back([Op] { Op->setAttr("offset", Builder(Op).getI32IntegerAttr(0)); });
     }
     listSlices(Program, All);
+    All.emplace_back([Kernel = Program.getKernels().front()]() mutable { Kernel.setName("main"); });
     return All;
   };
   // Without `allreduce`, a reduction has the forms that its layout allows.

@@ -13,25 +13,28 @@ namespace {
 struct Exchange {
   /// The outermost level that elements cross.
   Level Reach;
-  unsigned RegisterBits;
+  /// None for just two elements.
+  std::optional<unsigned> RegisterBits;
 };
 } // namespace
 
-/// A conversion that reverses the order of the bases, as a transposition does.
-static void insertExchange(Operation *Before, ValueRange Like, Exchange Kind) {
-  lane::ProgramOp Program = lane::programOf(Before);
-  unsigned Bits = Kind.RegisterBits + LaneBits + Program.getWarpBits() + Program.getBlockBits();
-  Layout From =
-      plainLayout(Shape({int64_t{1} << Bits}), Program.getWarpBits(), Program.getBlockBits());
-  Layout To = From;
+/// Two layouts with their bases in opposite orders, as for a transposition.
+static std::pair<Layout, Layout> layoutsOf(Exchange Kind, unsigned WarpBits, unsigned BlockBits) {
+  unsigned IndexBits = Kind.RegisterBits ? *Kind.RegisterBits + LaneBits + WarpBits + BlockBits : 1;
+  Layout From = plainLayout(Shape({int64_t{1} << IndexBits}), WarpBits, BlockBits), To = From;
   BitsList Moving;
   for (Level At : AllLevels)
     if (At <= Kind.Reach)
       Moving.append(From[At]);
   for (Level At : AllLevels)
     if (At <= Kind.Reach)
-      llvm::for_each(To[At], [&](auto &Basis) { Basis = Moving.pop_back_val(); });
+      llvm::for_each(To[At], [&](Bits &Basis) { Basis = Moving.pop_back_val(); });
+  return {To, From};
+}
 
+static void insertExchange(Operation *Before, ValueRange Like, Exchange Kind) {
+  lane::ProgramOp Program = lane::programOf(Before);
+  auto [From, To] = layoutsOf(Kind, Program.getWarpBits(), Program.getBlockBits());
   ImplicitLocOpBuilder B(Before->getLoc(), Before);
   SmallVector<Value> Inputs;
   for (Type T : Like.getTypes())
@@ -69,9 +72,9 @@ Pass plainExchanges() {
       }
       Every.push_back(Op);
     }
-    SmallVector<Exchange> Kinds = {{Level::Warp, 0}, {Level::Warp, 3}};
+    SmallVector<Exchange> Kinds = {{Level::Warp, std::nullopt}, {Level::Warp, 0}, {Level::Warp, 3}};
     if (Program.getCtas() > 1)
-      Kinds.append({{Level::Block, 0}, {Level::Block, 3}});
+      Kinds.append({{Level::Block, std::nullopt}, {Level::Block, 0}, {Level::Block, 3}});
     SmallVector<SmallVector<Operation *>> Choices = {Every, Accesses};
     llvm::append_range(Choices, llvm::make_second_range(Groups));
 

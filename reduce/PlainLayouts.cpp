@@ -17,8 +17,7 @@ Layout plainLayout(const Shape &S, unsigned WarpBits, unsigned BlockBits) {
   return L;
 }
 
-/// Gives each basis one bit of its own, or none if it only made copies. An axis keeps its levels.
-static Layout asPermutation(Layout L) {
+Layout asPermutation(Layout L) {
   llvm::SmallVector<Bits> Rows;
   for (Level At : AllLevels)
     for (Bits &Basis : L[At]) {

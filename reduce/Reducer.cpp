@@ -76,8 +76,9 @@ std::optional<Candidate> Reducer::propose(const Pass &P, size_t First, size_t Co
     return std::nullopt;
 
   // Nearly every program has these, so a bug that they alone bring in would have been found first.
-  const FeatureSet Harmless{Feature::InThread, Feature::CrossLane, Feature::CrossWarp,
-                            Feature::ConvertInThread, Feature::ConvertInWarp};
+  FeatureSet Harmless{Feature::InThread, Feature::CrossLane, Feature::ConvertInThread,
+                      Feature::ConvertInWarp};
+  Harmless.set(Feature::CrossWarp, Best.Heft.Traits.has(Feature::CrossCta));
   Candidate C = weigh(std::move(Copy));
   if (!(C.Heft < Best.Heft) ||
       (HoldsCause && !(Best.Heft.Traits | P.MayGain | Harmless).includes(C.Heft.Traits)) ||
@@ -179,10 +180,10 @@ llvm::Expected<Reduction> Reducer::run() {
   // A round waits until the one before it can do no more. Values are made plain while the tensors
   // are still large, since among a few elements a fault may hide by chance.
   const std::vector<std::vector<Pass>> Rounds = {
-      {dropStages(), removeOps(), bypassOps(), inlineRegions(), dropMembers(), cutCalls()},
+      {dropStages(), removeOps(), bypassOps(), inlineRegions(), dropMembers(), cutValues()},
       {plainAttributes(), plainTypes(), plainCombiners(), plainBuffers(), unrollLoops(),
        plainExchanges(), freezeValues(), plainInputs(), fewerThreads(), plainLayouts(),
-       shrinkExtents(), moveBases()}};
+       shrinkExtents(), moveBases(), growAxes()}};
   if (llvm::Error Failure = failsWithoutCopies(Best).moveInto(Best.FailsWithoutCopies))
     return Failure;
   IsFreeOfCopies = Best.FailsWithoutCopies == true;

@@ -37,7 +37,7 @@ static uint64_t clutterOf(Operation *Op) {
   if (auto Loop = dyn_cast<scf::ForOp>(Op))
     return *lane::tripCount(Loop);
   if (auto Program = dyn_cast<lane::ProgramOp>(Op))
-    return Program.getRecords() != DefaultRecords;
+    return (Program.getRecords() != DefaultRecords) + !Program.lookupSymbol("main");
   if (isa<lane::SliceOp, lane::ViewOp>(Op))
     return Op->getAttrOfType<IntegerAttr>("offset").getInt();
   return isa<lane::IotaOp, arith::ConstantOp>(Op) ? 8 : 0;

@@ -82,6 +82,19 @@ static void addCombinerFeatures(lane::ReduceOp Reduce, FeatureSet &Found) {
             }));
 }
 
+/// Whether no run of adjacent lane bits, each flipped alone, reaches all that the lanes hold of a
+/// row.
+static bool hasSplitLanes(const Layout &L, unsigned Axis) {
+  unsigned Steps = L.axisBitsWithin(Axis, Level::Lane) - L.axisBitsWithin(Axis, Level::Register);
+  for (unsigned Start = 0; Start + Steps <= LaneBits; ++Start) {
+    Layout Run = L;
+    Run[Level::Lane] = BitsList(ArrayRef(L[Level::Lane]).slice(Start, Steps));
+    if (Run.axisBitsWithin(Axis, Level::Lane) == L.axisBitsWithin(Axis, Level::Lane))
+      return false;
+  }
+  return true;
+}
+
 static void addAxisFeatures(lane::ReduceOp Reduce, FeatureSet &Found) {
   Layout L = lane::layoutOf(Reduce.getInputType());
   unsigned Axis = Reduce.getAxis();
@@ -96,11 +109,7 @@ static void addAxisFeatures(lane::ReduceOp Reduce, FeatureSet &Found) {
     unsigned Within = L.axisBitsWithin(Axis, At);
     Found.set(Spanned, Within > std::exchange(Inner, Within));
   }
-  uint32_t AxisLanes = 0;
-  for (auto [I, Basis] : llvm::enumerate(L[Level::Lane]))
-    AxisLanes |= Basis & L.shape().mask(Axis) ? bit(I) : 0;
-  Found.set(Feature::SplitLanes,
-            Found.has(Feature::CrossLane) && AxisLanes && !llvm::isShiftedMask_32(AxisLanes));
+  Found.set(Feature::SplitLanes, hasSplitLanes(L, Axis));
 
   Found.set(Feature::Ternary, lane::hasTernaryForm(Reduce));
   Found.set(Feature::Packed, lane::hasPackedForm(Reduce));

@@ -126,6 +126,16 @@ void doubleThreads(const Ties &Tied, Level At) {
   setThreads(Tied.Program, At, [](unsigned Count) { return Count * 2; });
 }
 
+void joinCtas(const Ties &Tied) {
+  mapLayouts(Tied, [&](Layout L) {
+    L[Level::Warp].push_back(L[Level::Block].front());
+    L[Level::Block].erase(L[Level::Block].begin());
+    return L;
+  });
+  setThreads(Tied.Program, Level::Block, [](unsigned Count) { return Count / 2; });
+  setThreads(Tied.Program, Level::Warp, [](unsigned Count) { return Count * 2; });
+}
+
 /// The bits of a thread's number that only choose among copies.
 static Bits copyingThreads(const Layout &L) { return L.map().freeBits() >> L.offset(Level::Lane); }
 

@@ -23,6 +23,9 @@ void halveThreads(const Ties &Tied, Level At, unsigned Bit);
 /// Doubles them. The new ones hold copies.
 void doubleThreads(const Ties &Tied, Level At);
 
+/// Halves the CTAs, and gives each the warps of two.
+void joinCtas(const Ties &Tied);
+
 /// Whether two threads hold the same element of a tensor whose layout was chosen.
 bool hasCopies(ProgramOp Program);
 
