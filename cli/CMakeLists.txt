@@ -21,11 +21,10 @@ set_source_files_properties(Version.cpp PROPERTIES
 add_dependencies(lanesmith_version commit_header)
 
 lanesmith_library(cli_commands
-  SOURCES CampaignMonitor.cpp CampaignSummary.cpp
-          CheckCommands.cpp CompileCommand.cpp DoctorCommand.cpp
-          FindingCommands.cpp Findings.cpp FuzzCommand.cpp GenCommand.cpp Interrupt.cpp
-          MergeCommand.cpp ProfileCommand.cpp ReduceCommand.cpp
-          ProgramOptions.cpp SelftestCommand.cpp SourceOptions.cpp
+  SOURCES CampaignMonitor.cpp CampaignSummary.cpp CheckCommands.cpp CompileCommand.cpp
+          DoctorCommand.cpp FindingCommands.cpp Findings.cpp FuzzCommand.cpp GenCommand.cpp
+          Interrupt.cpp MergeCommand.cpp ProfileCommand.cpp ProgramOptions.cpp ReduceCommand.cpp
+          ReplayCommand.cpp SelftestCommand.cpp SourceOptions.cpp
   LINK lanesmith_campaign lanesmith_cli_run lanesmith_version)
 lanesmith_use_mlir_headers(lanesmith_cli_commands)
 

@@ -1,6 +1,7 @@
 #include "corpus/Junit.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
@@ -18,26 +19,59 @@ static std::string forXml(llvm::StringRef Text) {
   return Escaped;
 }
 
-std::string junitReport(llvm::ArrayRef<ReplayedCase> Cases) {
+std::optional<Standing> ReplayedCase::standing() const {
+  return Kind ? std::optional(standingOf(*Kind, Wanted)) : std::nullopt;
+}
+
+std::string ReplayedCase::headline() const {
+  if (!Kind)
+    return "bad case";
+  std::string Name = verdictName(*Kind).str();
+  if (standing() == Standing::Expected)
+    return Name + ", as expected";
+  if (standing() == Standing::Pass || !Wanted.Line)
+    return Name;
+  return llvm::formatv("{0}, but line {1} expects {2}", Name, Wanted.Line, Wanted.str());
+}
+
+/// Empty for a case that counts as passed.
+static llvm::StringRef elementOf(const ReplayedCase &Case, bool Strict) {
+  switch (Case.standing().value_or(Standing::Unjudged)) {
+  case Standing::Pass:
+    return "";
+  case Standing::Expected:
+    return "skipped";
+  case Standing::UnexpectedPass:
+    return Strict ? "failure" : "";
+  case Standing::Failure:
+    return "failure";
+  case Standing::Unjudged:
+    return "error";
+  }
+  llvm_unreachable("unknown standing");
+}
+
+std::string junitReport(llvm::ArrayRef<ReplayedCase> Cases, bool Strict) {
   std::string Body;
-  unsigned Failures = 0, Errors = 0;
+  llvm::StringMap<unsigned> Counts;
   for (const ReplayedCase &Case : Cases) {
     Body += llvm::formatv(R"(  <testcase classname="replay" name="{0}" time="{1:f3}">)",
                           forXml(Case.Path), Case.Seconds);
-    if (Case.Kind != Verdict::Pass) {
-      bool Failed = Case.Kind && isFailure(*Case.Kind);
-      ++(Failed ? Failures : Errors);
-      Body +=
-          llvm::formatv(R"(<{0} message="{1}">{2}</{0}>)", Failed ? "failure" : "error",
-                        Case.Kind ? verdictName(*Case.Kind) : "bad case", forXml(Case.Evidence));
-    }
+    llvm::StringRef Element = elementOf(Case, Strict);
+    ++Counts[Element];
+    if (!Element.empty())
+      Body += llvm::formatv(R"(<{0} message="{1}">{2}</{0}>)", Element, Case.headline(),
+                            forXml(Case.Evidence));
+    else if (Case.standing() == Standing::UnexpectedPass)
+      Body += "<system-out>" + Case.headline() + "</system-out>";
     Body += "</testcase>\n";
   }
   return llvm::formatv(R"(<?xml version="1.0" encoding="UTF-8"?>
-<testsuite name="lanesmith" tests="{0}" failures="{1}" errors="{2}">
-{3}</testsuite>
+<testsuite name="lanesmith" tests="{0}" failures="{1}" errors="{2}" skipped="{3}">
+{4}</testsuite>
 )",
-                       Cases.size(), Failures, Errors, Body);
+                       Cases.size(), Counts.lookup("failure"), Counts.lookup("error"),
+                       Counts.lookup("skipped"), Body);
 }
 
 } // namespace lanesmith

@@ -1,10 +1,9 @@
-"""gen, check, compile, reduce, profile and replay."""
+"""gen, check, compile, reduce and profile."""
 
 import json
 import os
 import shutil
 import unittest
-from xml.etree import ElementTree
 
 from harness import CASE, FAULT, FOREIGN, UNCERTAIN_CASE, CommandTest
 
@@ -147,30 +146,6 @@ class Profile(CommandTest):
     def test_a_case_without_markers_is_bad_input(self):
         path = self.write("case.mlir", TEXT.replace("lane.record", "// lane.record"))
         self.assertIn("nothing to profile", self.lanesmith("profile", path, status=2).stderr)
-
-
-class Replay(CommandTest):
-    def test_junit_tells_failures_from_errors_and_keeps_foreign_text(self):
-        self.write(f"cases/{FOREIGN}.mlir", TEXT)
-        self.write("cases/below/uncertain.mlir", UNCERTAIN_CASE.read_text())
-        self.write("cases/empty.mlir", "")
-        self.lanesmith("replay", "cases", *FAULT, "--junit", "out.xml", status=2)
-        suite = ElementTree.parse(self.folder / "out.xml").getroot()
-        self.assertEqual([suite.get(n) for n in ("tests", "failures", "errors")], ["3", "1", "2"])
-        self.assertEqual(
-            [(case[0].tag, case[0].get("message")) for case in suite],
-            [("failure", "wrong-result"), ("error", "unsupported"), ("error", "bad case")],
-        )
-        self.assertIn("'b\" <script>&", suite[0].get("name"))
-        self.assertIn("'b\" <script>&", suite[0][0].text)
-
-    def test_the_share_of_unsupported_cases(self):
-        self.write("cases/sound.mlir", TEXT)
-        self.write("cases/uncertain.mlir", UNCERTAIN_CASE.read_text())
-        self.lanesmith("replay", "cases", status=3)
-        self.lanesmith("replay", "cases", "--max-unsupported", "49%", status=3)
-        self.lanesmith("replay", "cases", "--max-unsupported", "50%")
-        self.lanesmith("replay", "cases", "--max-unsupported", "50%", *FAULT, status=1)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "cli/ProgramOptions.h"
+#include "oracle/JudgePool.h"
+
+namespace lanesmith {
+
+/// What `check` and `replay` share: judging case files in parallel.
+class CaseRunner : public Command {
+protected:
+  void declareShared(Options &Opts);
+
+  /// Calls `take` for each file, in their order. A bad file does not stop the others.
+  llvm::Error judgeFiles(llvm::ArrayRef<std::string> Paths, const Console &Io);
+
+  /// Sees each file's text before any is judged. An error makes it a bad file.
+  virtual llvm::Error inspect(llvm::StringRef /*Path*/, llvm::StringRef /*Text*/,
+                              const TargetChoice &) {
+    return llvm::Error::success();
+  }
+  virtual void take(const std::string &Path, const Ruling &R, const Console &Io) = 0;
+
+  void printJson(llvm::raw_ostream &Out, llvm::StringRef Path, const Ruling &R) const;
+  /// "3 cases on the simulator: ".
+  std::string summaryHead(uint64_t Cases) const;
+
+  bool Json = false;
+
+private:
+  JudgeFlags Flags;
+};
+
+} // namespace lanesmith
