@@ -1,0 +1,19 @@
+// The shape of Triton #11326: the caller still reads its scratch when the callee's first
+// action writes the same bytes.
+#a = #lane.layout<lane = [[1], [2], [4], [8], [16]], warp = [[32]]>
+#b = #lane.layout<lane = [[2], [4], [8], [16], [32]], warp = [[1]]>
+lane.program version 1 sm_90 warps 2 ctas 1 {
+  func.func private @callee() {
+    %x = lane.load bits seed 1 : tensor<64xi32, #a>
+    %y = lane.convert %x : tensor<64xi32, #a> to #b
+    lane.store %y : tensor<64xi32, #b>
+    return
+  }
+  func.func @caller() {
+    %x = lane.load bits seed 2 : tensor<64xi32, #a>
+    %y = lane.convert %x : tensor<64xi32, #a> to #b
+    lane.store %y : tensor<64xi32, #b>
+    call @callee() : () -> ()
+    return
+  }
+}
