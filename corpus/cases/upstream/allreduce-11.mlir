@@ -1,4 +1,5 @@
 // TVM's all-reduce over 11 threads: the first shuffle reads absent lanes, and must drop them.
+// expect: * pass|refused
 #l = #lane.layout<lane = [[1], [2], [4], [8], [0]]>
 lane.program version 1 sm_90 warps 1 ctas 1 {
   func.func @main() {

@@ -1,4 +1,5 @@
 // TVM's all-reduce with two groups of two warps: each has its own staging slots and result.
+// expect: * pass|refused
 #l = #lane.layout<lane = [[0, 1], [0, 2], [0, 4], [0, 8], [0, 16]], warp = [[0, 32], [1, 0]]>
 #rows = #lane.layout<lane = [[0], [0], [0], [0], [0]], warp = [[0], [1]]>
 lane.program version 1 sm_90 warps 4 ctas 1 {

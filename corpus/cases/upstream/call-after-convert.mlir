@@ -1,5 +1,6 @@
 // The shape of Triton #11326: the caller still reads its scratch when the callee's first
 // action writes the same bytes.
+// expect: * pass|refused
 #a = #lane.layout<lane = [[1], [2], [4], [8], [16]], warp = [[32]]>
 #b = #lane.layout<lane = [[2], [4], [8], [16], [32]], warp = [[1]]>
 lane.program version 1 sm_90 warps 2 ctas 1 {

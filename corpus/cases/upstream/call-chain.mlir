@@ -1,5 +1,6 @@
 // As in Triton #11326, over three levels: the function in the middle touches no memory, and
 // must pass its callee's first write on to its caller.
+// expect: * pass|refused
 #a = #lane.layout<lane = [[1], [2], [4], [8], [16]], warp = [[32]]>
 #b = #lane.layout<lane = [[2], [4], [8], [16], [32]], warp = [[1]]>
 lane.program version 1 sm_90 warps 2 ctas 1 {

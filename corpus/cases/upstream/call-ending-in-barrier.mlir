@@ -1,6 +1,7 @@
 // As in Triton #11326, with a callee whose last barrier leaves nothing pending on its
 // scratch. The call still needs a barrier before it. A case cannot spell a barrier, so the callee
 // ends with an exchange through other bytes.
+// expect: * pass|refused
 #a = #lane.layout<lane = [[1], [2], [4], [8], [16]], warp = [[32]]>
 #b = #lane.layout<lane = [[2], [4], [8], [16], [32]], warp = [[1]]>
 lane.program version 1 sm_90 warps 2 ctas 1 arena 256 {

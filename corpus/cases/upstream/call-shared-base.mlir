@@ -1,5 +1,6 @@
 // The shape of Triton #11267: a callee that is given its caller's shared base, with
 // no offset, overwrites the buffer that lives across the call.
+// expect: * pass|refused
 #a = #lane.layout<lane = [[1], [2], [4], [8], [16]], warp = [[32]]>
 #b = #lane.layout<lane = [[2], [4], [8], [16], [32]], warp = [[1]]>
 lane.program version 1 sm_90 warps 2 ctas 1 {

@@ -1,4 +1,5 @@
 // Layout 2 of Triton's test_reduce_funky_layout, summed along each axis: exactly, then with rounding.
+// expect: * pass|refused
 #l = #lane.layout<register = [[1, 0], [2, 0]], lane = [[0, 1], [4, 0], [0, 2], [8, 0], [0, 4]], warp = [[16, 0], [32, 0]]>
 #columns = #lane.layout<lane = [[1], [0], [2], [0], [4]], warp = [[0], [0]]>
 #rows = #lane.layout<register = [[1], [2]], lane = [[0], [4], [0], [8], [0]], warp = [[16], [32]]>

@@ -1,4 +1,5 @@
 // LLVM 22's NVPTX back end converts a float to i1 by asking whether its bits are zero.
+// expect: * pass|refused
 #l = #lane.layout<lane = [[1], [2], [4], [8], [16]]>
 lane.program version 1 sm_90 warps 1 ctas 1 {
   func.func @main() {

@@ -1,5 +1,6 @@
 // Mosaic GPU's slice_smem in successive scopes: two slices of other types and offsets share bytes,
 // so barriers must go by bytes and not by values.
+// expect: * pass|refused
 #a = #lane.layout<lane = [[1], [2], [4], [8], [16]], warp = [[32]]>
 #b = #lane.layout<lane = [[2], [4], [8], [16], [32]], warp = [[1]]>
 lane.program version 1 sm_90 warps 2 ctas 1 arena 256 {

@@ -1,5 +1,6 @@
 // Proton's circular buffer when it is full: each warp makes six records and keeps the last four,
 // while a reduction uses the shared memory beside them.
+// expect: * pass|refused
 #l = #lane.layout<lane = [[1], [2], [4], [8], [16]], warp = [[32]]>
 lane.program version 1 sm_90 warps 2 ctas 1 records 4 {
   func.func @main() {

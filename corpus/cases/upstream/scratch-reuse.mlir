@@ -1,5 +1,6 @@
 // Mosaic GPU's reductions across warps share one scratch: each batch must wait until the one
 // before has been read, from one trip of a loop to the next as well.
+// expect: * pass|refused
 #l = #lane.layout<lane = [[1], [2], [4], [8], [16]], warp = [[32], [64]]>
 lane.program version 1 sm_90 warps 4 ctas 1 {
   func.func @main() {
