@@ -1,6 +1,7 @@
 #include "oracle/JudgePool.h"
 
 #include "ir/features/Detect.h"
+#include "oracle/Blame.h"
 #include "process/Message.h"
 
 namespace lanesmith {
@@ -97,8 +98,10 @@ Ruling JudgePool::ruleOnDeath(const InFlight &Sent, const Reply &SecondDeath) co
   // safe.
   if (isFailure(Result.Result.verdict())) {
     std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
-    lane::OwnedProgram Program =
-        llvm::cantFail(programOf(unpackMessage<Job>(Sent.Request), Programs, *Context));
+    const auto Work = unpackMessage<Job>(Sent.Request);
+    lane::OwnedProgram Program = llvm::cantFail(programOf(Work, Programs, *Context));
+    if (Work.Extra.Explain)
+      Result.Result.Blame = blameCompiler(Result.Result.verdict());
     Result.Features = featuresOf(*Program);
     Result.Text = lane::printCase(*Program);
   }

@@ -1,7 +1,9 @@
 #include "oracle/Oracle.h"
 
+#include "oracle/Blame.h"
 #include "oracle/Outputs.h"
 #include "oracle/Profile.h"
+#include "oracle/Reproducer.h"
 
 namespace lanesmith {
 
@@ -16,7 +18,12 @@ namespace {
 struct Trial {
   /// Either may be null.
   llvm::Error runOn(Simulator *Sim, GpuExecutor *Gpu);
-  void judge(Outcome Seen, llvm::StringRef Label);
+  /// Returns the verdict of this run alone.
+  Verdict judge(Outcome Seen, llvm::StringRef Label);
+  /// Judges a further run, and leaves the problems of the first as they are.
+  Verdict weigh(Outcome Seen);
+  /// After a failure. `Gpu` is null unless it ran the program.
+  llvm::Error explain(Simulator &Sim, GpuExecutor *Gpu);
 
   lane::ProgramOp Program;
   const Expectation &Wanted;
@@ -25,6 +32,8 @@ struct Trial {
   Judgement &Result;
   std::vector<uint32_t> Copies;
   std::vector<WarpProfile> Profile;
+  /// Of each executor that has run.
+  std::optional<Verdict> SimulatorSaid, GpuSaid;
 };
 } // namespace
 
@@ -32,7 +41,7 @@ static Problem unsupported(const llvm::Twine &What, llvm::Error Cause) {
   return {Verdict::Unsupported, (What + ": " + llvm::toString(std::move(Cause))).str()};
 }
 
-void Trial::judge(Outcome Seen, llvm::StringRef Label) {
+Verdict Trial::judge(Outcome Seen, llvm::StringRef Label) {
   bool Incomplete =
       llvm::any_of(Seen.Problems, [](const Problem &P) { return P.Kind == Verdict::Unsupported; });
   if (Seen.Buffers && !Incomplete) {
@@ -46,20 +55,27 @@ void Trial::judge(Outcome Seen, llvm::StringRef Label) {
                                                   Final(Input)));
     llvm::append_range(Seen.Problems, judgeProfile(Profile, Plan, Wanted));
   }
+  const Verdict Kind = verdictOf(Seen.Problems);
   for (Problem &P : Seen.Problems) {
     P.Summary.insert(0, Label);
     Result.Problems.push_back(std::move(P));
   }
+  return Kind;
+}
+
+static Outcome simulate(Simulator &Sim, const Launch &Run) {
+  Outcome Simulated;
+  if (llvm::Error Unfit = Sim.run(Run).moveInto(Simulated))
+    Simulated.Problems = {unsupported("cannot launch the PTX", std::move(Unfit))};
+  return Simulated;
 }
 
 llvm::Error Trial::runOn(Simulator *Sim, GpuExecutor *Gpu) {
   Run.Buffers = initialBuffers(Plan, Wanted);
   if (Sim) {
-    Outcome Simulated;
-    if (llvm::Error Unfit = Sim->run(Run).moveInto(Simulated))
-      Simulated.Problems = {unsupported("cannot launch the PTX", std::move(Unfit))};
+    Outcome Simulated = simulate(*Sim, Run);
     Result.Counts = Simulated.Counts;
-    judge(std::move(Simulated), Gpu ? "simulator: " : "");
+    SimulatorSaid = judge(std::move(Simulated), Gpu ? "simulator: " : "");
   }
   if (!Gpu)
     return llvm::Error::success();
@@ -72,8 +88,38 @@ llvm::Error Trial::runOn(Simulator *Sim, GpuExecutor *Gpu) {
   for (Problem &P : Result.Problems)
     if (P.Kind == Verdict::Timeout && OnGpu->Buffers)
       P.Kind = Verdict::Unsupported;
-  judge(std::move(*OnGpu), Sim ? "GPU: " : "");
+  GpuSaid = judge(std::move(*OnGpu), Sim ? "GPU: " : "");
   return llvm::Error::success();
+}
+
+Verdict Trial::weigh(Outcome Seen) {
+  size_t Before = Result.Problems.size();
+  Verdict Kind = judge(std::move(Seen), "");
+  Result.Problems.resize(Before);
+  return Kind;
+}
+
+llvm::Error Trial::explain(Simulator &Sim, GpuExecutor *Gpu) {
+  const Verdict Kind = Result.verdict();
+  llvm::append_range(Result.Files,
+                     reproducerFiles(withExpectations(Run, Program, Plan, Wanted, Copies), Kind));
+  if (!Gpu || Kind == Verdict::CompileError) {
+    Result.Blame = blamePtx(Kind);
+    return llvm::Error::success();
+  }
+  Verdict Simulated = SimulatorSaid ? *SimulatorSaid : weigh(simulate(Sim, Run));
+  // Unless the GPU hangs too, the kernel may only be too long to simulate.
+  if (Simulated == Verdict::Timeout && GpuSaid != Verdict::Timeout)
+    Simulated = Verdict::Unsupported;
+  auto Rerun = [&](unsigned OptLevel) -> llvm::Expected<Verdict> {
+    llvm::Expected<Outcome> Again = Gpu->runAt(OptLevel, Run);
+    if (Again.errorIsA<LaunchMismatch>())
+      return unsupported("cannot launch the PTX", Again.takeError()).Kind;
+    if (!Again)
+      return Again.takeError();
+    return weigh(std::move(*Again));
+  };
+  return blameByRerunning(Simulated, *GpuSaid, Rerun).moveInto(Result.Blame);
 }
 
 llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, Progress &Where) {
@@ -96,6 +142,8 @@ llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, P
   if (!Compiled)
     return Compiled.takeError();
   if (auto *Failure = std::get_if<Problem>(&*Compiled)) {
+    if (Extra.Explain && isFailure(Failure->Kind))
+      Result.Blame = blameCompiler(Failure->Kind);
     Result.Problems.push_back(std::move(*Failure));
     return Result;
   }
@@ -120,8 +168,13 @@ llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, P
           {.Ptx = std::move(Ptx), .Kernels = std::move(Kernels)},
           Result,
           Copies};
-  if (llvm::Error Failure = In(Stage::Execute, [&] {
-        return T.runOn(Options.Simulate ? &Sim : nullptr, Result.RanOnGpu ? &*Gpu : nullptr);
+  if (llvm::Error Failure = In(Stage::Execute, [&]() -> llvm::Error {
+        GpuExecutor *Device = Result.RanOnGpu ? &*Gpu : nullptr;
+        if (llvm::Error Unusable = T.runOn(Options.Simulate ? &Sim : nullptr, Device))
+          return Unusable;
+        if (Extra.Explain && isFailure(Result.verdict()))
+          return T.explain(Sim, Device);
+        return llvm::Error::success();
       }))
     return Failure;
 

@@ -50,20 +50,24 @@ static BitsList slotBases(const Layout &L, std::optional<uint32_t> Copies) {
   return Bases;
 }
 
+std::vector<uint32_t> elementsBySlot(const Layout &L, std::optional<uint32_t> Copies) {
+  const LinearMap Map = L.map();
+  std::vector<uint32_t> Indices = {0};
+  for (Bits Location : slotBases(L, Copies))
+    for (size_t I = 0, Half = Indices.size(), Basis = Map.apply(Location); I < Half; ++I)
+      Indices.push_back(Indices[I] ^ Basis);
+  if (Copies)
+    Indices.resize(*Copies * L.shape().size());
+  return Indices;
+}
+
 /// Returns the bytes that the output's slots take.
 static uint64_t judgeStore(const Layout &L, std::optional<uint32_t> Copies, const Tensor &Wanted,
                            const uint8_t *Slots, uint32_t Number, const std::string &Place,
                            std::vector<Problem> &Problems) {
   constexpr uint64_t MostShown = 4;
   const BitsList Bases = slotBases(L, Copies);
-  const LinearMap Map = L.map();
-  // The element that each slot holds.
-  std::vector<uint32_t> Indices = {0};
-  for (Bits Location : Bases)
-    for (size_t I = 0, Half = Indices.size(), Basis = Map.apply(Location); I < Half; ++I)
-      Indices.push_back(Indices[I] ^ Basis);
-  if (Copies)
-    Indices.resize(*Copies * L.shape().size());
+  const std::vector<uint32_t> Indices = elementsBySlot(L, Copies);
 
   Problem Wrong{.Kind = Verdict::WrongResult, .Output = WrongOutput{Number}};
   uint64_t Count = 0;

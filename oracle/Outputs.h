@@ -12,6 +12,10 @@ inline constexpr uint8_t OutputFill = 0xa5;
 /// The buffers of a launch, in the order of `lane::GlobalBuffer`.
 std::vector<Buffer> initialBuffers(const lane::MemoryPlan &Plan, const Expectation &Wanted);
 
+/// The row-major index of the element that each slot of an output holds. `Copies` is that output's
+/// entry in the `Executable`'s, if there is one.
+std::vector<uint32_t> elementsBySlot(const Layout &L, std::optional<uint32_t> Copies);
+
 /// Judges every copy of every element on its own, and every byte that nothing should have stored.
 /// `Copies` is that of the `Executable`.
 std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPlan &Plan,

@@ -1,5 +1,7 @@
 #include "device/launch/Compare.h"
 
+#include "device/launch/Numbers.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -8,6 +10,47 @@
 using namespace llvm;
 
 namespace lanesmith {
+
+static bool admits(const Buffer &B, const NumberFormat &F, uint64_t Offset, uint64_t Found) {
+  uint64_t Wanted = F.load(*B.Expected, Offset);
+  // The expected value is out of bounds if it is the wrong result of another executor.
+  return Found == Wanted || (F.isNan(Wanted) && F.isNan(Found)) ||
+         (B.Least && isWithinBounds(B, F, Offset, Wanted) && isWithinBounds(B, F, Offset, Found));
+}
+
+static std::string describeWanted(const Buffer &B, const NumberFormat &F, uint64_t Offset) {
+  uint64_t Wanted = F.load(*B.Expected, Offset);
+  if (F.isNan(Wanted))
+    return "a NaN";
+  if (!B.Least || !isWithinBounds(B, F, Offset, Wanted))
+    return F.describe(Wanted);
+  uint64_t Least = F.load(*B.Least, Offset), Most = F.load(*B.Most, Offset);
+  return F.describe(Least) + (Least == Most ? "" : " to " + F.describe(Most));
+}
+
+static void compareSpan(const Buffer &B, const NumberSpan &S, const Bytes &Found,
+                        std::vector<Problem> &Problems) {
+  constexpr uint64_t MostShown = 4;
+  const NumberFormat &F = NumberFormat::of(S.Type);
+  uint64_t Count = 0, First = 0;
+  std::string Detail;
+  for (uint64_t I = 0, Offset = S.Offset; I < S.Count; ++I, Offset += F.Size) {
+    uint64_t Value = F.load(Found, Offset);
+    if (admits(B, F, Offset, Value))
+      continue;
+    if (Count == 0)
+      First = I;
+    if (Count++ < MostShown)
+      Detail += formatv("element {0}: expected {1}, found {2}{3}\n", I,
+                        describeWanted(B, F, Offset), F.describe(Value),
+                        Value == F.load(B.Initial, Offset) ? " (as before the launch)" : "");
+  }
+  if (Count != 0)
+    Problems.push_back({Verdict::WrongResult,
+                        formatv("{0} differs in {1} of {2} elements, first at index {3}", S.Name,
+                                Count, S.Count, First),
+                        Detail});
+}
 
 static Problem describeDifference(const Buffer &B, ArrayRef<uint8_t> Found) {
   // Element types are unknown here; aligned groups of eight bytes split none of them.
@@ -47,7 +90,14 @@ std::vector<Problem> compareWithExpected(const Launch &L, const std::vector<Byte
       continue;
     if (B.Expected->size() != Found.size() || B.Initial.size() != Found.size())
       report_fatal_error("a buffer's initial, expected and final bytes differ in number");
-    Problems.push_back(describeDifference(B, Found));
+    Bytes OutsideSpans = Found;
+    for (const NumberSpan &S : B.Spans) {
+      compareSpan(B, S, Found, Problems);
+      std::copy_n(B.Expected->begin() + S.Offset, S.Count * NumberFormat::of(S.Type).Size,
+                  OutsideSpans.begin() + S.Offset);
+    }
+    if (OutsideSpans != *B.Expected)
+      Problems.push_back(describeDifference(B, OutsideSpans));
   }
   return Problems;
 }

@@ -4,8 +4,8 @@
 
 namespace lanesmith {
 
-/// One `wrong-result` for each buffer that did not end as `Buffer::Expected` says. `Final` holds
-/// the bytes of every buffer of the launch.
+/// One `wrong-result` for each span, and for the rest of each buffer, that did not end as the
+/// launch expects. `Final` holds the bytes of every buffer of the launch.
 std::vector<Problem> compareWithExpected(const Launch &L, const std::vector<Bytes> &Final);
 
 } // namespace lanesmith

@@ -8,6 +8,7 @@
 namespace lanesmith {
 
 inline constexpr unsigned LaunchFileVersion = 1;
+inline constexpr llvm::StringRef LaunchPtxName = "kernel.ptx";
 
 /// What a launch file may ask for. Each is checked before memory is allocated for it.
 struct LaunchLimits {
@@ -27,7 +28,10 @@ llvm::Expected<Launch> readLaunchFile(llvm::StringRef Path);
 /// As `readLaunchFile`, given the file's text. `Path` locates the other files and heads errors.
 llvm::Expected<Launch> parseLaunchFile(llvm::StringRef Json, llvm::StringRef Path);
 
-/// Writes launch.json, kernel.ptx and the buffers' files into `Directory`, creating it if need be.
+/// kernel.ptx, the buffers' files and launch.json.
+std::vector<NamedFile> launchFiles(const Launch &L);
+
+/// Writes those files into `Directory`, creating it if need be.
 llvm::Error writeLaunchFile(const Launch &L, llvm::StringRef Directory);
 
 } // namespace lanesmith

@@ -1,5 +1,7 @@
 #include "device/launch/LaunchFile.h"
 
+#include "device/launch/Numbers.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/bit.h"
@@ -214,7 +216,8 @@ private:
   }
 
   unsigned addBuffer(const Node &At) {
-    allowFields(At, {"name", "bytes", "init", "fill", "expect", "temporary"});
+    allowFields(At,
+                {"name", "bytes", "init", "fill", "expect", "spans", "least", "most", "temporary"});
     Node Name = At.field("name"), Init = At.field("init"), Fill = At.field("fill");
     uint64_t Size = integer(At.field("bytes"), 0, LaunchLimits::TotalBufferBytes);
     TotalBytes += Size;
@@ -234,7 +237,45 @@ private:
       B.Initial = Init ? binaryFile(Init, Size) : Bytes(Size, Pattern);
     if (Node Expect = At.field("expect"))
       B.Expected = binaryFile(Expect, Size);
+    readSpans(At, B);
+    readBounds(At, B);
     return Result.Buffers.size() - 1;
+  }
+
+  void readSpans(const Node &At, Buffer &B) {
+    if (At.field("spans") && !B.Expected)
+      complain(At, "expected expect, since there are spans to compare");
+    uint64_t End = 0;
+    for (const Node &Part : elements(At.field("spans"))) {
+      allowFields(Part, {"name", "type", "offset", "count"});
+      Node Name = Part.field("name"), Type = Part.field("type");
+      ArrayRef<NumberFormat> Formats = NumberFormat::all();
+      const auto *Format = std::ranges::find(Formats, text(Type), &NumberFormat::Name);
+      if (Format == Formats.end())
+        return mismatch(Type,
+                        "one of " + join(map_range(Formats, [](auto &F) { return F.Name; }), ", "));
+      uint64_t Offset = integer(Part.field("offset"), End, B.Initial.size());
+      uint64_t Count = integer(Part.field("count"), 0, (B.Initial.size() - Offset) / Format->Size);
+      B.Spans.push_back({Name ? text(Name).str() : Part.Place, Format->Type, Offset, Count});
+      End = Offset + Count * Format->Size;
+    }
+  }
+
+  void readBounds(const Node &At, Buffer &B) {
+    if (!At.field("least") && !At.field("most"))
+      return;
+    if (B.Spans.empty())
+      complain(At, "expected spans, to say which numbers least and most bound");
+    B.Least = binaryFile(At.field("least"), B.Initial.size());
+    B.Most = binaryFile(At.field("most"), B.Initial.size());
+    for (const NumberSpan &S : B.Spans) {
+      const NumberFormat &F = NumberFormat::of(S.Type);
+      for (uint64_t I = 0, Offset = S.Offset; I < S.Count && !Complaint; ++I, Offset += F.Size)
+        if (uint64_t Wanted = F.load(*B.Expected, Offset);
+            !isWithinBounds(B, F, Offset, Wanted) && !F.isNan(Wanted))
+          complain(At.field("expect"),
+                   formatv("element {0} of {1} does not lie between least and most", I, S.Name));
+    }
   }
 
   BufferArgument bufferReference(const Node &At) {

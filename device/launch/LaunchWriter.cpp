@@ -1,5 +1,7 @@
 #include "device/launch/LaunchFile.h"
 
+#include "device/launch/Numbers.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -13,17 +15,17 @@ using namespace llvm;
 namespace lanesmith {
 namespace {
 
-constexpr StringRef PtxFileName = "kernel.ptx";
+json::Value describe(const NumberSpan &S) {
+  return json::Object{{"name", S.Name},
+                      {"type", NumberFormat::of(S.Type).Name},
+                      {"offset", S.Offset},
+                      {"count", S.Count}};
+}
 
-struct OutputFile {
-  std::string Name;
-  StringRef Contents;
-};
-
-json::Object describe(const Buffer &B, size_t Index, std::vector<OutputFile> &Files) {
+json::Object describe(const Buffer &B, size_t Index, std::vector<NamedFile> &Files) {
   json::Object Fields{{"name", B.Name}, {"bytes", B.Initial.size()}};
   auto Attach = [&](StringRef Field, const Bytes &Contents) {
-    Files.push_back({formatv("buffer{0}-{1}.bin", Index, Field), toStringRef(Contents)});
+    Files.push_back({formatv("buffer{0}-{1}.bin", Index, Field), toStringRef(Contents).str()});
     Fields[Field] = Files.back().Name;
   };
   if (all_equal(B.Initial))
@@ -32,6 +34,12 @@ json::Object describe(const Buffer &B, size_t Index, std::vector<OutputFile> &Fi
     Attach("init", B.Initial);
   if (B.Expected)
     Attach("expect", *B.Expected);
+  if (B.Least) {
+    Attach("least", *B.Least);
+    Attach("most", *B.Most);
+  }
+  if (!B.Spans.empty())
+    Fields["spans"] = json::Array(map_range(B.Spans, [](auto &S) { return describe(S); }));
   if (B.Temporary)
     Fields["temporary"] = true;
   return Fields;
@@ -69,25 +77,27 @@ json::Object describe(const Kernel &K) {
 
 } // namespace
 
-Error writeLaunchFile(const Launch &L, StringRef Directory) {
-  std::vector<OutputFile> Files{{PtxFileName.str(), L.Ptx}};
+std::vector<NamedFile> launchFiles(const Launch &L) {
+  std::vector<NamedFile> Files{{LaunchPtxName.str(), L.Ptx}};
   json::Array Buffers, Kernels;
   for (auto [Index, B] : enumerate(L.Buffers))
     Buffers.push_back(describe(B, Index, Files));
   for (const Kernel &K : L.Kernels)
     Kernels.push_back(describe(K));
   json::Object Root{{"version", LaunchFileVersion},
-                    {"ptx", PtxFileName},
+                    {"ptx", LaunchPtxName},
                     {"buffers", std::move(Buffers)},
                     {"kernels", std::move(Kernels)}};
-  if (L.PtxName != PtxFileName)
+  if (L.PtxName != LaunchPtxName)
     Root["ptx_name"] = L.PtxName;
-  std::string Json = formatv("{0:2}\n", json::Value(std::move(Root)));
-  Files.push_back({"launch.json", Json});
+  Files.push_back({"launch.json", formatv("{0:2}\n", json::Value(std::move(Root)))});
+  return Files;
+}
 
+Error writeLaunchFile(const Launch &L, StringRef Directory) {
   if (std::error_code Code = sys::fs::create_directories(Directory))
     return createFileError(Directory, Code);
-  for (const OutputFile &File : Files) {
+  for (const NamedFile &File : launchFiles(L)) {
     SmallString<256> Path = Directory;
     sys::path::append(Path, File.Name);
     if (Error Failure = writeToOutput(Path, [&](raw_ostream &Out) {

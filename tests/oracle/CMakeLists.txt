@@ -1,3 +1,5 @@
-lanesmith_unit_test(oracle SOURCES OracleTest.cpp ProfileTest.cpp LINK lanesmith_oracle)
+lanesmith_unit_test(oracle
+  SOURCES BlameTest.cpp OracleTest.cpp ProfileTest.cpp ReproducerTest.cpp
+  LINK lanesmith_generator lanesmith_oracle)
 lanesmith_use_mlir_headers(oracle_test)
-add_dependencies(oracle_test stand_in_driver)
+add_dependencies(oracle_test simulate_launch stand_in_driver)

@@ -64,7 +64,7 @@ Judgement judge(const std::string &Case, const OracleOptions &Options,
                 Limits Bounds = JudgePool::DefaultLimits) {
   Judgement Result;
   llvm::cantFail(JudgePool(1, Options, nullptr, Bounds)
-                     .judgeAll(Job{Case, "case.mlir", std::nullopt, {.Assemble = true}},
+                     .judgeAll(Job{.Text = Case, .Name = "case.mlir", .Extra = {.Assemble = true}},
                                [&](size_t, const Ruling &R) {
                                  ASSERT_EQ(R.BadProgram, std::nullopt);
                                  Result = R.Result;
@@ -280,7 +280,7 @@ TEST(Deaths, TwoUnlikeDeathsAreNoFinding) {
 TEST(Deaths, OurOwnDeathIsNoFinding) {
   JudgePool Pool(
       1, {valueOf(referenceTarget())},
-      [](mlir::MLIRContext &, uint64_t) -> llvm::Expected<lane::OwnedProgram> { std::abort(); });
+      [](mlir::MLIRContext &, const Job &) -> llvm::Expected<lane::OwnedProgram> { std::abort(); });
   std::string Evidence;
   llvm::cantFail(Pool.judgeAll(Job{.Index = 0},
                                [&](size_t, const Ruling &R) { Evidence = R.Result.evidence(); }));

@@ -1,8 +1,16 @@
 # Named as the real driver is, so that LD_LIBRARY_PATH can put it in that one's place.
-add_library(stand_in_driver SHARED StandInDriver.cpp)
+add_library(stand_in_driver SHARED Simulated.cpp StandInDriver.cpp)
 target_link_libraries(stand_in_driver PRIVATE lanesmith_options)
 set_target_properties(stand_in_driver PROPERTIES
   OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/stand-in)
+# Programs from nvcc load it too, and they have no sanitizer's runtime.
+target_compile_options(stand_in_driver PRIVATE -fno-sanitize=all)
+target_link_options(stand_in_driver PRIVATE -fno-sanitize=all -Wl,--exclude-libs=ALL)
+
+add_executable(simulate_launch SimulateLaunch.cpp)
+target_link_libraries(simulate_launch PRIVATE lanesmith_simulator)
+set_target_properties(simulate_launch PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/stand-in)
 
 lanesmith_unit_test(cuda
   SOURCES DriverAbiTest.cpp GpuExecutorTest.cpp HardwareTest.cpp PtxTargetTest.cpp PtxasTest.cpp

@@ -13,6 +13,9 @@ inline std::string buildFolder() {
 /// Holds the libcuda.so.1 that is built from StandInDriver.cpp.
 inline std::string standInFolder() { return buildFolder() + "/tests/stand-in"; }
 
+/// The value for STAND_IN_SIMULATOR.
+inline std::string standInSimulator() { return standInFolder() + "/simulate_launch"; }
+
 /// A ptxas that accepts anything, and keeps its last arguments in the file "arguments".
 inline std::string writeStandInPtxas(const ScratchFolder &Folder) {
   return Folder.writeScript("ptxas", R"sh(

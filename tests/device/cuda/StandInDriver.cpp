@@ -3,8 +3,9 @@
 // large clusters, and a context that stays broken after a fault.
 //
 // STAND_IN_GPU breaks the device in one of the ways that `is` is asked about below.
+// STAND_IN_SIMULATOR makes it run PTX instead; see Simulated.h.
 
-#include "device/cuda/Driver.h"
+#include "tests/device/cuda/Simulated.h"
 
 #include <algorithm>
 #include <csignal>
@@ -24,6 +25,8 @@ struct OpaqueFunction {
   std::string Name;
   std::vector<size_t> ParameterSizes;
   std::map<FunctionAttribute, int> Attributes;
+  /// Empty unless it is simulated.
+  std::string Ptx;
 };
 
 struct OpaqueModule {
@@ -45,6 +48,7 @@ constexpr auto UncorrectableEcc = static_cast<Result>(214), Unavailable = static
 // A driver's state is the process's.
 Result StreamState = Result::Success;
 unsigned LiveObjects = 0;
+std::map<Address, size_t> Allocations;
 
 bool is(std::string_view Condition) {
   const char *Value = std::getenv("STAND_IN_GPU");
@@ -180,9 +184,17 @@ Result cuCtxSynchronize() { return synchronize(); }
 Result cuStreamQuery(Stream) { return StreamState; }
 
 Result cuModuleLoadData(Module *Loaded, const void *Image) {
-  if (is("outdated") || std::memcmp(Image, "\177ELF", 4) != 0)
+  const bool Simulated = std::getenv("STAND_IN_SIMULATOR") != nullptr;
+  const bool IsCubin = std::memcmp(Image, "\177ELF", 4) == 0;
+  if (is("outdated") || !(IsCubin || Simulated))
     return Result::InvalidImage;
   *Loaded = new OpaqueModule;
+  if (Simulated) {
+    const char *Ptx = static_cast<const char *>(Image) + (IsCubin ? 4 : 0);
+    (*Loaded)->Functions.clear();
+    for (const auto &[Name, Parameters] : entriesOf(Ptx))
+      (*Loaded)->Functions.push_back({Name, std::vector<size_t>(Parameters, 8), {}, Ptx});
+  }
   ++LiveObjects;
   return synchronize();
 }
@@ -231,12 +243,14 @@ Result cuMemAlloc_v2(Address *Start, size_t Size) {
   if (Size > (1 << 20))
     return Result::OutOfMemory;
   *Start = reinterpret_cast<Address>(std::malloc(Size));
+  Allocations[*Start] = Size;
   ++LiveObjects;
   return Result::Success;
 }
 
 Result cuMemFree_v2(Address Start) {
   std::free(reinterpret_cast<void *>(Start));
+  Allocations.erase(Start);
   --LiveObjects;
   return synchronize();
 }
@@ -254,7 +268,10 @@ Result cuMemcpyDtoH_v2(void *To, Address From, size_t Size) {
 Result cuLaunchKernelEx(const LaunchConfig *Config, Function Entry, void **Parameters, void **) {
   Result Admission = admit(*Config, Entry);
   if (Admission == Result::Success && StreamState == Result::Success)
-    StreamState = perform(Entry->Name, *Config, Parameters);
+    StreamState = Entry->Ptx.empty()
+                      ? perform(Entry->Name, *Config, Parameters)
+                      : simulateKernel(Entry->Ptx, Entry->Name, *Config, clusterOf(*Config),
+                                       {Parameters, Entry->ParameterSizes.size()}, Allocations);
   return Admission;
 }
 

@@ -29,5 +29,33 @@ TEST(Compare, ShowsOnlyTheFirstDifferences) {
   EXPECT_EQ(llvm::StringRef(compareWithExpected(L, {Bytes(4096, 2)}).at(0).Detail).count('\n'), 4U);
 }
 
+/// An f16 from -2 to 1, and then a guard byte.
+Launch bounded(const Bytes &Expected) {
+  return {.Buffers = {{"out",
+                       Bytes(3),
+                       Expected,
+                       false,
+                       {{"sum", NumberType::F16, 0, 1}},
+                       Bytes{0, 0xC0, 0},
+                       Bytes{0, 0x3C, 0}}}};
+}
+
+TEST(Compare, ASpanAcceptsItsBoundsAndTheRestStaysExact) {
+  Launch L = bounded({0, 0, 7});
+  for (const Bytes &Inside : {Bytes{0, 0xC0, 7}, Bytes{0, 0x80, 7}, Bytes{0, 0x3C, 7}})
+    EXPECT_TRUE(compareWithExpected(L, {Inside}).empty());
+  for (const Bytes &Outside : {Bytes{1, 0xC0, 7}, Bytes{1, 0x3C, 7}, Bytes{0, 0x7E, 7}})
+    EXPECT_EQ(compareWithExpected(L, {Outside}).size(), 1U);
+  std::vector<Problem> Problems = compareWithExpected(L, {{0, 0x40, 8}});
+  ASSERT_EQ(Problems.size(), 2U);
+  EXPECT_EQ(Problems[0].Detail,
+            "element 0: expected -2 (0xc000) to 1 (0x3c00), found 2 (0x4000)\n");
+  EXPECT_EQ(Problems[1].Summary, "buffer out differs in 1 of 3 bytes, first at offset 2");
+}
+
+TEST(Compare, AValueOutOfBoundsDiffersFromOneWithin) {
+  EXPECT_EQ(compareWithExpected(bounded({0, 0x40, 7}), {{0, 0, 7}}).size(), 1U);
+}
+
 } // namespace
 } // namespace lanesmith

@@ -18,11 +18,15 @@ static bool operator==(const BufferArgument &A, const BufferArgument &B) {
   return A.Index == B.Index && A.Offset == B.Offset;
 }
 
+static bool operator==(const NumberSpan &A, const NumberSpan &B) {
+  return std::tie(A.Name, A.Type, A.Offset, A.Count) == std::tie(B.Name, B.Type, B.Offset, B.Count);
+}
+
 // The bindings stop compiling if a field is added, which the round trip must then cover.
 static bool operator==(const Buffer &A, const Buffer &B) {
-  const auto &[Name, Initial, Expected, Temporary] = A;
-  return std::tie(Name, Initial, Expected, Temporary) ==
-         std::tie(B.Name, B.Initial, B.Expected, B.Temporary);
+  const auto &[Name, Initial, Expected, Temporary, Spans, Least, Most] = A;
+  return std::tie(Name, Initial, Expected, Temporary, Spans, Least, Most) ==
+         std::tie(B.Name, B.Initial, B.Expected, B.Temporary, B.Spans, B.Least, B.Most);
 }
 
 static bool operator==(const Kernel &A, const Kernel &B) {
@@ -104,7 +108,14 @@ TEST_F(LaunchFile, RoundTrips) {
            {{"in", {1, 2, 3}},
             {"", {}},
             {"in", Bytes(9, 7), Bytes(9, 8)},
-            {"tmp", Bytes(4), std::nullopt, true}},
+            {"tmp", Bytes(4), std::nullopt, true},
+            {"out",
+             Bytes(9),
+             Bytes(9, 2),
+             false,
+             {{"a", NumberType::BF16, 2, 2}, {"b", NumberType::S8, 6, 3}},
+             Bytes(9, 1),
+             Bytes(9, 3)}},
            {{"a",
              {4, 2, 1},
              {32, 2, 2},
@@ -157,6 +168,28 @@ TEST_F(LaunchFile, ErrorsNameTheFileThePlaceAndTheCause) {
               HasSubstr("none.json"));
   EXPECT_THAT(llvm::toString(writeLaunchFile({}, Folder + "/k.ptx/under")),
               HasSubstr("k.ptx/under"));
+}
+
+TEST_F(LaunchFile, SpansAndBoundsMustFitTheirBuffer) {
+  write("zeros.bin", std::string(4, 0));
+  const std::string Checked = R"("expect": "four.bin", )",
+                    Whole = R"("spans": [{"type": "s16", "offset": 0, "count": 2}])";
+  const std::pair<std::string, std::string> Cases[] = {
+      {Whole, "args[0]: expected expect"},
+      {Checked + R"("spans": [{"type": "f8", "offset": 0, "count": 1}])",
+       "spans[0].type: expected one of s8, "},
+      {Checked + R"("spans": [{"type": "f32", "offset": 2, "count": 1}])",
+       "spans[0].count: expected an integer from 0 to 0"},
+      {Checked + R"("spans": [{"type": "s8", "offset": 0, "count": 3},
+                              {"type": "s8", "offset": 2, "count": 1}])",
+       "spans[1].offset: expected an integer from 3 to 4"},
+      {Checked + R"("least": "four.bin", "most": "four.bin")", "args[0]: expected spans"},
+      {Checked + Whole + R"(, "least": "four.bin")", "args[0].most: expected a string"},
+      {Checked + Whole + R"(, "least": "zeros.bin", "most": "zeros.bin")",
+       "element 0 of args[0].spans[0] does not lie between"}};
+  for (const auto &[Fields, Cause] : Cases)
+    EXPECT_THAT(errorOf(with(R"("args": [{"bytes": 4, "fill": 0, )" + Fields + "}]")),
+                HasSubstr(Cause));
 }
 
 TEST_F(LaunchFile, RefusesAbsurdSizesBeforeAllocating) {

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "device/cuda/Driver.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <map>
+#include <string_view>
+
+// With STAND_IN_SIMULATOR set to the program that is built from SimulateLaunch.cpp, the stand-in
+// driver takes PTX for a cubin and really runs it. As on a GPU, no hazard is reported.
+
+namespace lanesmith::cuda {
+
+/// Each kernel with its number of parameters, which must all be 8 bytes wide.
+std::map<std::string, size_t> entriesOf(std::string_view Ptx);
+
+/// `Allocations` has the size at each address.
+Result simulateKernel(const std::string &Ptx, const std::string &Entry, const LaunchConfig &Config,
+                      std::array<unsigned, 3> Cluster, llvm::ArrayRef<void *> Parameters,
+                      const std::map<Address, size_t> &Allocations);
+
+} // namespace lanesmith::cuda
