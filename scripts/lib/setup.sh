@@ -11,6 +11,8 @@ build_packages=(
 )
 test_packages=(clang-format-22 clang-tidy-22 clang-tools-22 shellcheck)
 ptxas_release=13.0.88
+# What scripts/run installs when there is no Triton. The tests pin a release of their own.
+triton_release=3.9.0
 
 say() { printf 'lanesmith: %s\n' "$*" >&2; }
 
@@ -75,6 +77,24 @@ provide_ptxas() {
   else
     say "going on without ptxas: nothing will be assembled or run on a GPU"
   fi
+}
+
+# triton_python RELEASE prints the interpreter of an environment with that wheel.
+triton_python() {
+  python_environment "$cache/triton-$1" --only-binary :all: "triton==$1" &&
+    echo "$cache/triton-$1/bin/python"
+}
+
+# provide_triton ARGUMENT... gives lanesmith a Triton, if its arguments ask for one and none is at
+# hand. `doctor` only sees one that an earlier run installed.
+provide_triton() {
+  local arguments=" $* " ours=$cache/triton-$triton_release
+  [[ $arguments == *" --target"[\ =]"triton "* || ${1:-} == doctor ]] || return 0
+  [[ $arguments == *" --python"[\ =]* || $arguments == *" --help "* ]] && return
+  [[ -n ${LANESMITH_PYTHON:-} ]] || python3 -c 'import triton.language' 2>/dev/null && return
+  [[ $1 != doctor || -f $ours/complete ]] || return 0
+  LANESMITH_PYTHON=$(triton_python "$triton_release") || give_up "cannot install Triton"
+  export LANESMITH_PYTHON
 }
 
 build_folder() {

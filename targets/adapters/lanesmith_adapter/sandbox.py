@@ -23,14 +23,16 @@ MOST_LOG_BYTES = 1 << 20
 # Compilers that catch their own aborts still print these.
 ABORT = re.compile(r"Assertion .* failed|LLVM ERROR: .*|.*\n?UNREACHABLE executed|Fatal Python .*")
 DIAGNOSTIC = re.compile(r"\berror: (.*)")
+# MLIR prints the whole module with an error.
+MODULE_DUMP = re.compile(r"^#\w+ = .*\n|^module .*\n(?: .*\n)*}\n|^{-#\n(?: .*\n)*#-}\n", re.M)
 
 
 def explain(failure: Failure, log: str) -> Failure:
     """Names the assertion or the first diagnostic, since findings are grouped by the summary."""
     verdict: Verdict = failure.verdict
-    summary = failure.summary
-    if verdict in ("compile-crash", "compile-error"):
-        if abort := ABORT.search(log):
+    summary, log = failure.summary, re.sub(r"\n+", "\n", MODULE_DUMP.sub("", log))
+    if verdict in ("compile-crash", "compile-error", "refused"):
+        if verdict != "refused" and (abort := ABORT.search(log)):
             verdict, summary = "compile-crash", " ".join(abort[0].split())
         elif diagnostic := DIAGNOSTIC.search(log):
             summary = diagnostic[1]

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+import re
 import sys
 from collections.abc import Callable
 from typing import Any, Protocol
@@ -18,6 +19,9 @@ TIME_SHARE = 0.9
 
 class Adapter(Protocol):
     """Only `compile` runs in a sandbox. The others use one of their own to run the compiler."""
+
+    # Matches the summary of a rejection that the compiler means, which makes it `refused`.
+    limitations: re.Pattern[str]
 
     def describe(self, features: dict[str, str], seconds: float) -> Description:
         """`features` has the group of each feature that this lanesmith knows."""
@@ -46,7 +50,9 @@ def _answer(adapter: Adapter, compiler: Sandbox[Any, Compiled], request: dict[st
     try:
         return compiler.call(request["program"], seconds)
     except Failure as failure:
-        return {"verdict": failure.verdict, "summary": failure.summary, "log": failure.log}
+        is_meant = adapter.limitations.search(failure.summary)
+        verdict = "refused" if is_meant else failure.verdict
+        return {"verdict": verdict, "summary": failure.summary, "log": failure.log}
 
 
 def serve(start: Callable[[], Adapter]) -> None:

@@ -1,6 +1,7 @@
 """Answers lanesmith's requests."""
 
 import os
+import re
 import tempfile
 import zlib
 from dataclasses import replace
@@ -13,6 +14,7 @@ from triton.backends.nvidia.compiler import get_ptxas
 from lanesmith_adapter import Compiled, Data, Description, Failure, File, Program, Route, Sandbox
 
 from . import probes
+from .attachments import attachments
 from .pipeline import SHARED_BYTES, compile_source
 from .routes import LANGUAGE, TTGIR, WEIGHTS, source_of
 
@@ -30,6 +32,11 @@ def _build() -> str:
 
 
 class TritonAdapter:
+    # The last is a deliberate rule: a callee may run in a warp-specialised region.
+    limitations = re.compile(
+        r"\bNYI\b|not (yet )?implemented|'ttng.cluster_barrier' op must be inside a kernel", re.I
+    )
+
     def __init__(self) -> None:
         self._folder = tempfile.TemporaryDirectory()
         os.environ["TRITON_CACHE_DIR"] = self._folder.name
@@ -72,4 +79,4 @@ class TritonAdapter:
         return Route(accepted, name, WEIGHTS[name]) if accepted[probes.BASIC] else None
 
     def attachments(self, program: Program, data: Data | None, seconds: float) -> list[File]:
-        return []
+        return attachments(program, data, seconds)

@@ -14,7 +14,7 @@ from triton.compiler.compiler import ASTSource, IRSource, make_backend
 
 from lanesmith_adapter import Compiled, Failure, Kernel, Pointer
 
-from .source import KERNEL, Source
+from .source import KERNEL, Source, signature
 
 SHARED_BYTES = {"sm_80": 163 << 10, "sm_90": 227 << 10, "sm_100": 227 << 10}
 # A kernel has 4 KiB of parameters.
@@ -28,12 +28,11 @@ def _python_source(source: Source, file_name: str) -> Any:
     module = sys.modules["kernel"] = types.ModuleType("kernel")
     exec(compile(source.text, file_name, "exec"), module.__dict__)
     pointers = source.parameters
-    signature = {p.name: "*" + re.sub("^f", "fp", p.element) for p in pointers}
     aligned = {(index,): [["tt.divisibility", 16]] for index in range(len(pointers))}
     kind = ASTSource
     if source.language == "gluon":
         from triton.experimental.gluon._runtime import GluonASTSource as kind
-    return kind(getattr(module, KERNEL), signature, attrs=aligned)
+    return kind(getattr(module, KERNEL), signature(pointers), attrs=aligned)
 
 
 def _front_end(source: Source, target: Any, backend: Any, options: Any) -> tuple[Any, Any]:

@@ -41,7 +41,7 @@ class Printer:
         self.expressions = Expressions(self.api)
         self.parameters = parameters(program)
         self.layouts: dict[str, str] = {}
-        self.definitions = [STORE_COPIES] if gluon else []
+        self.definitions = list[str]()
         self.lines: list[str] = []
         self.depth = 0
 
@@ -110,6 +110,7 @@ class Printer:
         rows = layouts.with_copies(type_)
         if self.gluon and rows.shape[0] > 1:
             arguments = f"{value}, {rows.shape[0]}, {type_.size}, {self.layout(rows)}"
+            self.definitions += [] if STORE_COPIES in self.definitions else [STORE_COPIES]
             self.emit(f"store_copies({Parameter.of(op).name}, {arguments})")
         else:
             self.emit(f"{self.api}.store({self.addresses(op, type_)}, {value})")

@@ -1,5 +1,6 @@
 """A kernel as text, and the pointers that it takes: one for each load and each store."""
 
+import re
 from dataclasses import dataclass
 
 from lanesmith_adapter import Op, Pointer, Program, Type
@@ -38,6 +39,10 @@ def parameters(program: Program) -> dict[str, list[Parameter]]:
         own.update(*(found[op.attributes["callee"]] for op in body.walk() if op.name == "call"))
         found[name] = sorted(own)
     return found
+
+
+def signature(pointers: list[Parameter]) -> dict[str, str]:
+    return {each.name: "*" + re.sub("^f", "fp", each.element) for each in pointers}
 
 
 def function_name(program: Program, name: str) -> str:
