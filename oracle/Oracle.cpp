@@ -31,6 +31,7 @@ struct Trial {
   Launch Run;
   Judgement &Result;
   std::vector<uint32_t> Copies;
+  uint64_t TemporaryBytes;
   std::vector<WarpProfile> Profile;
   /// Of each executor that has run.
   std::optional<Verdict> SimulatorSaid, GpuSaid;
@@ -72,6 +73,8 @@ static Outcome simulate(Simulator &Sim, const Launch &Run) {
 
 llvm::Error Trial::runOn(Simulator *Sim, GpuExecutor *Gpu) {
   Run.Buffers = initialBuffers(Plan, Wanted);
+  Bytes &Temporaries = Run.Buffers[static_cast<unsigned>(lane::GlobalBuffer::Temporaries)].Initial;
+  Temporaries.resize(std::max<uint64_t>(Temporaries.size(), TemporaryBytes));
   if (Sim) {
     Outcome Simulated = simulate(*Sim, Run);
     Result.Counts = Simulated.Counts;
@@ -147,7 +150,7 @@ llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, P
     Result.Problems.push_back(std::move(*Failure));
     return Result;
   }
-  auto &[Ptx, Kernels, Copies] = std::get<Executable>(*Compiled);
+  auto &[Ptx, Kernels, Copies, TemporaryBytes] = std::get<Executable>(*Compiled);
 
   std::optional<PtxTarget> Built = Gpu ? PtxTarget::ofModule(Ptx) : std::nullopt;
   Result.RanOnGpu =
@@ -167,7 +170,8 @@ llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, P
           lane::MemoryPlan(Program),
           {.Ptx = std::move(Ptx), .Kernels = std::move(Kernels)},
           Result,
-          Copies};
+          Copies,
+          TemporaryBytes};
   if (llvm::Error Failure = In(Stage::Execute, [&]() -> llvm::Error {
         GpuExecutor *Device = Result.RanOnGpu ? &*Gpu : nullptr;
         if (llvm::Error Unusable = T.runOn(Options.Simulate ? &Sim : nullptr, Device))

@@ -1,5 +1,6 @@
 #include "targets/Answers.h"
 
+#include "ir/dialect/CaseRules.h"
 #include "ir/dialect/MemoryPlan.h"
 #include "process/Descriptor.h"
 
@@ -163,7 +164,10 @@ llvm::Expected<std::variant<Executable, Problem>> readCompiled(const json::Value
     if (!Name) {
       auto &Code = std::get<Executable>(Result);
       return Fields.map("ptx", Code.Ptx) && Fields.map("kernels", Code.Kernels) &&
-             readCopies(Answer, Program, Code.Copies, P.field("copies"));
+             readCopies(Answer, Program, Code.Copies, P.field("copies")) &&
+             Fields.mapOptional("temporaries", Code.TemporaryBytes) &&
+             (Code.TemporaryBytes <= lane::MaxGlobalBytes ||
+              reject(P.field("temporaries"), "expected at most 256 MiB"));
     }
     using enum Verdict;
     Verdict Kind = parseVerdict(*Name).value_or(Pass);

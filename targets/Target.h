@@ -17,6 +17,8 @@ struct Executable {
   /// Empty if each output has a slot for every register of every thread. Else, for each output,
   /// how many row-major copies of its tensor lie there, one after another.
   std::vector<uint32_t> Copies;
+  /// The least size of the buffer of temporaries, for a compiler that makes some of its own.
+  uint64_t TemporaryBytes = 0;
 };
 
 /// A compiler under test.

@@ -47,6 +47,8 @@ class Compiled:
     kernels: list[Kernel]
     # How many row-major copies of each output are stored; None for a slot for every register.
     copies: list[int] | None = None
+    # The least size of the buffer of temporaries, for a compiler that makes some of its own.
+    temporaries: int = 0
 
 
 @dataclass
