@@ -67,7 +67,10 @@ llvm::Expected<Assembly> Ptxas::assemble(llvm::StringRef Ptx, unsigned OptLevel)
 }
 
 static bool isDiagnostic(llvm::StringRef Line) {
-  return Line.starts_with("ptxas ") && (Line.contains(" error ") || Line.contains(" fatal "));
+  // It signs with its file's name, and Triton has one called ptxas-blackwell.
+  llvm::StringRef Name = Line.split(' ').first;
+  return Name.starts_with("ptxas") && !Name.ends_with(":") &&
+         (Line.contains(" error ") || Line.contains(" fatal "));
 }
 
 static bool mentionsAny(llvm::StringRef Log, std::initializer_list<llvm::StringRef> Phrases) {

@@ -45,6 +45,12 @@ TEST(Ptxas, ItsOwnTroublesAreErrorsAndNotRejections) {
               HasSubstr("Memory allocation failure"));
 }
 
+TEST(Ptxas, MayHaveALongerName) {
+  ScratchFolder Folder;
+  Ptxas Renamed(Folder.writeScript("p", "echo 'ptxas-blackwell fatal   : x' >&2; exit 255"));
+  EXPECT_EQ(valueOf(Renamed.assemble("")).rejection().Summary, "ptxas rejects the PTX: x");
+}
+
 class RealPtxas : public testing::Test {
 protected:
   void SetUp() override {
