@@ -49,9 +49,11 @@ void takeTypeAndFlush(Decoder &D, TypeSet Allowed) {
   D.I.Mods.FlushToZero = D.I.Ty != Type::F64 && D.take("ftz");
 }
 
+/// Which of two NaNs comes out must not depend on their order. The partners of a butterfly add in
+/// opposite orders, and their stores of one sum would else differ, and count as a race.
 template <class Host, class Operator, class Bits = Host::Bits>
 Bits hostArithmetic(Bits A, Bits B) {
-  return Host::encode(Operator()(Host::decode(A), Host::decode(B)), A, B);
+  return Host::encode(Operator()(Host::decode(A), Host::decode(B)), std::min(A, B), std::max(A, B));
 }
 
 template <class Host, class Bits = Host::Bits>
@@ -151,7 +153,7 @@ void decodeRoundedOrApproximate(Decoder &D) {
 
 template <class Host, bool IsMax, bool KeepNaN, class Bits = Host::Bits>
 Bits hostExtreme(Bits A, Bits B) {
-  return floatExtreme(Host::Format, IsMax, KeepNaN, A, B);
+  return floatExtreme(Host::Format, IsMax, KeepNaN, std::min(A, B), std::max(A, B));
 }
 
 template <bool IsMax>

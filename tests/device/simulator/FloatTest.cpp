@@ -238,6 +238,16 @@ TEST(Float, NaNsAreCanonicalExceptInF64) {
               testing::ElementsAre(0x7FFFFFFF, 0x7FFF7FFF, 0x1234, 0x7FF80000));
 }
 
+TEST(Float, TheOrderOfTwoNaNsDoesNotMatter) {
+  for (std::string Op : {"add", "add.rn", "mul", "min", "max"})
+    EXPECT_THAT(outputOf(kernel(Op + ".f64 %d0, 0d7FF8000000000001, 0dFFF8000000000000;" + Op +
+                                ".f64 %d1, 0dFFF8000000000000, 0d7FF8000000000001;"
+                                "xor.b64 %d0, %d0, %d1; st.global.b64 [%out], %d0;"),
+                         2),
+                testing::ElementsAre(0, 0))
+        << Op;
+}
+
 TEST(Float, Comparisons) {
   using enum APFloat::cmpResult;
   const std::pair<std::string, std::vector<APFloat::cmpResult>> Ordered[] = {
