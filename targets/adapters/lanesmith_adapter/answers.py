@@ -9,7 +9,7 @@ Verdict = Literal["compile-crash", "compile-error", "timeout", "refused", "unsup
 
 @dataclass
 class Route:
-    """A way into the compiler. It accepts a trait unless it says no, and the rest if it says yes."""
+    """A way into the compiler. It accepts a trait unless it says no, the rest if it says yes."""
 
     features: dict[str, bool]
     name: str = ""

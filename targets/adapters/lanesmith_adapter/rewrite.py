@@ -59,4 +59,6 @@ class Rewriter:
 
     def convert(self, value: Value, type_: Type) -> Value:
         type_ = replace(type_, element=value.type.element)
-        return value if value.type == type_ or not type_.shape else self.add("convert", type_, value)
+        return (
+            value if value.type == type_ or not type_.shape else self.add("convert", type_, value)
+        )

@@ -9,7 +9,7 @@ import tempfile
 import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from .answers import Failure, Verdict
 
@@ -71,7 +71,7 @@ class Sandbox(Generic[Argument, Result]):
         except (EOFError, OSError):
             outcome = Failure("compile-crash", f"the compiler ended with {self._stop(wait=True)}")
         if not isinstance(outcome, Failure):
-            return outcome
+            return cast(Result, outcome)
         # A compiler that has failed may have left its own state broken.
         self._stop()
         self._log.seek(0)

@@ -61,7 +61,9 @@ def serve(start: Callable[[], Adapter]) -> None:
         os.dup2(2, 1)
         adapter = start()
         print(json.dumps({"protocol": PROTOCOL}), file=answers, flush=True)
-        with Sandbox(lambda fields: adapter.compile(Program.read(fields))) as compiler:
+        with Sandbox[Any, Compiled](
+            lambda fields: adapter.compile(Program.read(fields))
+        ) as compiler:
             for line in sys.stdin.buffer:
                 answer = _answer(adapter, compiler, json.loads(line))
                 print(json.dumps(answer, default=_plain), file=answers, flush=True)

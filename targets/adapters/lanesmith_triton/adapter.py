@@ -3,6 +3,7 @@
 import os
 import re
 import tempfile
+import warnings
 import zlib
 from dataclasses import replace
 from pathlib import Path
@@ -40,6 +41,8 @@ class TritonAdapter:
     def __init__(self) -> None:
         self._folder = tempfile.TemporaryDirectory()
         os.environ["TRITON_CACHE_DIR"] = self._folder.name
+        # Notices of future defaults would open the log of every finding.
+        warnings.simplefilter("ignore")
         # Triton runs each ptxas once to learn its version. Here, every child inherits that.
         self._ptxas = {arch: get_ptxas(int(arch[3:])) for arch in SHARED_BYTES}
 
@@ -58,7 +61,9 @@ class TritonAdapter:
         build = f"{_build()}, ptxas {versions}"
         return Description("triton", triton.__version__, routes, build, ptxas)
 
-    def _probe(self, compiler: Sandbox[Program, Compiled], name: str, seconds: float) -> Route | None:
+    def _probe(
+        self, compiler: Sandbox[Program, Compiled], name: str, seconds: float
+    ) -> Route | None:
         accepted = dict.fromkeys(probes.CERTAIN[name], True)
         for feature, needs in probes.NEEDS.items():
             accepted[feature] = all(accepted[each] for each in needs)
@@ -75,7 +80,9 @@ class TritonAdapter:
             # Triton itself chooses which axis the CTAs share out.
             accepted["clusters"] = accepted["cross-cta"]
         # A buffer in a cluster is filled by a conversion.
-        accepted["cta-exchange"] = accepted["cross-cta" if name == LANGUAGE else "convert-in-cluster"]
+        accepted["cta-exchange"] = accepted[
+            "cross-cta" if name == LANGUAGE else "convert-in-cluster"
+        ]
         return Route(accepted, name, WEIGHTS[name]) if accepted[probes.BASIC] else None
 
     def attachments(self, program: Program, data: Data | None, seconds: float) -> list[File]:

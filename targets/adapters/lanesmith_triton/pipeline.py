@@ -19,7 +19,7 @@ from .source import KERNEL, Source, signature
 SHARED_BYTES = {"sm_80": 163 << 10, "sm_90": 227 << 10, "sm_100": 227 << 10}
 # A kernel has 4 KiB of parameters.
 MOST_POINTERS = 500
-OP_NAME = re.compile(r'\b(?:tt|ttg|arith|scf|tl|gl)\.(?!u?int|b?float|ptr|memdesc|slice)[\w.]+')
+OP_NAME = re.compile(r"\b(?:tt|ttg|arith|scf|tl|gl)\.(?!u?int|b?float|ptr|memdesc|slice)[\w.]+")
 
 
 def _python_source(source: Source, file_name: str) -> Any:
@@ -31,7 +31,10 @@ def _python_source(source: Source, file_name: str) -> Any:
     aligned = {(index,): [["tt.divisibility", 16]] for index in range(len(pointers))}
     kind = ASTSource
     if source.language == "gluon":
-        from triton.experimental.gluon._runtime import GluonASTSource as kind
+        # Only this route fails if it moves.
+        from triton.experimental.gluon._runtime import GluonASTSource
+
+        kind = GluonASTSource
     return kind(getattr(module, KERNEL), signature(pointers), attrs=aligned)
 
 
@@ -68,7 +71,7 @@ def _name_places(ptx: str, source: Source) -> str:
             return place[0]
         return f"{place[1]}{files.setdefault(op[0], first + len(files))} {number} "
 
-    ptx = re.sub(rf"(\.loc\s+){own[1]} (\d+) ", rename, ptx)
+    ptx = re.sub(rf"(\.loc\s+|inlined_at\s+){own[1]} (\d+) ", rename, ptx)
     return ptx + "".join(f'.file {n} "{op} at {source.file_name}"\n' for op, n in files.items())
 
 
@@ -79,7 +82,10 @@ def compile_source(source: Source, keep: Callable[[str, Any], object] | None = N
         raise Failure("unsupported", f"the case has more than {MOST_POINTERS} loads and stores")
     target = GPUTarget("cuda", int(program.arch[3:]), 32)
     backend = make_backend(target)
-    options = backend.parse_options({"num_warps": program.warps, "num_ctas": program.ctas})
+    # Integers wrap on purpose here, which under TRITON_DEBUG would trap.
+    options = backend.parse_options(
+        {"num_warps": program.warps, "num_ctas": program.ctas, "sanitize_overflow": False}
+    )
     start, module = _front_end(source, target, backend, options)
 
     stages: dict[str, Callable[[Any, dict[str, Any]], Any]] = {}
@@ -96,7 +102,9 @@ def compile_source(source: Source, keep: Callable[[str, Any], object] | None = N
             keep(name, module)
 
     if (shared := metadata["shared"]) > (limit := SHARED_BYTES[program.arch]):
-        summary = f"the kernel needs {shared} bytes of shared memory, and {program.arch} has {limit}"
+        summary = (
+            f"the kernel needs {shared} bytes of shared memory, and {program.arch} has {limit}"
+        )
         raise Failure("unsupported", summary)
     if metadata.get("global_scratch_size") or metadata.get("profile_scratch_size"):
         raise Failure("unsupported", "the kernel needs scratch in global memory")

@@ -151,7 +151,9 @@ class Printer:
         rank = len(type_.shape)
         copies = [[0] * rank] * (self.program.ctas.bit_length() - 1)
         fields = f"1, 1, 1, {list(range(rank))[::-1]}" + (f", {copies}" if copies else "")
-        arguments = f"{dtype(type_.element)}, {list(type_.shape)}, gl.SwizzledSharedLayout({fields})"
+        arguments = (
+            f"{dtype(type_.element)}, {list(type_.shape)}, gl.SwizzledSharedLayout({fields})"
+        )
         self.emit(f"gl.allocate_shared_memory({arguments})", op.results)
 
     def on_write(self, op: Op) -> None:

@@ -18,6 +18,8 @@ FILL = -91
 RUN_NOTE = """Run it with pytest or python on an {arch} GPU. A race may still give the right values:
 `compute-sanitizer --tool racecheck python {name}` can show one."""
 COMPILE_NOTE = "Run it with pytest or python. It only compiles, so it needs no GPU."
+TTGIR_IMPORTS = "import pathlib\nimport tempfile\n\nimport triton\n"
+MAIN = '\n\n\nif __name__ == "__main__":\n    test_kernel()\n'
 
 
 def _torch_type(parameter: Parameter) -> str:
@@ -72,7 +74,9 @@ def _run(source: Source, data: Data) -> list[str]:
         keywords = f"dtype={_torch_type(each)}, device=device"
         values = (data.outputs if each.is_output else data.inputs)[each.number]
         if each.is_output:
-            lines.append(f"{each.name} = torch.full({stored[each.number].shape}, {FILL}, {keywords})")
+            lines.append(
+                f"{each.name} = torch.full({stored[each.number].shape}, {FILL}, {keywords})"
+            )
             checks += _comparison(each, values) if values else []
         else:
             lines.append(_tensor(each.name, _numbers(values, each) if values else [0], keywords))
@@ -97,9 +101,8 @@ def print_repro(name: str, source: Source, data: Data | None) -> str:
             imports += "from triton.experimental.gluon._runtime import GluonASTSource\n"
     code = imports + source.text
     if source.language == "ttgir":
-        code = f'import pathlib\nimport tempfile\n\nimport triton\n{imports}\nIR = """\\\n{source.text}"""\n'
+        code = f'{TTGIR_IMPORTS}{imports}\nIR = """\\\n{source.text}"""\n'
     note = RUN_NOTE.format(arch=arch, name=name) if data else COMPILE_NOTE
     version = re.sub(r"[^\w.+-]", "", triton.__version__)
     test = f"def test_kernel({head}):\n" + textwrap.indent("\n".join(body), "    ")
-    main = 'if __name__ == "__main__":\n    test_kernel()\n'
-    return f'"""Written by lanesmith for Triton {version}.\n\n{note}\n"""\n\n{code}\n\n{test}\n\n\n{main}'
+    return f'"""Written by lanesmith for Triton {version}.\n\n{note}\n"""\n\n{code}\n\n{test}{MAIN}'

@@ -8,8 +8,9 @@ from .source import Source
 from .ttgir import print_ttgir
 
 TTGIR, LANGUAGE, GLUON = "", "language", "gluon"
-# Gluon adds little to TTGIR in a campaign. It is there for exports, and to check them.
-WEIGHTS = {TTGIR: 4, LANGUAGE: 1, GLUON: 0}
+# Python takes about three times as long to compile. Gluon adds little to TTGIR in a campaign: it
+# is there for exports, and to check them.
+WEIGHTS = {TTGIR: 7, LANGUAGE: 1, GLUON: 0}
 
 
 def source_of(program: Program, route: str) -> Source:

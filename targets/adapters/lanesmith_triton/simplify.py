@@ -68,7 +68,9 @@ class Simplifier(Rewriter):
         if not wanted.shape:
             value = self.add("scalar", wanted, self.add("read", layouts.flattened(wanted), buffer))
         else:
-            value = self.convert(self.add("read", layouts.whole_in_each_cta(wanted), buffer), wanted)
+            value = self.convert(
+                self.add("read", layouts.whole_in_each_cta(wanted), buffer), wanted
+            )
         return self.like(value, op.results[0])
 
     def on_convert(self, op: Op) -> list[Value]:

@@ -20,7 +20,9 @@ class Parameter:
     @staticmethod
     def of(op: Op) -> "Parameter":
         element = (op.operands or op.results)[0].type.element
-        return Parameter(op.name == "store", op.attributes["number"], op.attributes["offset"], element)
+        return Parameter(
+            op.name == "store", op.attributes["number"], op.attributes["offset"], element
+        )
 
     @property
     def name(self) -> str:

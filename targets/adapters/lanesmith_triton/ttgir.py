@@ -38,6 +38,7 @@ class Printer:
         self.aliases: dict[str, str] = {}
         self.lines: list[str] = []
         self.depth = 1
+        self.indices_in_scope: dict[Type, str] = {}
 
     def text(self) -> str:
         for name, body in self.program.functions.items():
@@ -94,12 +95,14 @@ class Printer:
         return value if before == after else self.change("tt.reshape", value, before, after)
 
     def block(self, body: Block, terminator: str) -> None:
+        outer = dict(self.indices_in_scope)
         self.depth += 1
         for op in body.ops:
             getattr(self, f"on_{op.name}", self.elementwise)(op)
         results = f" {_names(body.results)} : {self.types(body.results)}" if body.results else ""
         self.emit(terminator + results)
         self.depth -= 1
+        self.indices_in_scope = outer
 
     def function(self, name: str, body: Block) -> None:
         is_kernel = name in self.program.kernels
@@ -117,9 +120,12 @@ class Printer:
     def indices(self, type_: Type) -> str:
         """Each element's row-major index."""
         type_ = replace(type_, element="i32")
-        flat = layouts.flattened(type_)
-        bounds = f"{{end = {flat.size} : i32, start = 0 : i32}}"
-        return self.reshape(self.temporary(f"tt.make_range {bounds} : {self.type(flat)}"), flat, type_)
+        if type_ not in self.indices_in_scope:
+            flat = layouts.flattened(type_)
+            bounds = f"{{end = {flat.size} : i32, start = 0 : i32}}"
+            indices = self.temporary(f"tt.make_range {bounds} : {self.type(flat)}")
+            self.indices_in_scope[type_] = self.reshape(indices, flat, type_)
+        return self.indices_in_scope[type_]
 
     def addresses(self, op: Op, type_: Type) -> str:
         """An operand of a load or a store, with its type."""
@@ -133,7 +139,9 @@ class Printer:
 
     def on_load(self, op: Op) -> None:
         type_ = op.results[0].type
-        self.emit(f"tt.load {self.addresses(op, type_)} : {self.type(_pointers(type_))}", op.results)
+        self.emit(
+            f"tt.load {self.addresses(op, type_)} : {self.type(_pointers(type_))}", op.results
+        )
 
     def on_store(self, op: Op) -> None:
         value, type_ = _names(op.operands), op.operands[0].type
