@@ -42,31 +42,4 @@ std::string differenceOf(const CampaignRecord &Earlier, const CampaignRecord &Wa
   return llvm::formatv("{0} was '{1}' and is now '{2}'", Old->first, Old->second, New->second);
 }
 
-bool areOneCampaign(const CampaignRecord &A, const CampaignRecord &B) {
-  auto Identity = [](const CampaignRecord &C) {
-    return std::tie(C.Seed, C.Shards, C.Target, C.CompilerBuild, C.Generator, C.Settings);
-  };
-  return A.Id == B.Id || (A.Shards > 1 && Identity(A) == Identity(B));
-}
-
-std::vector<ShardReport> reportShards(llvm::ArrayRef<CampaignRecord> Some,
-                                      llvm::ArrayRef<CampaignRecord> All) {
-  std::vector<ShardReport> Reports;
-  for (auto [I, First] : llvm::enumerate(Some)) {
-    auto IsSibling = [&](const CampaignRecord &C) { return areOneCampaign(First, C); };
-    if (First.Shards == 1 || llvm::any_of(Some.take_front(I), IsSibling))
-      continue;
-    std::map<uint64_t, bool> Finished;
-    for (const CampaignRecord &C : llvm::make_filter_range(All, IsSibling))
-      Finished[C.Shard] |= C.IsFinished;
-    ShardReport &Report = Reports.emplace_back(ShardReport{First.Seed, First.Shards});
-    for (uint64_t Shard = 0; Shard < First.Shards; ++Shard)
-      if (auto Found = Finished.find(Shard); Found == Finished.end())
-        Report.Missing.push_back(Shard);
-      else if (!Found->second)
-        Report.Unfinished.push_back(Shard);
-  }
-  return Reports;
-}
-
 } // namespace lanesmith

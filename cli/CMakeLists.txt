@@ -24,8 +24,8 @@ lanesmith_library(cli_commands
   SOURCES CampaignMonitor.cpp CampaignSummary.cpp CheckCommands.cpp CompileCommand.cpp
           DoctorCommand.cpp FindingCommands.cpp Findings.cpp FuzzCommand.cpp GenCommand.cpp
           Interrupt.cpp MergeCommand.cpp ProfileCommand.cpp ProgramOptions.cpp ReduceCommand.cpp
-          ReplayCommand.cpp SelftestCommand.cpp SourceOptions.cpp
-  LINK lanesmith_campaign lanesmith_cli_run lanesmith_version)
+          ReplayCommand.cpp ReportCommand.cpp SelftestCommand.cpp SourceOptions.cpp
+  LINK lanesmith_campaign lanesmith_cli_run lanesmith_report lanesmith_version)
 lanesmith_use_mlir_headers(lanesmith_cli_commands)
 
 add_executable(lanesmith main.cpp)

@@ -1,4 +1,4 @@
-#include "campaign/Resume.h"
+#include "campaign/Shards.h"
 #include "cli/Findings.h"
 #include "cli/ProgramOptions.h"
 #include "cli/Text.h"
@@ -25,67 +25,68 @@ class MergeCommand final : public Command {
     llvm::Expected<Store> Db = Store::open(Path, /*MayCreate=*/true);
     if (!Db)
       return badInput(Db.takeError());
-    for (const std::string &Other : Others) {
-      if (llvm::sys::fs::equivalent(Other, Path))
-        continue;
-      llvm::Expected<std::vector<CampaignRecord>> Theirs = Db->merge(Other);
-      if (!Theirs)
-        return Theirs.takeError();
-      // The others are those that it started from.
-      if (!Theirs->empty())
-        Latest.push_back(std::move(Theirs->back()));
-    }
-    if (llvm::Error Failure = Db->campaigns().moveInto(All);
-        Failure || (Failure = Db->findings().moveInto(Findings)))
+    if (llvm::Error Failure = mergeInto(*Db))
       return Failure;
     if (Json)
       printJson(Io.Out);
     else
       print(Io.Out);
-    warnOfShards(Io.Err);
+    for (const WholeCampaign &Campaign : Latest)
+      for (const std::string &Gap : Campaign.gaps())
+        Io.Err << "lanesmith: warning: seed " << Campaign.any().Seed << ": " << Gap << "\n";
     return ExitStatus::Clean;
   }
 
-  /// Of the campaigns that the other databases ran last, with all their shards.
-  std::array<uint64_t, NumVerdicts> verdicts() const {
-    std::array<uint64_t, NumVerdicts> Sum = {};
-    for (const CampaignRecord &C : All)
-      if (llvm::any_of(Latest, [&](const CampaignRecord &L) { return areOneCampaign(L, C); }))
-        llvm::transform(llvm::zip_equal(Sum, C.Verdicts), Sum.begin(),
-                        [](auto Both) { return std::get<0>(Both) + std::get<1>(Both); });
-    return Sum;
+  llvm::Error mergeInto(Store &Db) {
+    std::vector<int64_t> LastIds;
+    for (const std::string &Other : Others) {
+      llvm::Expected<std::vector<CampaignRecord>> Theirs =
+          llvm::sys::fs::equivalent(Other, Path) ? std::vector<CampaignRecord>() : Db.merge(Other);
+      if (!Theirs)
+        return Theirs.takeError();
+      // The others are those that it started from.
+      if (!Theirs->empty())
+        LastIds.push_back(Theirs->back().Id);
+    }
+    llvm::Expected<std::vector<CampaignRecord>> Records = Db.campaigns();
+    if (!Records)
+      return Records.takeError();
+    for (WholeCampaign &Campaign : gatherShards(std::move(*Records))) {
+      ++Campaigns;
+      if (llvm::any_of(LastIds, [&](int64_t Id) { return Campaign.has(Id); }))
+        Latest.push_back(std::move(Campaign));
+    }
+    return Db.findings().moveInto(Findings);
   }
 
   void print(llvm::raw_ostream &Out) const {
-    VerdictTally Merged(verdicts());
-    Out << forOneLine(Path) << " has "
-        << counted(All.size(), "campaign or shard", "campaigns and shards") << " and "
+    for (const WholeCampaign &Campaign : Latest) {
+      VerdictTally Judged(Campaign.verdicts());
+      Out << "Seed " << Campaign.any().Seed << ": "
+          << counted(Judged.total(), "program", "programs")
+          << (Campaign.any().Shards > 1
+                  ? " in " + counted(Campaign.Shards.size(), "shard", "shards")
+                  : "")
+          << (Judged.total() ? "; " + Judged.describe() : "") << ".\n";
+    }
+    Out << forOneLine(Path) << " has " << counted(Campaigns, "campaign", "campaigns") << " and "
         << counted(Findings.size(), "finding", "findings") << ".\n";
-    if (Merged.total())
-      Out << "The merged ones ran " << counted(Merged.total(), "program", "programs") << ": "
-          << Merged.describe() << ".\n";
-  }
-
-  void warnOfShards(llvm::raw_ostream &Err) const {
-    for (const ShardReport &R : reportShards(Latest, All))
-      for (auto [Shards, State] :
-           {std::pair(&R.Missing, "missing"), std::pair(&R.Unfinished, "unfinished")})
-        if (!Shards->empty())
-          Err << llvm::formatv("lanesmith: warning: seed {0}: {1} {2} of {3} {4} {5}\n", R.Seed,
-                               Shards->size() == 1 ? "shard" : "shards",
-                               llvm::iterator_range(*Shards), R.Shards,
-                               Shards->size() == 1 ? "is" : "are", State);
   }
 
   void printJson(llvm::raw_ostream &Out) const {
+    std::array<uint64_t, NumVerdicts> Verdicts = {};
     llvm::json::Array Sharded;
-    for (const ShardReport &R : reportShards(Latest, All))
-      Sharded.push_back(llvm::json::Object{{"seed", R.Seed},
-                                           {"shards", R.Shards},
-                                           {"missing", R.Missing},
-                                           {"unfinished", R.Unfinished}});
-    Out << llvm::json::Value(llvm::json::Object{{"programs", llvm::sum_of(verdicts())},
-                                                {"verdicts", verdictsJson(verdicts())},
+    for (const WholeCampaign &Campaign : Latest) {
+      llvm::transform(llvm::zip_equal(Verdicts, Campaign.verdicts()), Verdicts.begin(),
+                      [](auto Both) { return std::get<0>(Both) + std::get<1>(Both); });
+      if (Campaign.any().Shards > 1)
+        Sharded.push_back(llvm::json::Object{{"seed", Campaign.any().Seed},
+                                             {"shards", Campaign.any().Shards},
+                                             {"missing", Campaign.missing()},
+                                             {"unfinished", Campaign.unfinished()}});
+    }
+    Out << llvm::json::Value(llvm::json::Object{{"programs", llvm::sum_of(Verdicts)},
+                                                {"verdicts", verdictsJson(Verdicts)},
                                                 {"findings", findingsJson(Findings)},
                                                 {"sharded", std::move(Sharded)}})
         << "\n";
@@ -95,7 +96,9 @@ class MergeCommand final : public Command {
   std::string Path;
   bool Json = false;
 
-  std::vector<CampaignRecord> Latest, All;
+  /// The campaigns that the other databases ran last, with all the shards that are now here.
+  std::vector<WholeCampaign> Latest;
+  size_t Campaigns = 0;
   std::vector<Finding> Findings;
 };
 

@@ -19,8 +19,10 @@ SELECT NULL, uid, 1, seed, shard, shards, target, compiler_version, compiler_bui
   tally FROM other.campaigns WHERE id IN later ORDER BY id
 ON CONFLICT (uid) DO UPDATE SET updated = excluded.updated, finished = excluded.finished,
   revision = excluded.revision, tally = excluded.tally;
-CREATE TEMP TABLE campaign_map (theirs INTEGER PRIMARY KEY, ours INTEGER, is_later INTEGER);
-INSERT INTO campaign_map SELECT theirs.id, ours.id, theirs.id IN later
+CREATE TEMP TABLE campaign_map (
+  theirs INTEGER PRIMARY KEY, ours INTEGER UNIQUE, is_later INTEGER, is_whole INTEGER);
+INSERT INTO campaign_map
+SELECT theirs.id, ours.id, theirs.id IN later, theirs.revision = ours.revision
 FROM other.campaigns AS theirs JOIN main.campaigns AS ours USING (uid);
 
 INSERT OR REPLACE INTO main.verdicts SELECT ours, verdict, programs
@@ -34,17 +36,39 @@ ON CONFLICT DO UPDATE SET original = NULL WHERE original IS NOT NULL;
 CREATE TEMP TABLE finding_map (theirs INTEGER PRIMARY KEY, ours INTEGER);
 )sql";
 
-static constexpr const char *MergeHistory = R"sql(
+static constexpr const char *MergeSightings = R"sql(
 INSERT OR IGNORE INTO main.symptoms SELECT ours, symptom
 FROM other.symptoms JOIN finding_map ON theirs = finding;
 INSERT INTO main.sightings SELECT f.ours, c.ours, hits, first_second, first_seen, last_seen
 FROM other.sightings JOIN finding_map AS f ON f.theirs = finding
 JOIN campaign_map AS c ON c.theirs = campaign WHERE is_later
-ON CONFLICT DO UPDATE SET hits = hits + excluded.hits;
-INSERT OR IGNORE INTO main.events SELECT f.ours, time, kind, text, c.ours
-FROM other.events JOIN finding_map AS f ON f.theirs = finding
-LEFT JOIN campaign_map AS c ON c.theirs = campaign ORDER BY events.rowid;
--- What one database took for fixed, the other may have seen since.
+ON CONFLICT DO UPDATE SET hits = hits + excluded.hits,
+  first_second = min(first_second, excluded.first_second),
+  first_seen = min(first_seen, excluded.first_seen), last_seen = max(last_seen, excluded.last_seen);
+)sql";
+
+// Each shard of a campaign sees for itself that a finding is fixed, or back. Only the first to say
+// so counts: a shard that starts late must not fix what another has already met again.
+static constexpr const char *MergeEvents = R"sql(
+CREATE TEMP TABLE incoming AS
+SELECT f.ours AS finding, time, kind, text, c.ours AS campaign, is_later
+FROM other.events JOIN finding_map AS f ON f.theirs = events.finding
+LEFT JOIN campaign_map AS c ON c.theirs = events.campaign ORDER BY events.rowid;
+CREATE TEMP TABLE echoes AS
+SELECT t.rowid AS theirs, o.rowid AS ours, t.time < o.time AS is_theirs_first
+FROM incoming AS t JOIN main.events AS o USING (finding, kind)
+JOIN main.campaigns AS a ON a.id = t.campaign JOIN main.campaigns AS b ON b.id = o.campaign
+WHERE a.shard != b.shard AND b.id NOT IN (SELECT ours FROM campaign_map)
+AND (a.seed, a.shards, a.target_options, a.compiler_build)
+  = (b.seed, b.shards, b.target_options, b.compiler_build)
+AND (t.time < o.time AND is_later OR t.time >= o.time);
+DELETE FROM main.events WHERE rowid IN (SELECT ours FROM echoes WHERE is_theirs_first);
+INSERT OR IGNORE INTO main.events SELECT finding, time, kind, text, campaign FROM incoming
+WHERE rowid NOT IN (SELECT theirs FROM echoes WHERE NOT is_theirs_first) ORDER BY rowid;
+)sql";
+
+// What one database took for fixed, the other may have seen since.
+static constexpr const char *ReviveFindings = R"sql(
 INSERT OR IGNORE INTO main.events
 SELECT id, last_seen, 'back', '',
   (SELECT campaign FROM main.sightings WHERE finding = id ORDER BY last_seen DESC LIMIT 1)
@@ -52,19 +76,29 @@ FROM main.finding_list WHERE status = 'fixed'
 AND last_seen > (SELECT max(time) FROM main.events WHERE finding = id AND kind = 'fixed');
 )sql";
 
-/// Takes the other's case where this finding has none, or a larger or unreduced one.
+// A reduced case comes before one that is not. Then, of a case that is news here: one that the
+// other database chose though it knew ours, one found since the last fix, and the smaller.
+static constexpr const char *IsTheirCaseBetter = R"sql(
+SELECT CASE
+  WHEN o.finding IS NULL THEN TRUE
+  WHEN t.minimal != o.minimal THEN t.minimal
+  WHEN NOT is_later OR t.reduced = o.reduced THEN FALSE
+  WHEN o.campaign IN (SELECT ours FROM campaign_map WHERE is_whole) THEN TRUE
+  ELSE (tc.updated < fixed, t.ops, length(t.reduced)) < (oc.updated < fixed, o.ops, length(o.reduced))
+  END
+FROM other.cases AS t JOIN campaign_map ON theirs = t.campaign
+JOIN main.campaigns AS tc ON tc.id = ours
+LEFT JOIN main.cases AS o ON o.finding = ?2 LEFT JOIN main.campaigns AS oc ON oc.id = o.campaign,
+(SELECT coalesce(max(time), '') AS fixed FROM main.events WHERE finding = ?2 AND kind = 'fixed')
+WHERE t.finding = ?1)sql";
+
 static void mergeCase(Sqlite &Db, int64_t Theirs, int64_t Ours) {
-  if (!Db.integer(R"sql(
-INSERT OR REPLACE INTO main.cases
-SELECT ?2, ours, program, origin, original, reduced, minimal, verdict, ops, calls, evidence, blame,
-  problems, passes_on
-FROM other.cases AS t JOIN campaign_map ON theirs = campaign WHERE finding = ?1
-AND NOT EXISTS (SELECT 1 FROM main.cases AS o WHERE o.finding = ?2
-  AND (NOT is_later AND o.minimal >= t.minimal
-       OR (-o.minimal, o.ops, length(o.reduced)) <= (-t.minimal, t.ops, length(t.reduced))))
-RETURNING 1)sql",
-                  {Theirs, Ours}))
+  if (!Db.integer(IsTheirCaseBetter, {Theirs, Ours}))
     return;
+  Db.run("INSERT OR REPLACE INTO main.cases SELECT ?2, ours, program, origin, original, reduced,"
+         " minimal, verdict, ops, calls, evidence, blame, problems, passes_on"
+         " FROM other.cases JOIN campaign_map ON theirs = campaign WHERE finding = ?1",
+         {Theirs, Ours});
   Db.run("UPDATE main.findings SET (key, title, traits) ="
          " (SELECT key, title, traits FROM other.findings WHERE id = ?) WHERE id = ?",
          {Theirs, Ours});
@@ -76,8 +110,10 @@ RETURNING 1)sql",
 
 void Store::mergeFindings() {
   std::vector<int64_t> All;
-  // Those whose id is free here come first, so that no other takes it from them.
-  Db.run("SELECT id FROM other.findings ORDER BY id IN (SELECT id FROM main.findings), id", {},
+  // An id that was ever given here may be quoted somewhere, so it never names another finding.
+  const int64_t LastId = Db.integer("SELECT seq FROM main.sqlite_sequence WHERE name = 'findings'");
+  // Those that can keep their id come first, so that no other takes it from them.
+  Db.run("SELECT id FROM other.findings ORDER BY id <= ?, id", {LastId},
          [&](Sqlite::Row R) { All.push_back(R.integer()); });
   for (int64_t Theirs : All) {
     std::vector<int64_t> Same;
@@ -86,10 +122,10 @@ void Store::mergeFindings() {
            " ORDER BY minimal DESC, o.finding",
            {Theirs}, [&](Sqlite::Row R) { Same.push_back(R.integer()); });
     if (Same.empty())
-      Same.push_back(Db.integer(
-          "INSERT INTO main.findings SELECT iif(id IN (SELECT id FROM main.findings), NULL, id),"
-          " target, key, title, traits FROM other.findings WHERE id = ? RETURNING id",
-          {Theirs}));
+      Same.push_back(
+          Db.integer("INSERT INTO main.findings SELECT iif(id > ?, id, NULL), target, key,"
+                     " title, traits FROM other.findings WHERE id = ? RETURNING id",
+                     {LastId, Theirs}));
     int64_t Ours = Same.front();
     for (int64_t Duplicate : llvm::drop_begin(Same)) {
       absorb(Duplicate, Ours);
@@ -116,9 +152,11 @@ llvm::Expected<std::vector<CampaignRecord>> Store::merge(StringRef OtherPath) {
     Db.run("DELETE FROM main.verdicts WHERE FALSE");
     Db.runScript(MergeCampaigns);
     mergeFindings();
-    Db.runScript(MergeHistory);
+    for (const char *Script : {MergeSightings, MergeEvents, ReviveFindings})
+      Db.runScript(Script);
     Theirs = selectCampaigns("id IN (SELECT ours FROM campaign_map)");
-    Db.runScript("DROP TABLE later; DROP TABLE campaign_map; DROP TABLE finding_map");
+    Db.runScript("DROP TABLE later; DROP TABLE campaign_map; DROP TABLE finding_map;"
+                 "DROP TABLE incoming; DROP TABLE echoes");
   });
   Failure = llvm::joinErrors(std::move(Failure), Db.attempt([&] { Db.run("DETACH other"); }));
   if (Failure)

@@ -9,7 +9,7 @@ build_packages=(
   libgtest-dev libmlir-22-dev libsqlite3-dev libzstd-dev lld-22 llvm-22-dev llvm-22-tools
   mlir-22-tools ninja-build python3 python3-venv zlib1g-dev
 )
-test_packages=(clang-format-22 clang-tidy-22 clang-tools-22 shellcheck)
+test_packages=(chromium-headless-shell clang-format-22 clang-tidy-22 clang-tools-22 shellcheck)
 ptxas_release=13.0.88
 # What scripts/run installs when there is no Triton. The tests pin a release of their own.
 triton_release=3.9.0

@@ -1,0 +1,95 @@
+#include "campaign/report/Digest.h"
+
+#include "device/launch/LaunchFile.h"
+
+namespace lanesmith::report {
+
+std::optional<Sighting> sightingIn(const WholeCampaign &Campaign, const Finding &F) {
+  std::optional<Sighting> Sum;
+  for (const Sighting &S : F.Sightings) {
+    if (!Campaign.has(S.Campaign))
+      continue;
+    if (!Sum)
+      Sum = Sighting{.FirstSecond = S.FirstSecond};
+    Sum->Hits += S.Hits;
+    Sum->FirstSecond = std::min(Sum->FirstSecond, S.FirstSecond);
+  }
+  return Sum;
+}
+
+std::string compilerOf(const CampaignRecord &Record) {
+  return Record.Target + (Record.CompilerVersion.empty() ? "" : " " + Record.CompilerVersion) +
+         (Record.CompilerBuild.empty() ? "" : " (" + Record.CompilerBuild + ")");
+}
+
+bool Digest::hasSeveralTargets() const {
+  return !llvm::all_equal(
+      llvm::map_range(Campaigns, [](const WholeCampaign &C) { return C.any().Target; }));
+}
+
+std::string Digest::headline() const {
+  return llvm::formatv("{0} new, {1} back again, {2} fixed", count(Standing::New),
+                       count(Standing::Back), count(Standing::Fixed));
+}
+
+/// `Since` is when the last campaign of its target before the recent ones ended.
+static Standing standingOf(const Finding &F, llvm::ArrayRef<RecentCampaign> Recent,
+                           llvm::StringRef Since) {
+  auto IsRecent = [&](int64_t Id) {
+    return llvm::any_of(Recent, [&](const WholeCampaign &C) { return C.has(Id); });
+  };
+  auto Became = [&](Status S) {
+    return llvm::any_of(F.Events, [&](const Event &E) {
+      return E.Kind == statusName(S) && (E.Campaign ? IsRecent(E.Campaign) : E.Time > Since);
+    });
+  };
+  if (F.State == Status::Fixed)
+    return Became(Status::Fixed) ? Standing::Fixed : Standing::Settled;
+  if (llvm::all_of(F.Sightings, [&](const Sighting &S) { return IsRecent(S.Campaign); }))
+    return Standing::New;
+  if (Became(Status::Back))
+    return Standing::Back;
+  return F.isExcused() ? Standing::Settled : Standing::Open;
+}
+
+llvm::Expected<Digest> Digest::of(Store &Db, unsigned Last) {
+  // In this order, a campaign that starts meanwhile leaves no finding without its record.
+  std::vector<Finding> Findings;
+  std::vector<CampaignRecord> Records;
+  std::vector<PendingFailure> Pending;
+  if (llvm::Error Failure = Db.findings().moveInto(Findings);
+      Failure || (Failure = Db.campaigns().moveInto(Records)) ||
+      (Failure = Db.pending().moveInto(Pending)))
+    return Failure;
+
+  Digest D{.Campaigns = gatherShards(std::move(Records)), .Pending = Pending.size()};
+  std::map<std::string, unsigned> Taken;
+  std::map<std::string, std::string> Since;
+  for (const WholeCampaign &Campaign : llvm::reverse(D.Campaigns)) {
+    if (Taken[Campaign.any().Target]++ >= Last) {
+      Since.try_emplace(Campaign.any().Target, Campaign.updated());
+      continue;
+    }
+    D.Recent.push_back({Campaign});
+    for (const CampaignRecord &Shard : llvm::make_second_range(Campaign.Shards))
+      D.Recent.back().Counts.push_back(Tally::of(Shard));
+  }
+
+  for (Finding &F : Findings) {
+    llvm::Expected<std::vector<NamedFile>> Files = Db.filesOf(F.Id);
+    if (!Files)
+      return Files.takeError();
+    Entry &E = D.Findings.emplace_back(Entry{std::move(F)});
+    E.Stands = standingOf(E, D.Recent, Since[E.Target]);
+    for (const WholeCampaign &Campaign : D.Recent)
+      if (std::optional<Sighting> Met = sightingIn(Campaign, E))
+        E.RecentHits = E.RecentHits.value_or(0) + Met->Hits;
+    for (NamedFile &File : *Files)
+      if (File.Name == LaunchPtxName)
+        E.Ptx = std::move(File.Contents);
+  }
+  std::ranges::sort(D.Findings, {}, [](const Entry &E) { return std::pair(E.Stands, E.Id); });
+  return D;
+}
+
+} // namespace lanesmith::report
