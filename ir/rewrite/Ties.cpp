@@ -60,7 +60,9 @@ private:
 } // namespace
 
 void Slots::tieShapes(Value A, Value B) {
-  for (unsigned Dim = 0; Dim < extentsOf(A.getType()).size(); ++Dim)
+  // The ranks differ once `replaceCopies` has given one to the operand of a `lane.scalar`.
+  size_t Rank = std::min(extentsOf(A.getType()).size(), extentsOf(B.getType()).size());
+  for (unsigned Dim = 0; Dim < Rank; ++Dim)
     Classes.join(dimension(A, Dim), dimension(B, Dim));
 }
 
