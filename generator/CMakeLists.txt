@@ -3,3 +3,5 @@ lanesmith_library(generator
           Layouts.cpp Policy.cpp Recipes.cpp Steps.cpp TensorSteps.cpp
   LINK lanesmith_features lanesmith_interpreter)
 lanesmith_use_mlir_headers(lanesmith_generator)
+
+add_subdirectory(mutate)

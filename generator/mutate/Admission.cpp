@@ -1,0 +1,121 @@
+#include "generator/mutate/Admission.h"
+
+#include "generator/Policy.h"
+#include "ir/dialect/CallGraph.h"
+#include "ir/features/Detect.h"
+#include "ir/interpreter/Interpreter.h"
+
+using namespace mlir;
+
+namespace lanesmith {
+
+static constexpr unsigned MaxOps = 160;
+/// In registers of a warp, over all the ops that run. Loops and calls multiply, and a program that
+/// outran the simulator's budget would read as a hang.
+static constexpr uint64_t MaxWork = 1 << 19;
+
+bool fitToOptions(lane::ProgramOp Program, const GeneratorOptions &Options) {
+  FeatureSet Features = featuresOf(Program);
+  if (Program.getArch() != Options.Target || !Options.Filter.accepts(Features))
+    return false;
+  auto Fitting = llvm::make_filter_range(
+      Options.Routes, [&](const Route &R) { return R.Accepted.includes(Features); });
+  if (Fitting.empty())
+    return false;
+  if (llvm::none_of(Fitting, [&](const Route &R) { return R.Name == routeOf(Program); }))
+    setRoute(Program, Fitting.begin()->Name);
+  return true;
+}
+
+static bool isSmallTensor(Type T) {
+  return !isa<TensorType>(T) || (lane::shapeOf(T).indexBits() <= MaxIndexBits &&
+                                 lane::numRegistersOf(T) <= bit(MaxGeneratedRegisterBits));
+}
+
+static bool fitsScratch(Operation *Op) {
+  int64_t Bytes = 0, Elements = lane::shapeOf(Op->getOperand(0).getType()).size();
+  for (Value Operand : Op->getOperands())
+    Bytes += Elements * lane::bytesOf(getElementTypeOrSelf(Operand));
+  auto Reduce = dyn_cast<lane::ReduceOp>(Op);
+  return Bytes <= MaxTupleBytes &&
+         (!Reduce || !Reduce.getAllreduce() ||
+          Elements <= lane::programOf(Op).getThreadsPerCta() << MaxGeneratedRegisterBits);
+}
+
+static bool fitsEveryGpu(lane::ProgramOp Program) {
+  bool Fits = Program.getArena() <= MaxArenaBytes;
+  int64_t BufferBytes = 0;
+  Program.walk([&](Operation *Op) {
+    Fits &= llvm::all_of(Op->getResultTypes(), isSmallTensor);
+    if (isa<lane::ReduceOp, lane::ConvertOp>(Op))
+      Fits &= fitsScratch(Op);
+    if (auto Alloc = dyn_cast<lane::AllocOp>(Op))
+      BufferBytes += Alloc.getType().getBytes();
+  });
+  return Fits && BufferBytes <= MaxBufferBytes;
+}
+
+/// Stops counting a little past `MaxWork`.
+static uint64_t workOf(Region &Body, const lane::CallGraph &Graph) {
+  constexpr unsigned PerOp = 8;
+  uint64_t Work = 0;
+  for (Operation &Op : Body.getOps()) {
+    if (Work > MaxWork)
+      break;
+    Work += PerOp;
+    for (Type T : Op.getOperandTypes())
+      Work += isa<TensorType>(T) ? lane::numRegistersOf(T) : 0;
+    if (auto Call = dyn_cast<func::CallOp>(Op))
+      Work += workOf(Graph.calleeOf(Call).getBody(), Graph);
+    else if (auto Loop = dyn_cast<scf::ForOp>(Op))
+      Work += *lane::tripCount(Loop) * workOf(Loop.getRegion(), Graph);
+    else if (isa<scf::IfOp>(Op))
+      Work += std::max(workOf(Op.getRegion(0), Graph), workOf(Op.getRegion(1), Graph));
+  }
+  return std::min(Work, MaxWork + 1);
+}
+
+static bool isQuick(lane::ProgramOp Program) {
+  lane::CallGraph Graph(Program);
+  uint64_t Work = 0;
+  for (func::FuncOp Kernel : Program.getKernels())
+    Work += workOf(Kernel.getBody(), Graph);
+  return Work * Program.getWarps() * Program.getCtas() <= MaxWork;
+}
+
+/// A profiled region ends in the block in which it begins, after those inside it.
+static bool hasNestedMarkers(lane::ProgramOp Program) {
+  auto Check = [](Block *Body) {
+    SmallVector<StringRef> Open;
+    for (lane::RecordOp Marker : Body->getOps<lane::RecordOp>())
+      if (Marker.getEdge() == lane::Edge::Begin)
+        Open.push_back(Marker.getName());
+      else if (Open.empty() || Open.pop_back_val() != Marker.getName())
+        return WalkResult::interrupt();
+    return WalkResult(success(Open.empty()));
+  };
+  return !Program.walk(Check).wasInterrupted();
+}
+
+static bool isCertain(lane::ProgramOp Program, const FeatureFilter &Filter) {
+  std::optional<Expectation> Wanted = llvm::expectedToOptional(interpret(Program));
+  // Only running a sum shows that it rounds.
+  return Wanted && !Wanted->Outputs.empty() &&
+         (Filter.Allowed.has(Feature::InexactSums) ||
+          llvm::all_of(llvm::make_second_range(Wanted->Outputs),
+                       [](const TensorRef &Output) { return Output->Inexact.empty(); }));
+}
+
+static bool keepsBounds(lane::ProgramOp Program) {
+  bool Reduces =
+      Program.walk([](lane::ReduceOp) { return WalkResult::interrupt(); }).wasInterrupted();
+  return Reduces && lane::sizeOf(Program).Ops <= MaxOps && fitsEveryGpu(Program) &&
+         isQuick(Program) && hasNestedMarkers(Program);
+}
+
+bool admit(lane::ProgramOp Program, const GeneratorOptions &Options) {
+  return !llvm::errorToBool(lane::verifyCase(Program)) && keepsBounds(Program) &&
+         fitToOptions(Program, Options) && isCertain(Program, Options.Filter);
+}
+
+} // namespace lanesmith

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "generator/Layouts.h"
+#include "ir/dialect/Case.h"
+
+namespace lanesmith {
+
+/// A copy of a program, being changed.
+class Mutant : public mlir::ImplicitLocOpBuilder {
+public:
+  Mutant(lane::ProgramOp Original, Random &Draw, const FeatureFilter &Filter);
+
+  /// One of the ops in the functions and outside the combiners that `Fits`, or null.
+  mlir::Operation *pickOp(llvm::function_ref<bool(mlir::Operation *)> Fits);
+  template <typename Op>
+  Op pick() {
+    return llvm::cast_if_present<Op>(pickOp(llvm::IsaPred<Op>));
+  }
+  mlir::Type pickElementType();
+  mlir::Value load(mlir::Type Tensor);
+  /// Stores the tensors that `Op` gives and nothing uses.
+  void observe(mlir::Operation *Op);
+
+  /// Erases what no longer has an effect.
+  void sweep();
+  /// Numbers the functions and temporaries afresh, after `Prefix`.
+  void rename(llvm::StringRef Prefix = "");
+
+  lane::OwnedProgram Program;
+  Random &Draw;
+  Policy Mix;
+  LayoutSource Layouts;
+};
+
+// A mutation returns false if it found nothing to change. It may leave a program that is invalid or
+// has no defined result: `admit` alone decides that.
+
+bool redrawLayout(Mutant &M);
+bool moveCopies(Mutant &M);
+bool changeExtent(Mutant &M);
+bool changeRank(Mutant &M);
+bool changeThreads(Mutant &M);
+bool changeElementType(Mutant &M);
+bool changeCombiner(Mutant &M);
+bool changeStrategy(Mutant &M);
+bool redrawInput(Mutant &M);
+
+bool reduceAnotherAxis(Mutant &M);
+bool eraseOp(Mutant &M);
+bool moveOp(Mutant &M);
+bool repeatOp(Mutant &M);
+bool rewireOperand(Mutant &M);
+bool outlineOps(Mutant &M);
+bool inlineCall(Mutant &M);
+bool wrapInLoop(Mutant &M);
+bool wrapInBranch(Mutant &M);
+
+struct Mutation {
+  llvm::StringRef Name;
+  bool (*Apply)(Mutant &);
+  unsigned Weight;
+};
+llvm::ArrayRef<Mutation> mutations();
+
+} // namespace lanesmith

@@ -1,0 +1,117 @@
+#include "generator/mutate/Mutator.h"
+
+#include "generator/mutate/Admission.h"
+#include "generator/mutate/Mutant.h"
+#include "ir/features/Detect.h"
+#include "ir/interpreter/Interpreter.h"
+
+#include <gmock/gmock.h>
+
+namespace lanesmith {
+namespace {
+
+class Mutator : public testing::Test {
+protected:
+  lane::OwnedProgram generated(uint64_t Index, const GeneratorOptions &Options = {}) {
+    return Unwrap(generate(*Context, 1, Index, Options));
+  }
+
+  /// Checks the text, which is all that a campaign gets.
+  void expectCertified(lane::ProgramOp Program) {
+    std::string Text = lane::printCase(Program);
+    llvm::Expected<lane::OwnedProgram> Parsed = lane::parseCase(Text, "printed", *Context);
+    ASSERT_EQ(llvm::toString(Parsed.takeError()), "") << Text;
+    ASSERT_EQ(llvm::toString(interpret(**Parsed).takeError()), "") << Text;
+  }
+
+  /// Follows lines of descent, with a crossover at every fourth step.
+  unsigned breed(const GeneratorOptions &Options, llvm::function_ref<void(lane::ProgramOp)> Check) {
+    unsigned Children = 0;
+    for (uint64_t Line = 0; Line < Lines; ++Line) {
+      lane::OwnedProgram Parent = generated(Line, Options);
+      Random Draw(2, Line);
+      for (unsigned Step = 0; Step < Steps; ++Step) {
+        std::string Before = lane::printCase(*Parent);
+        lane::OwnedProgram Child =
+            Step % 4 == 3 ? crossOver(*Parent, *generated(Lines + Step, Options), Draw, Options)
+                          : mutate(*Parent, Draw, Options);
+        EXPECT_EQ(lane::printCase(*Parent), Before);
+        if (!Child)
+          continue;
+        Check(*Child);
+        Parent = std::move(Child);
+        ++Children;
+      }
+    }
+    return Children;
+  }
+
+  static constexpr unsigned Lines = 15, Steps = 16;
+  llvm::ExitOnError Unwrap;
+  std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
+};
+
+TEST_F(Mutator, DescendantsAreCertifiedCases) {
+  EXPECT_GT(breed({}, [&](lane::ProgramOp Child) { expectCertified(Child); }),
+            Lines * Steps * 9 / 10);
+}
+
+TEST_F(Mutator, DescendantsKeepToTheFilterAndTheRoutes) {
+  using enum Feature;
+  GeneratorOptions Options{
+      lane::Arch::Sm80, Unwrap(FeatureFilter::make({CrossWarp}, {Loops, F64}, lane::Arch::Sm80))};
+  Options.Routes = {{"narrow", ~FeatureSet{AllReduce, Calls}}};
+  unsigned Children = breed(Options, [&](lane::ProgramOp Child) {
+    EXPECT_EQ(
+        (featuresOf(Child) & FeatureSet{CrossWarp, Loops, F64, AllReduce, Calls, Clusters}).str(),
+        "cross-warp");
+    EXPECT_EQ(routeOf(Child), "narrow");
+  });
+  EXPECT_GT(Children, Lines * Steps / 2);
+}
+
+TEST_F(Mutator, EachMutationOftenGivesAnotherProgram) {
+  constexpr unsigned Tries = 40;
+  for (const Mutation &Kind : mutations()) {
+    unsigned Admitted = 0;
+    for (uint64_t Index = 0; Index < Tries; ++Index) {
+      lane::OwnedProgram Parent = generated(Index);
+      Random Draw(3, Index);
+      Mutant M(*Parent, Draw, {});
+      if (!Kind.Apply(M))
+        continue;
+      bool Differs = lane::printCase(*M.Program) != lane::printCase(*Parent);
+      M.sweep();
+      M.rename();
+      Admitted += Differs && admit(*M.Program, {});
+    }
+    EXPECT_GE(Admitted, Tries / 10) << Kind.Name.str();
+  }
+}
+
+TEST_F(Mutator, ACrossOverHasPartsOfBothParents) {
+  auto Only = [&](Feature Type) {
+    return GeneratorOptions{.Filter = Unwrap(FeatureFilter::make(
+                                {Type}, {Feature::ArgMin, Feature::ArgMax}, lane::Arch::Sm90))};
+  };
+  unsigned Mixed = 0;
+  for (uint64_t Index = 0; Index < 20; ++Index) {
+    Random Draw(4, Index);
+    lane::OwnedProgram Child = crossOver(*generated(Index, Only(Feature::I8)),
+                                         *generated(Index + 20, Only(Feature::I64)), Draw, {});
+    Mixed += Child && featuresOf(*Child).includes({Feature::I8, Feature::I64});
+  }
+  EXPECT_GE(Mixed, 15U);
+}
+
+TEST_F(Mutator, AnUncertainProgramIsNotAdmitted) {
+  auto Admits = [&](const std::string &Name) {
+    return admit(
+        *Unwrap(lane::readCase(LANESMITH_SOURCE_DIR "/tests/cli/Inputs/" + Name, *Context)), {});
+  };
+  EXPECT_TRUE(Admits("split-lanes.mlir"));
+  EXPECT_FALSE(Admits("overflow.mlir"));
+}
+
+} // namespace
+} // namespace lanesmith
