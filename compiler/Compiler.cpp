@@ -13,12 +13,7 @@ namespace lanesmith {
 
 llvm::Expected<CompiledProgram> Compiler::compile(lane::ProgramOp Source, Output What) {
   MLIRContext &Context = *Source.getContext();
-  if (!Context.getLoadedDialect("nvvm")) {
-    DialectRegistry Registry;
-    compiler::registerDialects(Registry);
-    Context.appendDialectRegistry(Registry);
-    Context.loadAllAvailableDialects();
-  }
+  compiler::loadDialects(Context);
   OwningOpRef<ModuleOp> Module = ModuleOp::create(Source.getLoc());
   lane::ProgramOp Program = Source.clone();
   Module->push_back(Program);

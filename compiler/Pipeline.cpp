@@ -35,6 +35,15 @@ void registerDialects(DialectRegistry &Registry) {
   Nvptx::registerTranslations(Registry);
 }
 
+void loadDialects(MLIRContext &Context) {
+  if (Context.getLoadedDialect("nvvm"))
+    return;
+  DialectRegistry Registry;
+  registerDialects(Registry);
+  Context.appendDialectRegistry(Registry);
+  Context.loadAllAvailableDialects();
+}
+
 namespace {
 class StagePass : public OperationPass<ModuleOp> {
 public:

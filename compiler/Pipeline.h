@@ -16,6 +16,9 @@ llvm::ArrayRef<Stage> stages();
 /// The dialects that the stages make, and their translations to LLVM IR.
 void registerDialects(mlir::DialectRegistry &Registry);
 
+/// Loads them, unless the context has them.
+void loadDialects(mlir::MLIRContext &Context);
+
 /// Makes each stage a pass of MLIR's registry, with an option `inject`, beside upstream's clean-up
 /// passes.
 void registerPasses();

@@ -1,3 +1,4 @@
+#include "compiler/Choice.h"
 #include "compiler/Passes.h"
 #include "compiler/emit/Access.h"
 #include "compiler/memory/Frames.h"
@@ -116,6 +117,7 @@ void FrameAllocator::run() {
     Placed.insert(
         llvm::partition_point(Placed, [&](const Claim *C) { return C->Offset <= Next.Offset; }),
         &Next);
+    Choice::report(Next.Owner, Next.Offset + Next.Bytes <= End ? "reuse" : "grow", Next.Offset > 0);
     End = std::max(End, Next.Offset + Next.Bytes);
     if (auto Alloc = dyn_cast<lane::AllocOp>(Next.Owner))
       Alloc.setOffset(Next.Offset);

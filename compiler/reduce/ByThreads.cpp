@@ -1,6 +1,7 @@
 // The thread all-reduce: each group of consecutive threads reduces one row. A group has a power of
 // two of threads, of which any number may hold a value; the others are absent.
 
+#include "compiler/Choice.h"
 #include "compiler/emit/Access.h"
 #include "compiler/emit/Hardware.h"
 #include "compiler/reduce/Partial.h"
@@ -187,6 +188,7 @@ void AllReduce::inSharedTree() {
 void AllReduce::run() {
   State.convertTo(schedule());
   foldOwnElements();
+  Choice::report(State.Reduce, "all-reduce", static_cast<unsigned>(Group.Path));
   switch (Group.Path) {
   case lane::AllReducePath::OneWarp:
     return inOneWarp();
