@@ -5,3 +5,4 @@ lanesmith_library(campaign
 lanesmith_use_mlir_headers(lanesmith_campaign)
 
 add_subdirectory(report)
+add_subdirectory(guided)

@@ -73,7 +73,7 @@ class FuzzCommand final : public Command {
       return Record.takeError();
     Stream.Seed = Record->Seed;
     Stream.Done = Summary.ResumedFrom = llvm::sum_of(Record->Verdicts);
-    llvm::Expected<std::unique_ptr<ProgramSource>> Source = Origin.open(Stream, Oracle, Judging);
+    llvm::Expected<std::unique_ptr<ProgramSource>> Source = Origin.open(Stream, Oracle, *Record);
     if (!Source)
       return Source.takeError();
     if (llvm::Error Failure = Db->shareWithReaders();

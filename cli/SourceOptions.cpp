@@ -1,17 +1,79 @@
 #include "cli/SourceOptions.h"
 
-#include "campaign/ProgramStream.h"
+#include "campaign/guided/CorpusStream.h"
+#include "cli/Text.h"
+#include "cli/Version.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <ctime>
+
+namespace fs = llvm::sys::fs;
 
 namespace lanesmith {
 
-void SourceFlags::declare(Options &) {}
+llvm::Expected<std::string> findGuide() {
+  llvm::SmallString<128> Path(fs::getMainExecutable("lanesmith", nullptr));
+  llvm::sys::path::remove_filename(Path);
+  llvm::sys::path::append(Path, guided::ExecutableName);
+  if (!fs::can_execute(Path))
+    return llvm::createStringError(
+        "there is no " + Path + "; a build with clang makes it, and it belongs beside lanesmith");
+  return std::string(Path);
+}
 
-std::string SourceFlags::str() const { return ""; }
+void SourceFlags::declare(Options &Opts) {
+  Opts.flag("guided", Guided, "Mutate programs, guided by coverage of the reference compiler");
+  Opts.text("corpus", "DIR", Corpus,
+            "Start with the programs in this folder. --guided adds to it (default then: "
+            "lanesmith-corpus)");
+}
 
-llvm::Expected<std::unique_ptr<ProgramSource>> SourceFlags::open(const StreamOptions &Stream,
-                                                                 const OracleOptions &Oracle,
-                                                                 const JudgeFlags &) const {
-  return std::make_unique<ProgramStream>(Stream, Oracle);
+std::string SourceFlags::str() const {
+  std::string Folder = "--corpus " + forShell(Corpus.value_or(DefaultCorpus.str()));
+  return Guided ? "--guided " + Folder : Corpus ? Folder : "";
+}
+
+/// The end of the second in which a campaign started, or none if it has yet to.
+static std::optional<llvm::sys::TimePoint<>> startOf(const CampaignRecord &Record) {
+  std::tm Fields{};
+  if (!strptime(Record.Started.c_str(), "%Y-%m-%dT%H:%M:%S", &Fields))
+    return std::nullopt;
+  return llvm::sys::toTimePoint(timegm(&Fields) + 1);
+}
+
+static llvm::Expected<guided::GuideOptions> prepareGuides(const std::string &Folder) {
+  llvm::Expected<std::string> Executable = findGuide();
+  if (!Executable)
+    return Executable.takeError();
+  llvm::SmallString<128> Absolute;
+  if (std::error_code Code; (Code = fs::create_directories(Folder)) ||
+                            (Code = fs::access(Folder, fs::AccessMode::Write)) ||
+                            (Code = fs::real_path(Folder, Absolute)))
+    return badInput("cannot keep a corpus in " + Folder + ": " + Code.message());
+  return guided::GuideOptions{*Executable, versionText().str(), std::string(Absolute)};
+}
+
+llvm::Expected<std::unique_ptr<ProgramSource>>
+SourceFlags::open(const StreamOptions &Stream, const OracleOptions &Oracle,
+                  const CampaignRecord &Record) const {
+  if (!Guided && !Corpus)
+    return std::make_unique<ProgramStream>(Stream, Oracle);
+  const std::string Folder = Corpus.value_or(DefaultCorpus.str());
+  std::optional<guided::GuideOptions> Guidance;
+  if (Guided)
+    if (llvm::Error Failure = prepareGuides(Folder).moveInto(Guidance))
+      return Failure;
+  // What a campaign has added itself is not for it to start with when it resumes.
+  auto Seeds =
+      guided::SeedPrograms::list(Folder, Stream.Generator, Guided ? startOf(Record) : std::nullopt);
+  if (!Seeds)
+    return badInput(Seeds.takeError());
+  if (!Guided && !Seeds->hasAny())
+    return badInput(Folder + ": no case in this folder fits the architecture, the features asked "
+                             "for and the target");
+  return std::make_unique<guided::CorpusStream>(Stream, Oracle, std::move(*Seeds), Guidance);
 }
 
 } // namespace lanesmith

@@ -2,16 +2,26 @@
 
 #include "campaign/ProgramSource.h"
 #include "cli/ProgramOptions.h"
+#include "corpus/Records.h"
 
 namespace lanesmith {
+
+inline constexpr llvm::StringRef DefaultCorpus = "lanesmith-corpus";
+
+/// The path of `lanesmith-guided`, which lies beside this executable.
+llvm::Expected<std::string> findGuide();
 
 /// The options of `fuzz` that say where its programs come from.
 struct SourceFlags {
   void declare(Options &Opts);
   /// As options. A campaign resumes only if these are the same.
   std::string str() const;
-  llvm::Expected<std::unique_ptr<ProgramSource>>
-  open(const StreamOptions &Stream, const OracleOptions &Oracle, const JudgeFlags &Judging) const;
+  llvm::Expected<std::unique_ptr<ProgramSource>> open(const StreamOptions &Stream,
+                                                      const OracleOptions &Oracle,
+                                                      const CampaignRecord &Record) const;
+
+  bool Guided = false;
+  std::optional<std::string> Corpus;
 };
 
 } // namespace lanesmith

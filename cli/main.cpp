@@ -6,14 +6,14 @@
 namespace lanesmith {
 
 extern const CommandEntry CheckEntry, CompileEntry, DoctorEntry, ExportEntry, FindingsEntry,
-    FuzzEntry, GenEntry, MergeEntry, ProfileEntry, PromoteEntry, ReduceEntry, ReplayEntry,
-    ReportEntry, RunEntry, SelftestEntry;
+    FuzzEntry, GenEntry, MergeEntry, MinimiseEntry, ProfileEntry, PromoteEntry, ReduceEntry,
+    ReplayEntry, ReportEntry, RunEntry, SelftestEntry;
 
 /// In the order that help lists them. Each is defined in the file of its command.
 static constexpr std::array Commands = {
-    &FuzzEntry,   &GenEntry,      &CheckEntry,    &CompileEntry, &RunEntry,
-    &ReduceEntry, &FindingsEntry, &ExportEntry,   &PromoteEntry, &ReportEntry,
-    &MergeEntry,  &ReplayEntry,   &SelftestEntry, &ProfileEntry, &DoctorEntry};
+    &FuzzEntry,     &GenEntry,      &CheckEntry,   &CompileEntry, &RunEntry,   &ReduceEntry,
+    &FindingsEntry, &ExportEntry,   &PromoteEntry, &ReportEntry,  &MergeEntry, &MinimiseEntry,
+    &ReplayEntry,   &SelftestEntry, &ProfileEntry, &DoctorEntry};
 
 } // namespace lanesmith
 

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "campaign/guided/Breeder.h"
+
+namespace lanesmith::guided {
+
+/// What becomes of the inputs that libFuzzer runs.
+class Harness {
+public:
+  explicit Harness(GeneratorOptions Wanted) : Programs(std::move(Wanted)) {}
+  virtual ~Harness() = default;
+
+  /// Returns whether the input may join the corpus.
+  virtual bool run(llvm::StringRef Text) = 0;
+  /// Called between runs, where libFuzzer keeps no time.
+  virtual void beforeMutation() {}
+
+  Breeder Programs;
+};
+
+} // namespace lanesmith::guided

@@ -1,0 +1,39 @@
+#include "campaign/guided/Shortlist.h"
+
+#include <gtest/gtest.h>
+
+namespace lanesmith::guided {
+namespace {
+
+TEST(Shortlist, TakesWhatJudgedProgramsHaveSeldomReached) {
+  Shortlist List;
+  for (int I = 0; I < 5; ++I)
+    List.count({{1, 2, 3}});
+  List.add({"common", {}, {{1, 2, 3}}});
+  List.add({"rare", {}, {{7, 8}}});
+  List.add({"twin", {}, {{7, 8}}});
+  List.add({"other", {}, {{9}}});
+  for (const char *Next : {"rare", "other", "twin", "common"})
+    EXPECT_EQ(List.take({}), Next);
+}
+
+TEST(Shortlist, TakesAFailureFirstAndThenTheCheaper) {
+  Shortlist List;
+  List.add({"large", {}, {.Reached = {1}, .Ops = 9000}});
+  List.add({"small", {}, {.Reached = {2}, .Ops = 50}});
+  List.add({"failed", {}, {.Failed = true}});
+  for (const char *Next : {"failed", "small", "large"})
+    EXPECT_EQ(List.take({}), Next);
+}
+
+TEST(Shortlist, TakesAnAvoidedSetLast) {
+  const FeatureSet Avoided{Feature::Calls, Feature::Loops};
+  Shortlist List;
+  List.add({"both", Avoided, {{1, 2, 3}}});
+  List.add({"one", {Feature::Calls}, {{4}}});
+  EXPECT_EQ(List.take(Avoided), "one");
+  EXPECT_EQ(List.take(Avoided), "both");
+}
+
+} // namespace
+} // namespace lanesmith::guided

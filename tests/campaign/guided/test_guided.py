@@ -1,0 +1,190 @@
+"""fuzz --guided and --corpus, minimise, and lanesmith-guided by itself."""
+
+import os
+import re
+import shutil
+import signal
+import sqlite3
+import subprocess
+import time
+import unittest
+from contextlib import closing, suppress
+from pathlib import Path
+
+from harness import CASE, FAULT, LANESMITH, PATIENCE, CommandTest
+
+GUIDE = LANESMITH.with_name("lanesmith-guided")
+CORPUS = "a 'corpus'; $(touch x)"
+FUZZ = ("fuzz", "--seed", 1, "--assemble", "none", "--corpus", CORPUS)
+GUIDED = (*FUZZ, "--guided")
+
+
+def processes():
+    """The name and the parent of each living process."""
+    found = {}
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            name, state, parent = re.search(r"\((.*)\) (.) (\d+)", path.read_text(), re.S).groups()
+            if state != "Z":
+                found[int(path.parent.name)] = (name, int(parent))
+    return found
+
+
+class GuidedTest(CommandTest):
+    def files(self):
+        return set((self.folder / CORPUS).iterdir())
+
+    def alone(self, *arguments, status=0):
+        return self.execute([GUIDE, "-print_funcs=0", *arguments], status).stderr
+
+    def grow(self, runs, *options):
+        (self.folder / CORPUS).mkdir(exist_ok=True)
+        self.alone("--lower-only", "-seed=1", f"-runs={runs}", *options, CORPUS)
+
+    def reached(self):
+        log = self.alone("--lower-only", "-runs=0", CORPUS)
+        return tuple(map(int, re.search(r"DONE +cov: (\d+) ft: (\d+)", log).groups()))
+
+
+class Campaigns(GuidedTest):
+    def test_generated_programs_and_mutants_pass(self):
+        summary = self.json(*GUIDED, "--count", 300, "--jobs", 1)
+        self.assertEqual(summary["verdicts"]["pass"], 300)
+        edges, features = self.reached()
+        self.assertGreater(edges, 1000)
+        self.assertGreater(features - edges, 1000)
+
+    def test_a_failure_is_reduced_and_the_run_goes_on(self):
+        summary = self.json(*GUIDED, "--count", 25, "--only", "split-lanes", *FAULT, status=1)
+        self.assertEqual(summary["programs"], 25)
+        self.assertEqual(summary["features"]["split-lanes"], 25)
+        case = self.write("case.mlir", self.json("findings", 1)["case"])
+        self.lanesmith("check", case, *FAULT, status=1)
+        self.lanesmith("check", case)
+
+    def test_the_next_campaign_starts_with_the_corpus(self):
+        self.grow(6, "--only=clusters")
+        count = len(self.files())
+        (self.folder / CORPUS / ("0" * 40)).write_text("lane.program <cut sho")
+        for options in (GUIDED, FUZZ):
+            summary = self.json(*options, "--count", count)
+            self.assertEqual(summary["features"]["clusters"], count)
+        before = self.files()
+        self.assertEqual(self.json(*FUZZ, "--count", count + 5)["programs"], count + 5)
+        self.assertEqual(self.files(), before)
+
+    def test_shards_split_a_corpus_and_what_follows_it(self):
+        self.grow(7)
+        whole = self.json(*FUZZ, "--count", 12)["features"]
+        parts = [self.json(*FUZZ, "--count", 12, "--shard", f"{i}/2")["features"] for i in (0, 1)]
+        self.assertEqual({name: parts[0][name] + parts[1][name] for name in whole}, whole)
+
+    def test_another_target_gets_only_what_it_accepts(self):
+        self.grow(12, "--only=i32,add,rank-1,blocked")
+        self.grow(30)
+        adapter = Path(__file__).parents[2] / "targets/Inputs/unruly_adapter.py"
+        target = ("--target", f"exec:python3 '{adapter}' decline")
+        summary = self.json(*GUIDED, *target, "--count", 20, status=3)
+        self.assertEqual(summary["verdicts"]["refused"], 20)
+        self.assertEqual(summary["features"]["i32"], 20)
+        self.assertEqual(summary["features"]["rank-2"], 0)
+
+    def test_a_bad_corpus_is_an_error(self):
+        self.assertIn("No such file", self.lanesmith(*FUZZ, status=2).stderr)
+        self.write(f"{CORPUS}/notes", "text")
+        self.assertIn("no case in this folder fits", self.lanesmith(*FUZZ, status=2).stderr)
+        self.assertIn("no case", self.lanesmith("minimise", CORPUS, status=2).stderr)
+        self.write(f"{CORPUS}/bad.mlir", "text")
+        self.assertIn("bad.mlir:1:", self.lanesmith(*GUIDED, status=2).stderr)
+        error = self.lanesmith("fuzz", "--guided", "--corpus", f"{CORPUS}/notes/x", status=2).stderr
+        self.assertIn("cannot keep a corpus in", error)
+
+    def test_a_missing_guide_is_an_error(self):
+        copy = shutil.copy(LANESMITH, self.folder)
+        self.assertIn("beside lanesmith", self.execute([copy, "fuzz", "--guided"], 3).stderr)
+
+
+class Stopping(GuidedTest):
+    def start(self):
+        command = [LANESMITH, *map(str, GUIDED), "--jobs", "2", "--resume"]
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        process = subprocess.Popen(command, cwd=self.folder, env=self.environment, **streams)
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.kill)
+        return process
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not (result := condition()):
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.05)
+        return result
+
+    def guides(self, process):
+        own = (GUIDE.name[:15], process.pid)
+        return self.until(lambda: {pid for pid, each in processes().items() if each == own})
+
+    def counted(self):
+        uri = (self.folder / "lanesmith.db").as_uri() + "?mode=ro"
+        with suppress(sqlite3.OperationalError), closing(sqlite3.connect(uri, uri=True)) as reader:
+            return reader.execute("SELECT total(programs) FROM verdicts").fetchone()[0]
+        return 0
+
+    def test_a_signal_to_every_process_ends_it_with_a_summary(self):
+        for number in (signal.SIGINT, signal.SIGTERM):
+            before, process = self.counted(), self.start()
+            guides = self.guides(process)
+            self.until(lambda before=before: self.counted() > before)
+            for pid in (*guides, process.pid):
+                os.kill(pid, number)
+            self.assertIn("Programs with each feature", process.communicate(timeout=PATIENCE)[0])
+            self.assertEqual(process.returncode, 0)
+            self.assertFalse(guides & processes().keys())
+
+    def test_a_dead_guide_is_replaced_and_none_outlives_a_killed_campaign(self):
+        process = self.start()
+        self.until(self.counted)
+        first = self.guides(process)
+        for pid in first:
+            os.kill(pid, signal.SIGKILL)
+        second = self.until(lambda: self.guides(process) - first)
+        before = self.counted()
+        self.until(lambda: self.counted() > before)
+        process.kill()
+        process.wait()
+        self.until(lambda: not second & processes().keys())
+
+        done = self.counted()
+        self.assertIn("--guided", self.lanesmith(*FUZZ, "--resume", status=2).stderr)
+        self.assertEqual(self.json(*GUIDED, "--resume", "--time", "1s")["resumed_from"], done)
+
+
+class ByItself(GuidedTest):
+    def test_a_failure_is_saved_as_a_case(self):
+        log = self.alone("-seed=1", "-runs=500", "=".join(FAULT), "-error_exitcode=9", status=9)
+        saved = re.search(r"Test unit written to (.*)", log)[1]
+        self.lanesmith("check", saved, *FAULT, status=1)
+        self.assertIn("Executed", self.alone(saved))
+
+    def test_bad_options_are_errors(self):
+        self.assertIn("--inject FAULT", self.execute([GUIDE, "--help"], 0).stdout)
+        self.assertIn("--OPTION=VALUE", self.alone("--arch", "sm_80", status=2))
+        self.assertIn("and lanesmith is 0.0", self.alone("--campaign=0.0", status=3))
+
+    def test_minimising_keeps_coverage_and_the_users_files(self):
+        self.grow(150, "--only=i32,add")
+        own = {self.write(f"{CORPUS}/{name}.mlir", CASE.read_text()) for name in ("a", "b")}
+        own.add(self.write(f"{CORPUS}/{'0' * 40}", "no program"))
+        before, reached = self.files(), self.reached()
+        output = self.lanesmith("minimise", CORPUS).stdout
+        after = self.files()
+        self.assertEqual(output, f"kept {len(after) - 1} of {len(before) - 1} programs\n")
+        self.assertLess(after, before)
+        self.assertLess({self.folder / name for name in own}, after)
+        # A few edges of hash tables depend on addresses.
+        for now, was in zip(self.reached(), reached):
+            self.assertGreater(now, 0.99 * was)
+
+
+if __name__ == "__main__":
+    unittest.main()
