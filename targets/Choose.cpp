@@ -76,7 +76,8 @@ llvm::Expected<TargetChoice> chooseTarget(const TargetRequest &Request) {
   StringRef Line = Request.Name;
   const bool IsCommand = Line.consume_front("exec:"), IsAdapted = Request.Name == "triton";
   if (!IsCommand && !IsAdapted && Request.Name != "reference")
-    return badRequest("--target: expected reference, triton or exec:COMMAND");
+    return badRequest("--target: expected reference, triton or exec:COMMAND, found '" +
+                      Request.Name + "'");
   if (Request.Python && !IsAdapted)
     return badRequest("--python and --baseline are only for --target triton");
   if ((IsCommand || IsAdapted) && (!Request.Faults.empty() || Request.VerifyEach))

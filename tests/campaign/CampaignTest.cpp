@@ -1,5 +1,6 @@
 #include "campaign/Campaign.h"
 
+#include "campaign/ProgramStream.h"
 #include "ir/features/Detect.h"
 #include "tests/oracle/StandInTarget.h"
 #include "tests/process/Scratch.h"
@@ -15,14 +16,21 @@ using testing::HasSubstr;
 
 class Campaigns : public testing::Test, CampaignObserver {
 protected:
-  Tally run(const StreamOptions &Options, const TargetChoice &Compiler) {
-    int64_t Id = valueOf(Db.beginCampaign({.Target = Compiler.Options}));
+  Tally run(const StreamOptions &Options, const TargetChoice &Compiler,
+            const CampaignOptions &Wanted = {.Steer = false}) {
+    CampaignRecord Record{.Seed = Options.Seed, .Target = "stand-in"};
+    llvm::cantFail(Db.beginCampaign(Record));
+    Ledger Book(Db, Record);
     ProgramStream Programs(Options, {Compiler});
-    Tally Counts = valueOf(Campaign(Programs, Db, Id, *this).run());
-    Findings = valueOf(Db.findingsOf(Id));
-    return Counts;
+    Campaign Running(Programs, Book, Wanted, *this);
+    EXPECT_EQ(llvm::toString(Running.run()), "");
+    EXPECT_EQ(llvm::toString(Running.close()), "");
+    Findings = valueOf(Db.findings());
+    Waiting = valueOf(Db.pending()).size();
+    return Book.Counts;
   }
 
+  size_t Waiting = 0;
   std::function<bool(bool Reducing)> Stop = [](bool) { return false; };
   std::vector<Finding> Findings;
   std::vector<uint64_t> NotJudged;
@@ -30,7 +38,8 @@ protected:
 
 private:
   bool shouldStop(const Tally &, bool Reducing) override { return Stop(Reducing); }
-  void newFinding(int64_t, llvm::StringRef, uint64_t) override {}
+  void met(const Finding &, llvm::StringRef) override {}
+  void fixed(const Finding &) override {}
   void notJudged(uint64_t Index, const Judgement &) override { NotJudged.push_back(Index); }
 
   Store Db = valueOf(Store::open(Folder.path("test.db"), /*MayCreate=*/true));
@@ -41,23 +50,66 @@ TargetChoice alwaysGiving(Verdict Kind) {
       [Kind](lane::ProgramOp, Target &) -> Compilation { return Problem{Kind, "no"}; });
 }
 
+TargetChoice failingOn(const std::vector<FeatureSet> &Causes, const Problem &Failure) {
+  return standInTarget([=](lane::ProgramOp Program, Target &) -> Compilation {
+    FeatureSet Own = featuresOf(Program);
+    if (llvm::any_of(Causes, [&](const FeatureSet &Cause) { return Own.includes(Cause); }))
+      return Failure;
+    return Problem{Verdict::Refused, "no"};
+  });
+}
+
+const Problem Rejection{Verdict::CompileError, "no"};
+
 TEST_F(Campaigns, GoOnAfterTheCompilerCrashes) {
-  auto CrashOnConvert = [](lane::ProgramOp Program, Target &Reference) {
-    if (featuresOf(Program).has(Feature::Convert))
+  auto CrashOnBroadcast = [](lane::ProgramOp Program, Target &Reference) {
+    if (featuresOf(Program).has(Feature::Broadcast))
       std::abort();
     return Reference.compile(Program);
   };
-  Tally Counts = run({.Seed = 1, .Count = 24}, standInTarget(CrashOnConvert));
+  Tally Counts = run({.Seed = 1, .Count = 24}, standInTarget(CrashOnBroadcast));
   uint64_t Crashes = Counts.count(Verdict::CompileCrash);
-  EXPECT_EQ(Crashes, Counts.count(Feature::Convert, Feature::Convert));
+  EXPECT_EQ(Crashes, Counts.count(Feature::Broadcast, Feature::Broadcast));
   EXPECT_EQ(Crashes + Counts.count(Verdict::Pass), 24U);
-  ASSERT_FALSE(Findings.empty());
-  EXPECT_EQ(Findings[0].Title, "compile-crash from convert");
-  EXPECT_THAT(Findings[0].Case.Reduced, HasSubstr("lane.convert"));
-  uint64_t Hits = 0;
-  for (const Finding &F : Findings)
-    Hits += F.Hits;
-  EXPECT_EQ(Hits, Crashes);
+  ASSERT_EQ(Findings.size(), 1U);
+  EXPECT_EQ(Findings[0].Title, "compile-crash with a broadcast along an axis");
+  EXPECT_EQ(Findings[0].hits(), Crashes);
+}
+
+TEST_F(Campaigns, TwoCausesWithOneMessageAreTwoFindings) {
+  using enum Feature;
+  run({.Seed = 1, .Count = 100}, failingOn({{LiveAcrossCall}, {Loops}}, Rejection));
+  EXPECT_THAT(llvm::map_to_vector(Findings, [](const Finding &F) { return F.Traits; }),
+              testing::UnorderedElementsAre("live-across-call", "loops"));
+}
+
+TEST_F(Campaigns, SteeringLeavesASmallShareThatMeetsTheFinding) {
+  TargetChoice Compiler = failingOn({{Feature::Calls}}, Rejection);
+  uint64_t Unsteered = run({.Seed = 1, .Count = 300}, Compiler).failures();
+  Tally Steered = run({.Seed = 1, .Count = 300}, Compiler, {.Steer = true});
+  EXPECT_THAT(Steered.Avoided, testing::ElementsAre(FeatureSet{Feature::Calls}));
+  EXPECT_GT(Steered.failures(), 0U);
+  EXPECT_LT(Steered.failures(), Unsteered / 4);
+}
+
+TEST_F(Campaigns, LanesmithIsSuspectIfTheReferenceFailsToo) {
+  TargetChoice Compiler = failingOn({{Feature::Calls}}, Rejection);
+  run({.Seed = 1, .Count = 8}, Compiler, {.Reference = OracleOptions{Compiler}});
+  EXPECT_THAT(Findings.at(0).Case.Blame, HasSubstr("lanesmith itself is suspect"));
+}
+
+TEST_F(Campaigns, WhatTheBaselineGetsWrongTooIsOnlyCounted) {
+  TargetChoice Before = standInTarget([](lane::ProgramOp Program, Target &Reference) {
+    return featuresOf(Program).has(Feature::Calls) ? Compilation(Rejection)
+                                                   : Reference.compile(Program);
+  });
+  Tally Counts =
+      run({.Seed = 1, .Count = 40}, failingOn({{Feature::Calls}, {Feature::Broadcast}}, Rejection),
+          {.Steer = false, .Baseline = OracleOptions{Before}});
+  EXPECT_EQ(Counts.FailedOnBaseline, Counts.count(Feature::Calls, Feature::Calls));
+  ASSERT_EQ(Findings.size(), 1U);
+  EXPECT_EQ(Findings[0].Traits, "broadcast");
+  EXPECT_NE(Findings[0].Case.PassesOn, "");
 }
 
 TEST_F(Campaigns, WhatIsNotJudgedIsShownAndIsNoFinding) {
@@ -78,24 +130,29 @@ TEST_F(Campaigns, StopDuringAReductionThatHangsAndKeepTheFailure) {
   Stop = [&](bool) { return !Folder.read("hanging").empty(); };
   EXPECT_EQ(run({.Seed = 1}, FailThenHang).Programs, 1U);
   ASSERT_EQ(Findings.size(), 1U);
-  EXPECT_EQ(Findings[0].Title, "compile-error, not fully reduced");
+  EXPECT_EQ(Findings[0].Title, "compile-error: no, not yet reduced");
   EXPECT_EQ(Findings[0].Case.Reduced, Findings[0].Case.Original);
+
+  Stop = [](bool) { return false; };
+  run({.Seed = 2, .Count = 1}, alwaysGiving(Verdict::CompileError));
+  ASSERT_EQ(Findings.size(), 1U) << "the next campaign finishes it";
+  EXPECT_EQ(Findings[0].Id, 1);
+  EXPECT_TRUE(Findings[0].Case.IsMinimal);
 }
 
-TEST_F(Campaigns, ASampleThatIsCutShortMakesNoSecondFinding) {
-  bool Stopped = false;
-  Stop = [&, Reductions = 0, WasReducing = false](bool Reducing) mutable {
-    Reductions += Reducing && !WasReducing;
-    WasReducing = Reducing;
-    return Stopped = Stopped || Reductions == 2;
+TEST_F(Campaigns, AFailureThatIsLikeAFindingWaitsWhenTimeRunsOut) {
+  // Every program fails, so the second is the first finding's sample.
+  TargetChoice Compiler = standInTarget([&](lane::ProgramOp Program, Target &) -> Compilation {
+    if (lane::placeOf(Program.getLoc()).empty())
+      Folder.write("generated", Folder.read("generated") + "x");
+    return Rejection;
+  });
+  Stop = [&, Stopped = false](bool Reducing) mutable {
+    return Stopped = Stopped || (Reducing && Folder.read("generated").size() > 1);
   };
-  // Every program fails, so the first is reduced to one that all others look like.
-  StreamOptions Options{.Seed = 1};
-  Options.Generator.Filter = valueOf(
-      FeatureFilter::make({}, {Feature::Clusters, Feature::Stages}, Options.Generator.Target));
-  run(Options, alwaysGiving(Verdict::CompileError));
-  ASSERT_EQ(Findings.size(), 1U);
-  EXPECT_EQ(Findings[0].Hits, 2U);
+  EXPECT_EQ(run({.Seed = 1}, Compiler).failures(), 2U);
+  EXPECT_EQ(Findings.size(), 1U);
+  EXPECT_EQ(Waiting, 1U);
 }
 
 TEST_F(Campaigns, AProgramThatHangsIsATimeoutAndTheNextIsJudged) {

@@ -8,7 +8,7 @@ lanesmith_unit_test(cli_main SOURCES MainTest.cpp RunCommandTest.cpp LINK lanesm
 add_dependencies(cli_main_test lanesmith stand_in_driver)
 
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-foreach(name campaigns cases database merge replay report)
+foreach(name campaigns cases database history merge replay report resume)
   add_test(NAME cli_${name}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT "LANESMITH=$<TARGET_FILE:lanesmith>")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -22,8 +23,18 @@ FOREIGN = os.fsdecode(b"a 'b\" <script>&;$(touch x)`y`\x1b[2J\n\xff\xef\xbf\xbf"
 PATIENCE = 600
 
 
+def all_faults():
+    return re.findall(r'^FAULT\(\w+, "(.*?)"', (ROOT / "compiler/Faults.def").read_text(), re.M)
+
+
+def inject(*faults):
+    return [word for fault in faults for word in ("--inject", fault)]
+
+
 class CommandTest(unittest.TestCase):
     """Runs each test in a folder of its own, with a space in its name and no GPU in sight."""
+
+    patience = PATIENCE
 
     def setUp(self):
         scratch = tempfile.TemporaryDirectory(prefix="lanesmith test ")
@@ -48,10 +59,11 @@ class CommandTest(unittest.TestCase):
             cwd=self.folder / inside,
             env=self.environment,
             capture_output=True,
-            timeout=PATIENCE,
+            timeout=self.patience,
         )
         result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
-        self.assertEqual(result.returncode, status, f"{command}\n{result.stdout}{result.stderr}")
+        allowed = status if isinstance(status, tuple) else (status,)
+        self.assertIn(result.returncode, allowed, f"{command}\n{result.stdout}{result.stderr}")
         self.assertNotRegex(result.stdout + result.stderr, "[\x00-\x08\x0b-\x1f]")
         return result
 

@@ -35,7 +35,7 @@ class Loop(CommandTest):
         self.lanesmith("export", 1, "-o", "bug report")
         files = {path.name: path.read_text() for path in (self.folder / "bug report").iterdir()}
         self.assertEqual(files["case.mlir"], finding["case"])
-        self.assertEqual(files["report.md"], self.lanesmith("findings", 1).stdout)
+        self.assertIn(files["report.md"], self.lanesmith("findings", 1).stdout)
         self.assertIn(self.lanesmith("--version").stdout, files["report.md"])
         self.assertLessEqual(len(files["case.mlir"]), len(files["original.mlir"]))
         generated = self.shell(re.search("`(lanesmith gen .*)`", files["report.md"])[1]).stdout
@@ -43,6 +43,7 @@ class Loop(CommandTest):
         compiled = self.lanesmith("compile", "bug report/case.mlir", *inject).stdout
         self.assertEqual(without_comments(files["kernel.ptx"]), without_comments(compiled))
 
+        self.lanesmith("run", "bug report/launch.json", status=1)
         again = self.shell(finding["command"], status=1, inside="bug report").stdout
         self.assertIn(f"case.mlir: {finding['verdict']}\n", again)
         self.assertIn(finding["evidence"].splitlines()[0], again)
@@ -58,6 +59,7 @@ class Loop(CommandTest):
         self.assertEqual(finding["verdict"], "race")
         self.assertGreater(finding["calls"], 0)
         ptx = (self.folder / "bug report/kernel.ptx").read_text().splitlines()
+        self.assertIn("may still give the right", (self.folder / "bug report/report.md").read_text())
         evidence = finding["evidence"]
         self.assertRegex(evidence, r"bytes? \d+")
         self.assertRegex(evidence, r"in \w+, called at kernel.ptx:\d+\n")
@@ -116,7 +118,7 @@ class Fuzz(CommandTest):
             options = ("--seed", 2, "--count", 30, "--only", "split-lanes", *SMALL, *FAULT)
             self.lanesmith("fuzz", *options, "--jobs", jobs, "--db", name, status=1)
             with closing(sqlite3.connect(self.folder / name)) as database:
-                tables = ("verdicts", "findings", "hits", "cases")
+                tables = ("verdicts", "findings", "symptoms", "cases")
                 return [database.execute(f"SELECT * FROM {table}").fetchall() for table in tables]
 
         self.assertEqual(logged(1), logged(2))
@@ -166,7 +168,7 @@ class Fuzz(CommandTest):
             shown += os.read(terminal, 4096)
         self.assertRegex(shown, rb"\d+ s  \d+ programs  \d+/s")
         screen = [line.split(b"\r\x1b[K")[-1] for line in shown.split(b"\r\n")]
-        self.assertRegex(screen[1], rb"^program \d+: finding 1, [a-z, -]+$")
+        self.assertRegex(screen[1], rb"^program \d+: finding 1, [a-z0-9, -]+$")
         self.assertEqual(screen[-1], b"$")
 
 

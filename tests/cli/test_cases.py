@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import unittest
 
@@ -120,9 +122,37 @@ class Compile(CommandTest):
 class Reduce(CommandTest):
     def test_the_result_is_smaller_and_still_fails(self):
         result = self.lanesmith("reduce", CASE, *FAULT, "-o", "small.mlir")
-        self.assertIn("wrong-result in 3 ops", result.stderr)
+        self.assertRegex(result.stderr, r"3 ops, .*: wrong-result with an axis whose lane bits")
         self.lanesmith("check", "small.mlir", *FAULT, status=1)
         self.lanesmith("check", "small.mlir")
+
+    def test_an_outside_test_finds_the_case_under_its_own_name(self):
+        script = self.write("is interesting", "#!/bin/sh\ngrep -q arith.muli split-lanes.mlir\n")
+        (self.folder / script).chmod(0o700)
+        small = self.lanesmith("reduce", CASE, "--test", f"./{script}").stdout
+        self.assertEqual(re.findall(r"(?:lane|arith)\.(\w+) ", small)[-2:], ["muli", "store"])
+        self.assertNotRegex(small, "reduce|record")
+        alone = self.lanesmith("reduce", CASE, "--test", "grep -q arith.muli *.mlir", "--jobs", 1)
+        self.assertEqual(alone.stdout, small)
+
+    def test_an_outside_test_that_fails_or_cannot_run_is_bad_input(self):
+        for command, cause in (("false", "does not exit 0"), ("no-such-tool", "could not be run")):
+            self.assertIn(cause, self.lanesmith("reduce", CASE, "--test", command, status=2).stderr)
+
+    def test_an_interrupt_leaves_the_best_so_far(self):
+        # The first case without markers is kept, and the one after it sends the signal.
+        seen = shlex.quote(str(self.folder / "seen"))
+        self.write(
+            "test.sh",
+            f"[ -e {seen} ] && kill -INT $REDUCER && sleep 600\n"
+            f"grep -q reduce *.mlir || exit 1\ngrep -q record *.mlir || touch {seen}\n",
+        )
+        test = shlex.quote(f"sh {shlex.quote(str(self.folder / 'test.sh'))}")
+        case = shlex.quote(str(CASE))
+        result = self.shell(f"REDUCER=$$ exec lanesmith reduce {case} --jobs 1 --test {test} -o out")
+        self.assertIn("interrupted", result.stderr)
+        self.assertNotIn("record", (self.folder / "out").read_text())
+        self.lanesmith("check", "out")
 
     def test_a_case_that_passes_is_bad_input(self):
         self.assertIn("nothing to reduce", self.lanesmith("reduce", CASE, status=2).stderr)

@@ -6,7 +6,7 @@ import sqlite3
 import unittest
 from contextlib import closing
 
-from harness import FAULT, FOREIGN, ROOT, CommandTest
+from harness import CASE, FAULT, FOREIGN, INPUTS, ROOT, CommandTest
 
 # Many of these programs show the fault.
 FAILING = ("fuzz", "--seed", 1, "--count", 25, "--only", "split-lanes,add,i32", *FAULT)
@@ -44,13 +44,27 @@ class Database(CommandTest):
                         self.assertIn(f"error: {name}: ", result.stderr)
                         self.assertEqual(self.files(), before)
 
+    def test_an_older_schema_is_backed_up_and_migrated(self):
+        script = (INPUTS / "schema-1.sql").read_text().replace("$CASE", CASE.read_text())
+        self.sql("lanesmith.db", script)
+        listed = self.json("findings")
+        self.assertEqual([(f["id"], f["hits"]) for f in listed["findings"]], [(7, 3)])
+        self.assertEqual(listed["pending"], 1)
+        with closing(sqlite3.connect(self.folder / "lanesmith.db.v1.bak")) as backup:
+            self.assertEqual(backup.execute("SELECT count(*) FROM hits").fetchone(), (3,))
+
+        self.lanesmith("findings", 7, "--mark", "known")
+        (finding,) = self.json("fuzz", "--seed", 1, "--count", 1, *FAULT)["findings"]
+        self.assertEqual((finding["id"], finding["traits"]), (7, ["split-lanes"]))
+        self.assertEqual(self.json("findings")["pending"], 0)
+
     def test_reading_makes_no_database(self):
         self.assertIn("lanesmith.db: No such file", self.lanesmith("findings", status=2).stderr)
         self.assertEqual(self.files(), {})
 
     def test_a_name_that_sqlite_would_interpret_is_a_file(self):
         self.lanesmith("fuzz", "--count", 1, "--seed", 1, "--db", ":memory:")
-        self.assertEqual(self.json("findings", "--db", ":memory:"), {"findings": []})
+        self.assertEqual(self.json("findings", "--db", ":memory:"), {"findings": [], "pending": 0})
         self.assertIn(
             "no finding 7", self.lanesmith("findings", 7, "--db", ":memory:", status=2).stderr
         )
@@ -58,7 +72,8 @@ class Database(CommandTest):
     def test_the_summarys_commands_can_be_pasted(self):
         for number, name in enumerate(("it's;`a`*.db", FOREIGN)):
             summary = self.lanesmith(*FAILING, *BRIEF, "--db", name, status=1).stdout
-            read, report = re.findall(r"^To .*?: +(lanesmith .*)$", summary, re.MULTILINE)
+            read, report, mark = re.findall(r"^[A-Z].*?: +(lanesmith .*)$", summary, re.MULTILINE)
+            self.assertIn("is known", self.shell(mark).stdout)
             self.assertIn("lane.program", self.shell(read).stdout)
             self.shell(report)
             (self.folder / "finding-1").rename(self.folder / f"exported-{number}")

@@ -7,38 +7,65 @@ namespace {
 
 using enum Feature;
 
-TEST(Title, NamesTheOpsAndNotTheTypes) {
-  EXPECT_EQ(titleOf(Verdict::WrongResult, {Add, F16, Rank2, Convert}),
-            "wrong-result from reduce, convert");
-  EXPECT_EQ(titleOf(Verdict::Race, {Max, AllReduce}), "race from all-reduce");
-  EXPECT_EQ(titleOf(Verdict::BadAccess, {I8}), "bad-access from load, store");
+Symptom symptomOf(const Problem &P) { return Symptom::allOf({P}).at(0); }
+
+/// Each stack is the lines from the kernel down to the access.
+Problem race(const std::vector<uint32_t> &First, const std::vector<uint32_t> &Second,
+             uint32_t SecondWarp = 1) {
+  RaceSite Site{.Second = {.Warp = SecondWarp}};
+  for (uint32_t Line : First)
+    Site.First.Stack.push_back({.Line = Line});
+  for (uint32_t Line : Second)
+    Site.Second.Stack.push_back({.Line = Line});
+  return {.Kind = Verdict::Race, .Race = Site};
 }
 
-TEST(Title, NamesOnlyTheControlFlowIfSomeIsNeeded) {
-  EXPECT_EQ(titleOf(Verdict::Race, {Add, Calls}), "race across calls");
-  EXPECT_EQ(titleOf(Verdict::Race, {Buffers, Calls}), "race across calls");
-  EXPECT_EQ(titleOf(Verdict::Race, {Buffers, Calls, Loops}), "race across calls, loops");
+TEST(Title, SaysTheCauseAndNotWhatFollowsFromIt) {
+  EXPECT_EQ(titleOf({Verdict::WrongResult}, {withPrerequisites({SplitLanes, I8})}),
+            "wrong-result with an axis whose lane bits are not adjacent and i8 elements");
+  EXPECT_EQ(titleOf({.Kind = Verdict::Race, .IsWithinWarp = true}, {{Casts}, {"extui"}, "python"}),
+            "race between lanes of one warp by way of python with arith.extui");
 }
 
-TEST(Grouping, MatchesOnTheVerdictAndWhatAllReducedCasesShare) {
-  Grouping Groups;
-  Groups.addReduced(4, Verdict::Race, {Calls, Buffers, F16});
-  EXPECT_FALSE(Groups.match(Verdict::WrongResult, {Calls, Buffers}));
-  EXPECT_FALSE(Groups.match(Verdict::Race, {Calls, Slices}));
-  EXPECT_THAT(Groups.match(Verdict::Race, {Calls, Buffers, Loops}),
-              testing::Optional(testing::Field(&Grouping::Match::Finding, 4)));
-  Groups.addReduced(4, Verdict::Race, {Calls, Convert});
-  EXPECT_TRUE(Groups.match(Verdict::Race, {Calls, Slices}));
+TEST(Key, IsOneForTheVerdictsOfOneCauseAndTwoForTwoCauses) {
+  Cause Live{{Calls, LiveAcrossCall}}, Before{{Calls, MemoryBeforeCall}};
+  EXPECT_EQ(keyOf({Verdict::Race}, Live), keyOf({Verdict::WrongResult}, Live));
+  EXPECT_NE(keyOf({Verdict::Race}, Live), keyOf({Verdict::Race}, Before));
+  EXPECT_NE(keyOf({Verdict::Race}, Live), keyOf({Verdict::CompileError}, Live));
 }
 
-TEST(Grouping, SamplesEverMoreSeldom) {
-  Grouping Groups;
-  Groups.addReduced(1, Verdict::Race, {Calls});
-  std::vector<unsigned> Samples;
-  for (unsigned Hit = 1; Hit <= 40; ++Hit)
-    if (Groups.match(Verdict::Race, {Calls}).value().IsSample)
-      Samples.push_back(Hit);
-  EXPECT_THAT(Samples, testing::ElementsAre(1, 3, 7, 15, 31));
+TEST(Key, OfACrashIsItsAssertionAlone) {
+  auto KeyOf = [](const std::string &Log, Cause Needs) {
+    return keyOf(symptomOf({Verdict::CompileCrash, "killed by signal 6", Log}), Needs);
+  };
+  EXPECT_EQ(KeyOf("noise\n/a/b/Reduce.cpp:12: Assertion `n == 4' failed.\n", {{Calls}}),
+            KeyOf("/c/Reduce.cpp:19: Assertion `n == 16' failed.\nat 0x7f01\n", {{Loops}}));
+  EXPECT_NE(KeyOf("Reduce.cpp:12: Assertion `n == 4' failed.\n", {}),
+            KeyOf("Reduce.cpp:12: Assertion `isa<T>(x)' failed.\n", {}));
+  EXPECT_NE(KeyOf("", {{Calls}}), KeyOf("", {{Loops}})) << "a bare signal tells no bug";
+}
+
+TEST(Symptom, AMessageLosesPlacesNumbersAndTypes) {
+  EXPECT_EQ(normalisedMessage("/t/k.ttgir:3:9: error: %12 is tensor<4x8xf16, #l<a = 1>>,\tnot i32"),
+            "error: % is tensor<>, not N");
+}
+
+TEST(Symptom, ARaceKnowsWhichCallItCrosses) {
+  EXPECT_EQ(symptomOf(race({1, 5}, {1, 6})).str(), "race");
+  EXPECT_EQ(symptomOf(race({1}, {2, 6})).str(), "race into a call");
+  EXPECT_EQ(symptomOf(race({1, 6}, {2})).str(), "race out of a call");
+  EXPECT_EQ(symptomOf(race({1, 6}, {2, 6})).str(), "race between calls");
+  EXPECT_FALSE(symptomOf(race({1}, {2, 6})).shownIn({race({1, 6}, {2})}));
+}
+
+TEST(Symptom, ARaceBetweenWarpsIsNeverReducedToOneBetweenLanes) {
+  EXPECT_FALSE(symptomOf(race({1}, {2})).shownIn({race({1}, {2}, 0)}));
+  EXPECT_TRUE(symptomOf(race({1}, {2}, 0)).shownIn({race({1}, {2})}));
+}
+
+TEST(Grouping, SamplesEverMoreSeldomButNeverStops) {
+  EXPECT_THAT(llvm::filter_to_vector(llvm::seq<uint64_t>(1, 1100), isSample),
+              testing::ElementsAre(2, 8, 32, 128, 256, 512, 768, 1024));
 }
 
 } // namespace

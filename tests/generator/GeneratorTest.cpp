@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 
+#include <map>
 #include <set>
 
 namespace lanesmith {
@@ -114,13 +115,41 @@ TEST_F(Generator, WithoutGivesProgramsThatLackEachFeature) {
   EXPECT_EQ(Untried.str(), "");
 }
 
+TEST_F(Generator, SteeringAvoidsASetButNotItsMembers) {
+  const FeatureSet Cause{Feature::Calls, Feature::CrossWarp};
+  auto CountWith = [&](const FeatureSet &Wanted, const GeneratorOptions &Options) {
+    return llvm::count_if(llvm::seq(200), [&](int Index) {
+      return featuresOf(*draw(6, Index, Options)).includes(Wanted);
+    });
+  };
+  auto Steered = CountWith(Cause, {.Avoided = {Cause}});
+  EXPECT_GT(Steered, 0);
+  EXPECT_LT(Steered, CountWith(Cause, {}) / 4);
+  for (Feature F : Cause.members())
+    EXPECT_GT(CountWith({F}, {.Avoided = {Cause}}), 3 * Steered);
+}
+
+TEST_F(Generator, AProgramStaysWithinItsRoute) {
+  GeneratorOptions Options{
+      .Routes = {{"", ~FeatureSet{Feature::Calls}}, {"source", ~FeatureSet{Feature::Convert}}}};
+  std::map<std::string, FeatureSet> Seen;
+  for (uint64_t Index = 0; Index < 80; ++Index) {
+    lane::OwnedProgram Program = draw(6, Index, Options);
+    FeatureSet &Own = Seen[routeOf(*Program).str()];
+    Own = Own | featuresOf(*Program);
+  }
+  const FeatureSet Both{Feature::Calls, Feature::Convert};
+  EXPECT_EQ((Seen[""] & Both).str(), "convert");
+  EXPECT_EQ((Seen["source"] & Both).str(), "calls");
+}
+
 TEST_F(Generator, Sm80HasNoClusters) {
   for (uint64_t Index = 0; Index < 60; ++Index)
     ASSERT_EQ(draw(5, Index, options({}, {}, Arch::Sm80))->getCtas(), 1U) << Index;
   EXPECT_THAT(filterError("cross-cta", "", Arch::Sm80), HasSubstr("clusters, which sm_80"));
   EXPECT_EQ(filterError("cross-cta", ""), "");
   EXPECT_EQ((~options({}, {}, Arch::Sm80).Filter.Allowed).str(),
-            "clusters,packed,cross-cta,convert-in-cluster");
+            "clusters,packed,cross-cta,convert-in-cluster,cta-exchange");
 }
 
 TEST_F(Generator, ContradictoryFiltersAreErrors) {

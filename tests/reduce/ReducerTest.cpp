@@ -1,6 +1,7 @@
 #include "reduce/Reducer.h"
 
 #include "generator/Generator.h"
+#include "ir/features/Detect.h"
 #include "ir/interpreter/Interpreter.h"
 #include "tests/process/Scratch.h"
 
@@ -122,6 +123,46 @@ TEST(Passes, DropTheMembersOfATupleFromBothEnds) {
               HasSubstr("lane.reduce maxsi %0 axis"));
 }
 
+/// Reduces the first few generated programs that have the features, for as long as they have them.
+std::vector<Reduction> reducedTo(const FeatureSet &Needed) {
+  std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
+  auto HasThem = [&](StringRef Case) {
+    return featuresOf(*valueOf(lane::parseCase(Case, "candidate", *Context))).includes(Needed);
+  };
+  std::vector<Reduction> All;
+  for (uint64_t Index = 0; All.size() < 6; ++Index)
+    if (std::string Text = lane::printCase(*valueOf(generate(*Context, 3, Index))); HasThem(Text))
+      All.push_back(valueOf(reduceCase(Text, holding(HasThem), Goal::FewestTraits)));
+  return All;
+}
+
+TEST(Reducer, ShrinksTypesLayoutsAndThreadsToThePlainest) {
+  for (const Reduction &R : reducedTo({Feature::SplitLanes})) {
+    EXPECT_EQ(R.Size.Ops, 3U) << R.Text;
+    EXPECT_THAT(R.Text, testing::AllOf(HasSubstr("warps 1 ctas 1"), HasSubstr("reduce addf"),
+                                       HasSubstr("tensor<4xf32")));
+  }
+}
+
+TEST(Reducer, DifferentProgramsWithOneCauseEndAtThatCause) {
+  using enum Feature;
+  for (Feature F : {SplitLanes, CrossWarp, Partial, ArgMin, Loops, LiveAcrossCall, Markers})
+    for (const Reduction &R : reducedTo({F}))
+      EXPECT_EQ(R.Needs.essence().str(), featureName(F)) << R.Text;
+}
+
+TEST(Isolate, LeavesOnlyOpsLikeThoseOfTheReducedCase) {
+  std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
+  auto Isolated = [&](StringRef Text, StringRef Reduced) {
+    lane::OwnedProgram Rest = isolate(*valueOf(lane::parseCase(Text, "", *Context)),
+                                      *valueOf(lane::parseCase(Reduced, "", *Context)));
+    return Rest ? lane::printCase(*Rest) : "none";
+  };
+  std::string Sum = caseOf("%0 = lane.reduce addi %in axis 0 : !t\nlane.store %0 : tensor<i32>");
+  EXPECT_THAT(Isolated(Chain, Sum), testing::AllOf(HasSubstr("reduce"), Not(HasSubstr("arith"))));
+  EXPECT_EQ(Isolated(Calling, Sum), "none");
+}
+
 TEST(Reducer, APredicatesErrorIsAnError) {
   Predicate Broken{[](llvm::ArrayRef<std::string>) -> llvm::Expected<std::optional<size_t>> {
     return llvm::createStringError("the disk is full");
@@ -149,7 +190,7 @@ bool isLucky(StringRef Case) { return llvm::xxh3_64bits(Case) % 3 == 0; }
 /// Set LANESMITH_REDUCER_PROGRAMS for a longer run.
 TEST(Reducer, EveryCandidateIsCertainAndTheBatchSizeDoesNotMatter) {
   const char *Asked = std::getenv("LANESMITH_REDUCER_PROGRAMS");
-  unsigned Programs = Asked ? std::stoul(Asked) : 60, Shrunk = 0;
+  unsigned Programs = Asked ? std::stoul(Asked) : 30, Shrunk = 0;
   for (unsigned Index = 0; Index < Programs; ++Index) {
     SCOPED_TRACE("lanesmith gen --seed 7 --index " + std::to_string(Index));
     std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();

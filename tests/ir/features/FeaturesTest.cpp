@@ -179,6 +179,8 @@ void addConstructs(std::vector<Twins> &Table) {
   const std::string CallKeeper = "call @keep() : () -> ()\n";
   const std::string TwoDeep = "func.func private @two() {" + Call + "return }";
   const std::string CallTwo = "call @two() : () -> ()\n";
+  const std::string User = "func.func private @user() {" + Alloc + Read + "return }";
+  const std::string CallUser = "call @user() : () -> ()\n";
   Table.insert(
       Table.end(),
       {{Broadcast, plain(Load + "lane.broadcast %0 axis 0 : tile<2xi8>"), plain(Load)},
@@ -196,6 +198,13 @@ void addConstructs(std::vector<Twins> &Table) {
        {TensorCalls, plain(Load + "call @tensor(%0) : (tensor<i8>) -> ()"), plain(Load + Call)},
        {BufferCalls, plain(Alloc + "call @buffer(%b) : (B) -> ()"), plain(Alloc + Call)},
        {LiveAcrossCall, plain(Alloc + Call + Read), plain(Call + Alloc + Read + Call)},
+       {SharedMemory, plain(Alloc), plain(Keep)},
+       {CtaExchange, program(kernel("lane.alloc : !lane.buffer<i8>"), TwoCtas), plain(Alloc)},
+       {MemoryBeforeCall, plain(Alloc + Read + CallUser, User), plain(Alloc + Read + Call)},
+       {MemoryBeforeCall, plain(CallUser + CallUser, User),
+        plain(Alloc + Read + CallUser + Read, User)},
+       {MemoryAfterCall, plain(CallUser + Alloc + Read, User),
+        plain(Alloc + Read + CallUser, User)},
        {SharedCallee, plain(Call + CallTwo, TwoDeep), plain(CallTwo, TwoDeep)},
        {DeepCalls,
         plain("call @three() : () -> ()",
