@@ -9,8 +9,16 @@ using llvm::StringRef;
 
 namespace lanesmith {
 
+/// Where something too weak stands in for a barrier, any ops that use memory around it will race.
+static Cause telling(const Symptom &Shown, const Cause &Needs) {
+  return Shown.IsPastWarpBarrier || Shown.CountsOnLockstep ? Needs.structure() : Needs;
+}
+
 std::string keyOf(const Symptom &Shown, const Cause &Needs) {
-  return Shown.family() + (Shown.isConclusive() ? "" : " | " + Needs.key());
+  if (Shown.isConclusive())
+    return Shown.family();
+  return Shown.family() + " | " + telling(Shown, Needs).key() +
+         (Shown.CountsOnLockstep ? ":lockstep" : "");
 }
 
 bool isKeyOfFamily(StringRef Key, const Symptom &Shown) {
@@ -21,9 +29,13 @@ std::string titleOf(const Symptom &Shown, const Cause &Needs) {
   std::string Title = verdictName(Shown.Kind).str();
   if (Shown.IsWithinWarp)
     Title += " between lanes of one warp";
+  if (Shown.CountsOnLockstep)
+    Title += ", in volatile code that counts on lockstep,";
+  if (Shown.IsPastWarpBarrier)
+    Title += " between warps, past a barrier for lanes,";
   if (!Needs.Route.empty())
     Title += " by way of " + Needs.Route;
-  Title += " with " + Needs.describe();
+  Title += " with " + telling(Shown, Needs).describe();
   return Shown.Message.empty() ? Title : Title + ": " + Shown.Message;
 }
 

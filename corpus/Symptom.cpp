@@ -78,6 +78,10 @@ static Symptom symptomOf(const Problem &P) {
   if (const std::optional<RaceSite> &Race = P.Race) {
     S.Crossing = crossingOf(*Race);
     S.IsWithinWarp = Race->First.Cta == Race->Second.Cta && Race->First.Warp == Race->Second.Warp;
+    S.CountsOnLockstep = S.IsWithinWarp && StringRef(P.Summary).count("volatile") == 2;
+    const std::vector<StackFrame> &First = Race->First.Stack, &Second = Race->Second.Stack;
+    if (!First.empty() && !Second.empty() && First.back().Function == Second.back().Function)
+      S.Lines = std::minmax(First.back().Line, Second.back().Line);
   }
   return S;
 }
@@ -92,32 +96,39 @@ std::vector<Symptom> Symptom::allOf(const std::vector<Problem> &Problems) {
     auto Same = llvm::find_if(All, [&](const Symptom &Seen) { return Seen.str() == S.str(); });
     if (Same == All.end())
       All.push_back(std::move(S));
-    else
-      Same->IsWithinWarp &= S.IsWithinWarp;
+    else if (Same->IsWithinWarp && !S.IsWithinWarp)
+      *Same = std::move(S);
   }
   return All;
 }
 
-std::optional<Symptom> Symptom::shownIn(const std::vector<Problem> &Problems) const {
+static bool hasWarpBarrier(StringRef Ptx, std::pair<uint32_t, uint32_t> Lines) {
+  uint32_t Number = 0;
+  for (StringRef Line : llvm::split(Ptx, '\n'))
+    if (++Number > Lines.first && Number < Lines.second && Line.contains("bar.warp.sync"))
+      return true;
+  return false;
+}
+
+std::optional<Symptom> Symptom::shownIn(const std::vector<Problem> &Problems, StringRef Ptx) const {
   for (Symptom &S : allOf(Problems)) {
     // Once one of two calls is inlined, a race between them enters or leaves the other.
-    bool SameCalls =
-        S.Crossing == Crossing || (Crossing == Calls::Between && S.Crossing != Calls::None);
-    if (S.Kind == Kind && S.Message == Message && SameCalls && (IsWithinWarp || !S.IsWithinWarp))
+    bool SameCalls = S.Crossing == Crossing || Crossing == Calls::Any ||
+                     (Crossing == Calls::Between && S.Crossing != Calls::None);
+    if (S.Kind == Kind && S.Message == Message && SameCalls && (IsWithinWarp || !S.IsWithinWarp)) {
+      S.IsPastWarpBarrier = !S.IsWithinWarp && hasWarpBarrier(Ptx, S.Lines);
       return std::move(S);
+    }
   }
   return std::nullopt;
 }
 
 std::string Symptom::str() const {
-  constexpr std::array Phrases = {"", " into a call", " out of a call", " between calls"};
+  constexpr std::array Phrases = {"", " into a call", " out of a call", " between calls", ""};
   return verdictName(Kind).str() + Phrases[static_cast<unsigned>(Crossing)] +
          (Message.empty() ? "" : ": " + Message);
 }
 
-std::string Symptom::family() const {
-  bool OfData = Kind >= Verdict::Race && Kind <= Verdict::WrongResult;
-  return OfData ? "data" : str();
-}
+std::string Symptom::family() const { return isOfData() ? "data" : str(); }
 
 } // namespace lanesmith

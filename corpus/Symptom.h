@@ -11,15 +11,17 @@ struct Symptom {
 
   /// The symptom among `Problems` that stands for this one. A race between warps also stands for
   /// one between lanes, but not the other way round: hardware may never show that one.
-  std::optional<Symptom> shownIn(const std::vector<Problem> &Problems) const;
+  std::optional<Symptom> shownIn(const std::vector<Problem> &Problems,
+                                 llvm::StringRef Ptx = "") const;
   std::string str() const;
   /// What the symptoms of one bug have in common. A bug in memory's use often shows as a race, as a
   /// read of what is unwritten, and as a wrong value.
   std::string family() const;
+  bool isOfData() const { return Kind >= Verdict::Race && Kind <= Verdict::WrongResult; }
   /// Whether its message alone tells which bug it is.
   bool isConclusive() const { return Kind == Verdict::CompileCrash && !Message.empty(); }
 
-  enum class Calls { None, Into, OutOf, Between };
+  enum class Calls { None, Into, OutOf, Between, Any };
 
   Verdict Kind = Verdict::Pass;
   /// What a compiler said, normalised.
@@ -27,6 +29,12 @@ struct Symptom {
   /// For a race: where the second access lies, seen from the first.
   Calls Crossing = Calls::None;
   bool IsWithinWarp = false;
+  /// The lines of the PTX from one access to the other, if one function holds both.
+  std::pair<uint32_t, uint32_t> Lines;
+  /// A race between warps, with a barrier between the accesses that only orders lanes.
+  bool IsPastWarpBarrier = false;
+  /// A race between lanes, in which both accesses are volatile.
+  bool CountsOnLockstep = false;
 };
 
 /// Takes out of a compiler's message what changes from case to case: places, numbers, names of

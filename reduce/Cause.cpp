@@ -23,11 +23,14 @@ static FeatureSet withoutIncidentals(FeatureSet Traits) {
 Cause Cause::of(lane::ProgramOp Reduced, bool NeedsCopies) {
   Cause Result{.Route = routeOf(Reduced).str()};
   std::set<std::string> Names;
+  unsigned ActiveOps = 0;
   for (const auto &[Op, Own] : traitsByOp(Reduced)) {
     Result.Traits = Result.Traits | Own;
+    ActiveOps += isActive(Op);
     if (isa<arith::ArithDialect>(Op->getDialect()) && isActive(Op))
       Names.insert(Op->getName().stripDialect().str());
   }
+  Result.NeedsSeveralOps = ActiveOps > 1;
   Result.Traits.set(Feature::ZeroBases, NeedsCopies);
   Result.Traits = withoutIncidentals(Result.Traits);
   Result.Arithmetic.assign(Names.begin(), Names.end());
@@ -41,8 +44,18 @@ FeatureSet Cause::essence() const {
   return Essence;
 }
 
+Cause Cause::structure() const {
+  using enum Feature;
+  const FeatureSet Structural{Stages,           Loops,           Branches,          Markers,
+                              DeepCalls,        BufferCalls,     TensorCalls,       Calls,
+                              Temporaries,      Slices,          OverlappingSlices, LiveAcrossCall,
+                              MemoryBeforeCall, MemoryAfterCall, CtaExchange,       Clusters};
+  return {withPrerequisites((Traits & Structural) | FeatureSet{SharedMemory}), {}, Route, true};
+}
+
 std::string Cause::key() const {
-  return Route + ":" + Traits.str() + ":" + llvm::join(Arithmetic, ",");
+  return Route + ":" + Traits.str() + ":" + llvm::join(Arithmetic, ",") +
+         (NeedsSeveralOps ? ":several" : "");
 }
 
 std::string Cause::describe() const {

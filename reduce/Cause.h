@@ -11,6 +11,8 @@ struct Cause {
 
   /// Its traits without those that follow from the others.
   FeatureSet essence() const;
+  /// The same with only the traits of the program's structure, and none of the kinds of its ops.
+  Cause structure() const;
   /// Two causes are the same if this is.
   std::string key() const;
   /// "an axis whose lane bits are not adjacent, and i8 elements".
@@ -20,6 +22,7 @@ struct Cause {
   /// The names of its elementwise ops and casts, in order and each once.
   std::vector<std::string> Arithmetic;
   std::string Route;
+  bool NeedsSeveralOps = false;
 };
 
 /// Takes every op out of `Program` that is not like one of `Reduced`. If it then still fails, it

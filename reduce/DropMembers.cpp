@@ -22,6 +22,8 @@ static void dropOperands(Operation *Op, unsigned Start, unsigned Count,
   }
   for (auto [Old, New] : llvm::zip_equal(Kept, Rest->getResults()))
     Old.replaceAllUsesWith(New);
+  if (Rest->use_empty())
+    lane::StoreOp::create(B, Rest->getResult(0));
   removeOp(Op);
 }
 

@@ -46,6 +46,13 @@ void inlineBody(Operation *Op, unsigned Region, unsigned Times) {
   Op->erase();
 }
 
+/// A compiler sees both arms, though only one runs.
+static void inlineBothArms(Operation *Branch) {
+  OpBuilder B(Branch);
+  copyBody(B, Branch->getRegion(0).front(), {});
+  inlineBody(Branch, 1);
+}
+
 Pass inlineRegions() {
   auto List = [](lane::ProgramOp Program) {
     Edits All;
@@ -53,7 +60,7 @@ Pass inlineRegions() {
       if (isa<func::CallOp, scf::ForOp, scf::IfOp>(Op))
         All.emplace_back([Op] { inlineBody(Op); });
       if (isa<scf::IfOp>(Op) && !Op->getRegion(1).empty())
-        All.emplace_back([Op] { inlineBody(Op, 1); });
+        All.insert(All.end(), {[Op] { inlineBody(Op, 1); }, [Op] { inlineBothArms(Op); }});
     }
     return All;
   };

@@ -34,7 +34,11 @@ Pass plainBuffers() {
       if (isa<lane::SliceOp, lane::ViewOp, lane::TemporaryOp>(Op))
         Buffers.push_back(Op);
     });
-    Edits All;
+    // One use alone would make the others private.
+    Edits All = {[Buffers] {
+      for (Operation *Op : llvm::make_filter_range(Buffers, llvm::IsaPred<lane::TemporaryOp>))
+        Op->getResult(0).replaceAllUsesWith(allocateLike(Op));
+    }};
     for (auto [I, Op] : llvm::enumerate(Buffers)) {
       for (Operation *Earlier : ArrayRef(Buffers).take_front(I))
         if (Earlier->getResultTypes() == Op->getResultTypes())

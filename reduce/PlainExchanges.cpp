@@ -15,6 +15,8 @@ struct Exchange {
   Level Reach;
   /// None for just two elements.
   std::optional<unsigned> RegisterBits;
+  /// Changing the size of a tensor can be undone by changing its type.
+  enum class Types { Same, NarrowestAsBytes, Plain } Elements = Types::Same;
 };
 } // namespace
 
@@ -37,8 +39,17 @@ static void insertExchange(Operation *Before, ValueRange Like, Exchange Kind) {
   auto [From, To] = layoutsOf(Kind, Program.getWarpBits(), Program.getBlockBits());
   ImplicitLocOpBuilder B(Before->getLoc(), Before);
   SmallVector<Value> Inputs;
-  for (Type T : Like.getTypes())
-    Inputs.push_back(freshInput(B, lane::tensorOf(From, lane::elementOf(T))));
+  auto Elements = llvm::map_to_vector(Like.getTypes(), lane::elementOf);
+  if (Elements.empty())
+    Elements.push_back(B.getF32Type());
+  Type Narrowest = *std::ranges::min_element(Elements, {}, lane::bytesOf);
+  for (Type Element : Elements) {
+    if (Kind.Elements == Exchange::Types::Plain)
+      Element = B.getF32Type();
+    else if (Kind.Elements == Exchange::Types::NarrowestAsBytes && Element == Narrowest)
+      Element = B.getI8Type();
+    Inputs.push_back(freshInput(B, lane::tensorOf(From, Element)));
+  }
   for (Value Result : lane::ConvertOp::create(B, Inputs, To).getResults())
     lane::StoreOp::create(B, Result);
 }
@@ -58,24 +69,32 @@ Pass plainExchanges() {
   auto List = [](lane::ProgramOp Program) {
     // The accesses of one buffer can only go together.
     llvm::MapVector<const void *, SmallVector<Operation *>> Groups;
-    SmallVector<Operation *> Accesses, Every;
+    SmallVector<Operation *> Accesses, Markers, Every;
     for (Operation *Op : opsBackwards(Program)) {
       if (isa<lane::ReadOp, lane::WriteOp>(Op)) {
         Groups[Op->getOperands().back().getAsOpaquePointer()].push_back(Op);
         Accesses.push_back(Op);
       } else if (isa<lane::ReduceOp, lane::ConvertOp>(Op) &&
-                 !(featuresOfOp(Op) & FeatureSet{Feature::SharedMemory, Feature::ConvertInWarp})
+                 !(featuresOfOp(Op) &
+                   FeatureSet{Feature::SharedMemory, Feature::ConvertInWarp, Feature::AllReduce})
                       .empty()) {
         Groups[Op].push_back(Op);
       } else {
+        if (isa<lane::RecordOp>(Op))
+          Markers.push_back(Op);
         continue;
       }
       Every.push_back(Op);
     }
     SmallVector<Exchange> Kinds = {{Level::Warp, std::nullopt}, {Level::Warp, 0}, {Level::Warp, 3}};
+    FeatureSet Has = featuresOf(Program);
+    if (Has.has(Feature::MixedWidths))
+      Kinds.push_back({Level::Warp, std::nullopt, Exchange::Types::NarrowestAsBytes});
+    if ((Has & FeatureSet::of(FeatureGroup::Type)) != FeatureSet{Feature::F32})
+      Kinds.push_back({Level::Warp, 3, Exchange::Types::Plain});
     if (Program.getCtas() > 1)
       Kinds.append({{Level::Block, std::nullopt}, {Level::Block, 0}, {Level::Block, 3}});
-    SmallVector<SmallVector<Operation *>> Choices = {Every, Accesses};
+    SmallVector<SmallVector<Operation *>> Choices = {Every, Accesses, Markers};
     llvm::append_range(Choices, llvm::make_second_range(Groups));
 
     Edits All;
@@ -88,7 +107,7 @@ Pass plainExchanges() {
   return {"plain exchanges",
           List,
           Pass::Search::EachAlone,
-          {Feature::SharedMemory, Feature::CtaExchange}};
+          {Feature::SharedMemory, Feature::CtaExchange, Feature::I8}};
 }
 
 } // namespace lanesmith::reduce

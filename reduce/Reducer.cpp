@@ -66,13 +66,22 @@ static bool isCertain(lane::ProgramOp Program) {
   return !llvm::errorToBool(interpret(Program).takeError());
 }
 
-std::optional<Candidate> Reducer::propose(const Pass &P, size_t First, size_t Count) {
-  lane::OwnedProgram Copy = Best.Program->clone();
+/// Null if the result is no valid case.
+static lane::OwnedProgram edited(lane::ProgramOp Program, const Pass &P, size_t First,
+                                 size_t Count) {
+  lane::OwnedProgram Copy = Program.clone();
   reduce::Edits All = P.List(*Copy);
   for (const reduce::Edit &Change : ArrayRef(All).drop_front(First).take_front(Count))
     Change();
   reduce::eraseDeadCode(*Copy);
   if (llvm::errorToBool(lane::verifyCase(*Copy)))
+    return {};
+  return Copy;
+}
+
+std::optional<Candidate> Reducer::propose(const Pass &P, size_t First, size_t Count) {
+  lane::OwnedProgram Copy = edited(*Best.Program, P, First, Count);
+  if (!Copy)
     return std::nullopt;
 
   // Nearly every program has these, so a bug that they alone bring in would have been found first.
@@ -92,8 +101,9 @@ std::optional<Candidate> Reducer::propose(const Pass &P, size_t First, size_t Co
 }
 
 llvm::Expected<std::optional<bool>> Reducer::failsWithoutCopies(const Candidate &C) {
-  // Between several ops, larger tensors would move the buffers, and that alone may hide a bug.
-  if (!HoldsCause || C.Heft.ActiveOps > 1)
+  // Larger tensors move the buffers of several ops or operands, and that alone may hide a bug.
+  if (!HoldsCause || C.Heft.ActiveOps > 1 ||
+      C.Heft.Traits.includes({Feature::SharedMemory, Feature::MixedWidths}))
     return std::nullopt;
   lane::OwnedProgram Twin = C.Program.get().clone();
   if (!lane::replaceCopies(*Twin))
@@ -182,8 +192,8 @@ llvm::Expected<Reduction> Reducer::run() {
   const std::vector<std::vector<Pass>> Rounds = {
       {dropStages(), removeOps(), bypassOps(), inlineRegions(), dropMembers(), cutValues()},
       {plainAttributes(), plainTypes(), plainCombiners(), plainBuffers(), unrollLoops(),
-       plainExchanges(), freezeValues(), plainInputs(), fewerThreads(), plainLayouts(),
-       shrinkExtents(), moveBases(), growAxes()}};
+       plainExchanges(), plainOccupants(), freezeValues(), plainInputs(), fewerThreads(),
+       plainLayouts(), shrinkExtents(), moveBases(), growAxes()}};
   if (llvm::Error Failure = failsWithoutCopies(Best).moveInto(Best.FailsWithoutCopies))
     return Failure;
   IsFreeOfCopies = Best.FailsWithoutCopies == true;
@@ -208,6 +218,31 @@ llvm::Expected<Reduction> reduceCase(StringRef Text, const Predicate &Test, Goal
   if (!Start)
     return Start.takeError();
   return Reducer(std::move(*Start), Text, Test, Aim).run();
+}
+
+static llvm::Expected<std::vector<std::string>> oneEditFrom(StringRef Text, ArrayRef<Pass> Passes) {
+  std::unique_ptr<MLIRContext> Context = lane::makeContext();
+  llvm::Expected<lane::OwnedProgram> Whole = lane::parseCase(Text, "case.mlir", *Context);
+  if (!Whole)
+    return Whole.takeError();
+  std::vector<std::string> Parts;
+  for (const Pass &P : Passes)
+    for (size_t I : llvm::seq(P.List(**Whole).size()))
+      if (lane::OwnedProgram Part = edited(**Whole, P, I, 1); Part && isCertain(*Part))
+        Parts.push_back(lane::printCase(*Part));
+  return Parts;
+}
+
+llvm::Expected<std::vector<std::string>> partsOf(StringRef Text) {
+  return oneEditFrom(Text, {reduce::removeOps(), reduce::dropMembers()});
+}
+
+llvm::Expected<std::vector<std::string>> flatteningsOf(StringRef Text) {
+  return oneEditFrom(Text, {reduce::inlineRegions(), reduce::unrollLoops()});
+}
+
+llvm::Expected<std::vector<std::string>> standInsOf(StringRef Text) {
+  return oneEditFrom(Text, reduce::plainOccupants());
 }
 
 } // namespace lanesmith

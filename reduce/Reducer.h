@@ -41,4 +41,11 @@ enum class Goal {
 llvm::Expected<Reduction> reduceCase(llvm::StringRef Text, const Predicate &Test,
                                      Goal Aim = Goal::FewestOps);
 
+/// The valid and certain cases that are left when one op, or one member of a tuple, is taken out.
+llvm::Expected<std::vector<std::string>> partsOf(llvm::StringRef Text);
+/// The same when one call, branch or loop gives way to its body.
+llvm::Expected<std::vector<std::string>> flatteningsOf(llvm::StringRef Text);
+/// The same when a plain buffer takes the place of the markers or of the slices.
+llvm::Expected<std::vector<std::string>> standInsOf(llvm::StringRef Text);
+
 } // namespace lanesmith

@@ -82,17 +82,18 @@ static void addCombinerFeatures(lane::ReduceOp Reduce, FeatureSet &Found) {
             }));
 }
 
-/// Whether no run of adjacent lane bits, each flipped alone, reaches all that the lanes hold of a
-/// row.
+/// Whether the run of lane bits from the first that moves along the axis, each flipped alone, fails
+/// to reach all that the lanes hold of a row.
 static bool hasSplitLanes(const Layout &L, unsigned Axis) {
-  unsigned Steps = L.axisBitsWithin(Axis, Level::Lane) - L.axisBitsWithin(Axis, Level::Register);
-  for (unsigned Start = 0; Start + Steps <= LaneBits; ++Start) {
+  auto ReachOf = [&](unsigned Start, unsigned Count) {
     Layout Run = L;
-    Run[Level::Lane] = BitsList(ArrayRef(L[Level::Lane]).slice(Start, Steps));
-    if (Run.axisBitsWithin(Axis, Level::Lane) == L.axisBitsWithin(Axis, Level::Lane))
-      return false;
-  }
-  return true;
+    Run[Level::Lane] = BitsList(ArrayRef(L[Level::Lane]).slice(Start, Count));
+    return Run.axisBitsWithin(Axis, Level::Lane) - L.axisBitsWithin(Axis, Level::Register);
+  };
+  unsigned Steps = ReachOf(0, LaneBits), Start = 0;
+  while (Steps && !ReachOf(0, Start + 1))
+    ++Start;
+  return ReachOf(Start, Steps) < Steps;
 }
 
 static void addAxisFeatures(lane::ReduceOp Reduce, FeatureSet &Found) {

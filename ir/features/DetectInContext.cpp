@@ -100,10 +100,11 @@ static void markMemoryAroundCalls(func::FuncOp Function, function_ref<bool(Opera
 
 static void markCalls(lane::ProgramOp Program, ByOp &Found) {
   auto UsesMemoryItself = [&](Operation *Op) {
-    // Some compilers take a conversion among lanes through memory.
+    // Some compilers take a conversion among lanes through memory, and an all-reduce may need one.
     return isa<lane::ReadOp, lane::WriteOp>(Op) ||
            (isa<lane::ReduceOp, lane::ConvertOp>(Op) &&
-            !(Found.lookup(Op) & FeatureSet{Feature::SharedMemory, Feature::ConvertInWarp})
+            !(Found.lookup(Op) &
+              FeatureSet{Feature::SharedMemory, Feature::ConvertInWarp, Feature::AllReduce})
                  .empty());
   };
   lane::CallGraph Graph(Program);

@@ -150,12 +150,24 @@ static Bits copyingThreads(const Ties &Tied) {
 
 bool hasCopies(ProgramOp Program) { return copyingThreads(Ties(Program)) != 0; }
 
+/// Erases dimensions of extent 1 until every value has room for another. False if one has none.
+static bool makeRoomForDimension(ProgramOp Program) {
+  for (size_t Next = Ties(Program).Dimensions.size();; --Next) {
+    Ties Tied(Program);
+    if (llvm::all_of(Tied.Values, [](Value V) { return extentsOf(V.getType()).size() < MaxRank; }))
+      return true;
+    if (!Next)
+      return false;
+    if (extentOf(Tied.Dimensions[Next - 1]) == 1)
+      eraseDimension(Tied, Tied.Dimensions[Next - 1]);
+  }
+}
+
 bool replaceCopies(ProgramOp Program) {
+  if (!hasCopies(Program) || !makeRoomForDimension(Program))
+    return false;
   Ties Tied(Program);
   Bits Copying = copyingThreads(Tied);
-  if (!Copying ||
-      llvm::any_of(Tied.Values, [](Value V) { return extentsOf(V.getType()).size() == MaxRank; }))
-    return false;
   for (Value V : Tied.Values) {
     if (!isa<TensorType, BufferType>(V.getType()))
       continue;

@@ -30,7 +30,7 @@ void joinCtas(const Ties &Tied);
 bool hasCopies(ProgramOp Program);
 
 /// Gives every tensor and buffer a leading dimension, along which the threads that held copies hold
-/// other elements. Returns false, and changes nothing, if there are no copies or there is no room.
+/// other elements. Returns false if there are no copies, or no room for a dimension.
 bool replaceCopies(ProgramOp Program);
 
 } // namespace lanesmith::lane

@@ -78,9 +78,9 @@ TEST_F(Campaigns, GoOnAfterTheCompilerCrashes) {
 
 TEST_F(Campaigns, TwoCausesWithOneMessageAreTwoFindings) {
   using enum Feature;
-  run({.Seed = 1, .Count = 100}, failingOn({{LiveAcrossCall}, {Loops}}, Rejection));
+  run({.Seed = 1, .Count = 100}, failingOn({{LiveAcrossCall}, {Broadcast}}, Rejection));
   EXPECT_THAT(llvm::map_to_vector(Findings, [](const Finding &F) { return F.Traits; }),
-              testing::UnorderedElementsAre("live-across-call", "loops"));
+              testing::UnorderedElementsAre("live-across-call", "broadcast"));
 }
 
 TEST_F(Campaigns, SteeringLeavesASmallShareThatMeetsTheFinding) {
