@@ -1,5 +1,7 @@
 #include "corpus/Shrink.h"
 
+#include "llvm/Support/xxhash.h"
+
 namespace lanesmith {
 
 static Job jobFor(llvm::StringRef Case, Extras Extra) {
@@ -22,12 +24,18 @@ llvm::Expected<std::optional<size_t>> Bench::firstShowing(Symptom &Sought,
                                                           llvm::ArrayRef<std::string> Cases) const {
   const Extras Extra{.Assemble = Sought.Kind == Verdict::CompileError};
   std::vector<Job> Jobs;
-  for (const std::string &Case : Cases)
-    Jobs.push_back(jobFor(Case, Extra));
+  std::vector<size_t> Positions;
+  for (auto [I, Case] : llvm::enumerate(Cases))
+    if (!Passed || !Passed->contains(llvm::xxh3_64bits(Case))) {
+      Jobs.push_back(jobFor(Case, Extra));
+      Positions.push_back(I);
+    }
   std::vector<std::pair<size_t, Symptom>> Showing;
   auto Take = [&](size_t I, const Ruling &R) {
     if (std::optional<Symptom> Shown = Sought.shownIn(R.Result.Problems, R.Result.Ptx))
-      Showing.emplace_back(I, std::move(*Shown));
+      Showing.emplace_back(Positions[I], std::move(*Shown));
+    else if (Passed && R.Result.verdict() == Verdict::Pass)
+      Passed->insert(llvm::xxh3_64bits(Jobs[I].Text));
   };
   if (llvm::Error Broken = Judges.judgeAll(Jobs, Take, ShouldStop))
     return Broken;
@@ -44,59 +52,50 @@ llvm::Expected<std::optional<size_t>> Bench::firstShowing(Symptom &Sought,
   return std::nullopt;
 }
 
-/// The first of `Cases` that shows one of the symptoms, which then takes the place of `Held`.
+/// A race that is held to cross a call keeps that call, though it may not need one.
 static llvm::Expected<std::optional<std::string>>
-firstOf(const Bench &Workers, llvm::Expected<std::vector<std::string>> Cases,
-        llvm::ArrayRef<Symptom> Sought, Symptom &Held) {
-  if (!Cases)
-    return Cases.takeError();
-  for (Symptom S : Sought) {
-    llvm::Expected<std::optional<size_t>> First = Workers.firstShowing(S, *Cases);
-    if (!First)
-      return First.takeError();
-    if (*First) {
-      Held = std::move(S);
-      return (*Cases)[**First];
-    }
-  }
-  return std::nullopt;
-}
-
-/// A reduction holds its symptom so as not to slide to another bug. Once every op is needed, a
-/// simpler case that fails in a related way shows the same bug, and more directly.
-static llvm::Expected<std::optional<std::string>>
-goDeeper(const Bench &Workers, const Reduction &Minimal, Symptom &Held) {
-  if (!Held.isOfData())
+flatterCase(const Bench &Workers, const Reduction &Minimal, Symptom &Held) {
+  if (Held.Kind != Verdict::Race || !Minimal.Size.Calls)
     return std::nullopt;
-  const Symptom Stray{Verdict::BadAccess},
-      Race{.Kind = Verdict::Race, .Crossing = Symptom::Calls::Any, .IsWithinWarp = true};
-  // A stray access spoils data if a buffer happens to lie there, and an overlap does if a barrier
-  // happens to order it. Around a call, though, one bug's trigger often holds another's.
-  std::vector<Symptom> InParts = {Stray};
-  if (Held.Kind != Verdict::Race && !Minimal.Size.Calls)
-    InParts.push_back(Race);
-  const std::pair<decltype(&partsOf), std::vector<Symptom>> Ways[] = {
-      {flatteningsOf, {Race}}, {partsOf, InParts}, {standInsOf, {Race, {Verdict::WrongResult}}}};
-  for (const auto &[CasesOf, Sought] : Ways)
-    if (auto Simpler = firstOf(Workers, CasesOf(Minimal.Text), Sought, Held); !Simpler || *Simpler)
-      return Simpler;
-  return std::nullopt;
+  llvm::Expected<std::vector<std::string>> Cases = flatteningsOf(Minimal.Text);
+  Symptom Anywhere = Held;
+  Anywhere.Crossing = Symptom::Calls::Any;
+  auto First = Cases ? Workers.firstShowing(Anywhere, *Cases) : Cases.takeError();
+  if (!First || !*First)
+    return First ? llvm::Expected<std::optional<std::string>>(std::nullopt) : First.takeError();
+  Held = Anywhere;
+  return (*Cases)[**First];
 }
 
-llvm::Expected<Reduction> shrinkFailure(const Bench &Workers, llvm::StringRef Text, Symptom &Held,
+llvm::Expected<Reduction> shrinkFailure(Bench Workers, llvm::StringRef Text, Symptom &Held,
                                         Predicate::Listener Improved) {
+  llvm::DenseSet<uint64_t> Passed;
+  Workers.Passed = &Passed;
   const Predicate Test{
       [&](llvm::ArrayRef<std::string> Cases) { return Workers.firstShowing(Held, Cases); },
       Workers.Judges.size(), Workers.ShouldStop, std::move(Improved)};
   Reduction Small;
-  for (std::optional<std::string> Next = Text.str(); Next;) {
+  auto Shrink = [&](const std::string &Case, const FeatureSet &Kept) {
     unsigned Earlier = Small.Candidates;
-    if (llvm::Error Failure = reduceCase(*Next, Test, Goal::FewestTraits).moveInto(Small);
-        Failure || (Failure = goDeeper(Workers, Small, Held).moveInto(Next)))
-      return Failure;
+    llvm::Error Failure = reduceCase(Case, Test, Goal::FewestTraits, Kept).moveInto(Small);
     Small.Candidates += Earlier;
+    return Failure;
+  };
+  if (llvm::Error Failure = Shrink(Text.str(), {}))
+    return Failure;
+
+  // A stray access spoils data if a buffer happens to lie there, and an overlap does if a barrier
+  // happens to order it. Now that every op is needed, a simpler case with a worse verdict shows the
+  // same bug more directly. Without its live buffer, though, a call's trigger is another bug's.
+  Held.MayWorsen = Held.isOfData();
+  for (auto Next = Held.MayWorsen ? std::optional(Small.Text) : std::nullopt; Next;) {
+    
+    if (llvm::Error Failure = Shrink(*Next, {Feature::LiveAcrossCall});
+        Failure || (Failure = flatterCase(Workers, Small, Held).moveInto(Next)))
+      return Failure;
   }
   // The symptom is now that of the last candidate to fail, which need not be the one that was kept.
+  Held.MayWorsen = false;
   if (llvm::Error Failure = Workers.firstShowing(Held, Small.Text).takeError())
     return Failure;
   return Small;

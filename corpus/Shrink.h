@@ -20,10 +20,12 @@ struct Bench {
   /// Once true, it must stay so.
   std::function<bool()> ShouldStop = [] { return false; };
   JudgePool *Baseline = nullptr;
+  /// The hashes of cases that have passed, which need no second run.
+  llvm::DenseSet<uint64_t> *Passed = nullptr;
 };
 
 /// Reduces a case for as long as it shows the symptom, to the traits that it cannot do without.
-llvm::Expected<Reduction> shrinkFailure(const Bench &Workers, llvm::StringRef Text, Symptom &Held,
+llvm::Expected<Reduction> shrinkFailure(Bench Workers, llvm::StringRef Text, Symptom &Held,
                                         Predicate::Listener Improved = nullptr);
 
 } // namespace lanesmith

@@ -78,9 +78,9 @@ static Symptom symptomOf(const Problem &P) {
   if (const std::optional<RaceSite> &Race = P.Race) {
     S.Crossing = crossingOf(*Race);
     S.IsWithinWarp = Race->First.Cta == Race->Second.Cta && Race->First.Warp == Race->Second.Warp;
-    S.CountsOnLockstep = S.IsWithinWarp && StringRef(P.Summary).count("volatile") == 2;
+    S.CountsOnLockstep = S.IsWithinWarp && StringRef(P.Summary).contains("volatile") && S.Crossing == Symptom::Calls::None;
     const std::vector<StackFrame> &First = Race->First.Stack, &Second = Race->Second.Stack;
-    if (!First.empty() && !Second.empty() && First.back().Function == Second.back().Function)
+    if (Race->First.Cta == Race->Second.Cta && !First.empty() && !Second.empty() && First.back().Function == Second.back().Function)
       S.Lines = std::minmax(First.back().Line, Second.back().Line);
   }
   return S;
@@ -115,7 +115,9 @@ std::optional<Symptom> Symptom::shownIn(const std::vector<Problem> &Problems, St
     // Once one of two calls is inlined, a race between them enters or leaves the other.
     bool SameCalls = S.Crossing == Crossing || Crossing == Calls::Any ||
                      (Crossing == Calls::Between && S.Crossing != Calls::None);
-    if (S.Kind == Kind && S.Message == Message && SameCalls && (IsWithinWarp || !S.IsWithinWarp)) {
+    bool IsWorse = MayWorsen && S.Kind < Kind && (S.isOfData() || S.Kind == Verdict::BadAccess);
+    if (IsWorse || (S.Kind == Kind && S.Message == Message && SameCalls && (IsWithinWarp || !S.IsWithinWarp))) {
+      S.MayWorsen = MayWorsen;
       S.IsPastWarpBarrier = !S.IsWithinWarp && hasWarpBarrier(Ptx, S.Lines);
       return std::move(S);
     }

@@ -29,12 +29,14 @@ struct Symptom {
   /// For a race: where the second access lies, seen from the first.
   Calls Crossing = Calls::None;
   bool IsWithinWarp = false;
-  /// The lines of the PTX from one access to the other, if one function holds both.
+  /// The lines of the PTX from one access to the other, if one function and CTA have both.
   std::pair<uint32_t, uint32_t> Lines;
   /// A race between warps, with a barrier between the accesses that only orders lanes.
   bool IsPastWarpBarrier = false;
-  /// A race between lanes, in which both accesses are volatile.
+  /// A race between lanes, with a volatile access.
   bool CountsOnLockstep = false;
+  /// A hazard that takes precedence stands for it too.
+  bool MayWorsen = false;
 };
 
 /// Takes out of a compiler's message what changes from case to case: places, numbers, names of

@@ -28,8 +28,7 @@ struct Candidate {
 
 class Reducer {
 public:
-  Reducer(lane::OwnedProgram Start, StringRef Text, const Predicate &Test, Goal Aim)
-      : Test(Test), HoldsCause(Aim == Goal::FewestTraits), Best(weigh(std::move(Start))) {
+  Reducer(lane::OwnedProgram Start, StringRef Text, const Predicate &Test, Goal Aim, const FeatureSet &Kept) : Test(Test), HoldsCause(Aim == Goal::FewestTraits), Pinned(Kept), Best(weigh(std::move(Start))) {
     // An outside predicate may care for what printing loses.
     Best.Text = HoldsCause ? lane::printCase(*Best.Program) : Text.str();
   }
@@ -54,6 +53,7 @@ private:
 
   const Predicate &Test;
   bool HoldsCause;
+ FeatureSet Pinned;
   Candidate Best;
   /// The failure has been seen without copies, so no candidate may come to need them.
   bool IsFreeOfCopies = false;
@@ -89,7 +89,7 @@ std::optional<Candidate> Reducer::propose(const Pass &P, size_t First, size_t Co
                       Feature::ConvertInWarp};
   Harmless.set(Feature::CrossWarp, Best.Heft.Traits.has(Feature::CrossCta));
   Candidate C = weigh(std::move(Copy));
-  if (!(C.Heft < Best.Heft) ||
+  if (!(C.Heft < Best.Heft) || !C.Heft.Traits.includes(Best.Heft.Traits & Pinned) ||
       (HoldsCause && !(Best.Heft.Traits | P.MayGain | Harmless).includes(C.Heft.Traits)) ||
       (P.How == Pass::Search::Traits && C.Heft.Traits.includes(Best.Heft.Traits)))
     return std::nullopt;
@@ -212,37 +212,24 @@ llvm::Expected<Reduction> Reducer::run() {
   return Result;
 }
 
-llvm::Expected<Reduction> reduceCase(StringRef Text, const Predicate &Test, Goal Aim) {
-  std::unique_ptr<MLIRContext> Context = lane::makeContext();
+llvm::Expected<Reduction> reduceCase(StringRef Text, const Predicate &Test, Goal Aim, const FeatureSet &Kept) { std::unique_ptr<MLIRContext> Context = lane::makeContext();
   llvm::Expected<lane::OwnedProgram> Start = lane::parseCase(Text, "case.mlir", *Context);
   if (!Start)
     return Start.takeError();
-  return Reducer(std::move(*Start), Text, Test, Aim).run();
+  return Reducer(std::move(*Start), Text, Test, Aim, Kept).run();
 }
 
-static llvm::Expected<std::vector<std::string>> oneEditFrom(StringRef Text, ArrayRef<Pass> Passes) {
+llvm::Expected<std::vector<std::string>> flatteningsOf(StringRef Text) {
   std::unique_ptr<MLIRContext> Context = lane::makeContext();
   llvm::Expected<lane::OwnedProgram> Whole = lane::parseCase(Text, "case.mlir", *Context);
   if (!Whole)
     return Whole.takeError();
-  std::vector<std::string> Parts;
-  for (const Pass &P : Passes)
+  std::vector<std::string> All;
+  for (const Pass &P : {reduce::inlineRegions(), reduce::unrollLoops()})
     for (size_t I : llvm::seq(P.List(**Whole).size()))
-      if (lane::OwnedProgram Part = edited(**Whole, P, I, 1); Part && isCertain(*Part))
-        Parts.push_back(lane::printCase(*Part));
-  return Parts;
-}
-
-llvm::Expected<std::vector<std::string>> partsOf(StringRef Text) {
-  return oneEditFrom(Text, {reduce::removeOps(), reduce::dropMembers()});
-}
-
-llvm::Expected<std::vector<std::string>> flatteningsOf(StringRef Text) {
-  return oneEditFrom(Text, {reduce::inlineRegions(), reduce::unrollLoops()});
-}
-
-llvm::Expected<std::vector<std::string>> standInsOf(StringRef Text) {
-  return oneEditFrom(Text, reduce::plainOccupants());
+      if (lane::OwnedProgram Flatter = edited(**Whole, P, I, 1); Flatter && isCertain(*Flatter))
+        All.push_back(lane::printCase(*Flatter));
+  return All;
 }
 
 } // namespace lanesmith

@@ -37,15 +37,11 @@ enum class Goal {
 };
 
 /// Shrinks a case, for which the predicate holds, until no pass can. Every candidate is verified
-/// and has a single defined result.
+/// and has a single defined result, and none loses a trait among `Kept`.
 llvm::Expected<Reduction> reduceCase(llvm::StringRef Text, const Predicate &Test,
-                                     Goal Aim = Goal::FewestOps);
+                                     Goal Aim = Goal::FewestOps, const FeatureSet &Kept = {});
 
-/// The valid and certain cases that are left when one op, or one member of a tuple, is taken out.
-llvm::Expected<std::vector<std::string>> partsOf(llvm::StringRef Text);
-/// The same when one call, branch or loop gives way to its body.
+/// The valid and certain cases in which one call, branch or loop has given way to its body.
 llvm::Expected<std::vector<std::string>> flatteningsOf(llvm::StringRef Text);
-/// The same when a plain buffer takes the place of the markers or of the slices.
-llvm::Expected<std::vector<std::string>> standInsOf(llvm::StringRef Text);
 
 } // namespace lanesmith

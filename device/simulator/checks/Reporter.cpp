@@ -64,19 +64,30 @@ void Reporter::at(Verdict Kind, const Twine &Summary, ArrayRef<Witness> Where, c
 
 void Reporter::race(const Region &R, uint32_t Offset, const Witness &Earlier,
                     const Witness &Later) {
-  if (!claim(Verdict::Race, Earlier.Site, Later.Site))
+  const Geometry &Shape = M.Current.Shape;
+  bool SameWarp = Earlier.Warp == Later.Warp;
+  unsigned Apart = !SameWarp + (Shape.ctaOf(Earlier.Warp) != Shape.ctaOf(Later.Warp));
+  std::pair<uint32_t, uint32_t> Pair = std::minmax(M.Calls.instructionAt(Earlier.Site).Position,
+                                                   M.Calls.instructionAt(Later.Site).Position);
+  // The threads that are furthest apart are shown, as hardware is likeliest to show theirs.
+  if (auto Shown = Races.find(Pair); Shown != Races.end()) {
+    if (Apart <= Shown->second.second)
+      return;
+    Shown->second.second = Apart;
+  } else if (claim(Verdict::Race, Earlier.Site, Later.Site)) {
+    Races[Pair] = {Problems.size(), Apart};
+    Problems.emplace_back();
+  } else {
     return;
+  }
+
   const MemoryEffect &First = M.Calls.instructionAt(Earlier.Site).Memory;
   const MemoryEffect &Second = M.Calls.instructionAt(Later.Site).Memory;
   // Both are aligned to their size, so the smaller lies within the larger.
   unsigned Bytes = std::min(First.Bytes, Second.Bytes);
   Offset = alignDown(Offset, Bytes);
 
-  const Geometry &Shape = M.Current.Shape;
-  bool SameWarp = Earlier.Warp == Later.Warp;
-  StringRef Between = SameWarp                                               ? "lanes of one warp"
-                      : Shape.ctaOf(Earlier.Warp) == Shape.ctaOf(Later.Warp) ? "warps"
-                                                                             : "CTAs";
+  StringRef Between = std::array{"lanes of one warp", "warps", "CTAs"}[Apart];
   std::string Detail =
       formatv("bytes {0} to {1} of {2}\n{3} by {4}{5} by {6}", Offset, Offset + Bytes - 1,
               describeRegion(M, R), accessName(First), describeWitness(M, Earlier),
@@ -88,11 +99,6 @@ void Reporter::race(const Region &R, uint32_t Offset, const Witness &Earlier,
     Detail += "volatile orders nothing, and excuses a race only under --trust-volatile\n";
   if (SameWarp)
     Detail += "hardware may never show this, but running in step does not order lanes\n";
-  add(Verdict::Race,
-      formatv("race between {0} in {1} memory: {2} and {3}", Between, R.Owner ? "shared" : "global",
-              accessName(First), accessName(Second)),
-      std::move(Detail));
-
   RaceSite Site{R.Owner != nullptr,
                 Offset,
                 Bytes,
@@ -102,7 +108,10 @@ void Reporter::race(const Region &R, uint32_t Offset, const Witness &Earlier,
   if (std::ranges::lexicographical_compare(Site.Second.Stack, Site.First.Stack, {},
                                            &StackFrame::Line, &StackFrame::Line))
     std::swap(Site.First, Site.Second);
-  Problems.back().Race = std::move(Site);
+  Problems[Races[Pair].first] = {Verdict::Race,
+      formatv("race between {0} in {1} memory: {2} and {3}", Between, R.Owner ? "shared" : "global",
+              accessName(First), accessName(Second)),
+      std::move(Detail), std::move(Site)};
 }
 
 void Reporter::badAccess(const Twine &Summary, const Witness &Where, uint64_t GenericAddress) {
@@ -161,6 +170,7 @@ std::vector<Problem> Reporter::take() {
       P.Detail += "more problems of this kind are not shown\n";
   SeenSites.clear();
   SeenInstructions.clear();
+  Races.clear();
   return std::exchange(Problems, {});
 }
 

@@ -58,6 +58,8 @@ private:
   llvm::DenseSet<std::tuple<unsigned, SiteId, SiteId>> SeenSites;
   llvm::DenseSet<std::tuple<unsigned, uint32_t, uint32_t>> SeenInstructions;
   std::array<unsigned, NumVerdicts> Claims{};
+  /// For two instructions: their race's place in `Problems`, and how far apart its threads are.
+  llvm::DenseMap<std::pair<uint32_t, uint32_t>, std::pair<size_t, unsigned>> Races;
 };
 
 } // namespace lanesmith::sim

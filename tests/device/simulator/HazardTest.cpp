@@ -70,7 +70,7 @@ const Twins Races[] = {
     {"VolatileExcusesNothing", TwoWarps, "st.$$.shared.u32 [%smem], %t;",
      "volatile", "relaxed.cta", "volatile store and volatile store"},
     {"AtomicAgainstPlain", TwoWarps, "red.global.add.u32 [%out], 1; ld$$.global.u32 %r0, [%out];",
-     "", ".relaxed.gpu", "race: race between lanes of one warp in global memory: atomic and load"},
+     "", ".relaxed.gpu", "race: race between warps in global memory"},
     {"AtomicScopeTooNarrow", TwoCtas, "red.$$.global.add.u32 [%out], 1;", "cta", "gpu", "the scope of one leaves out"},
     {"AtomicsOfTwoSizes", TwoWarps, "red.global.add.u32 [%out], 1; red.global.add.$$ [%out], 1;", "u64", "u32", "differ in size"},
     {"FlagWithoutRelease", TwoCtas, HANDOFF("st.$$.gpu.global.u32 [%out], 1;", "ld.acquire.gpu.global.u32 %r0, [%out];", ""),
