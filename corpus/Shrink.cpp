@@ -89,7 +89,7 @@ llvm::Expected<Reduction> shrinkFailure(Bench Workers, llvm::StringRef Text, Sym
   // same bug more directly. Without its live buffer, though, a call's trigger is another bug's.
   Held.MayWorsen = Held.isOfData();
   for (auto Next = Held.MayWorsen ? std::optional(Small.Text) : std::nullopt; Next;) {
-    
+
     if (llvm::Error Failure = Shrink(*Next, {Feature::LiveAcrossCall});
         Failure || (Failure = flatterCase(Workers, Small, Held).moveInto(Next)))
       return Failure;

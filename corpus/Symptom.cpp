@@ -78,9 +78,11 @@ static Symptom symptomOf(const Problem &P) {
   if (const std::optional<RaceSite> &Race = P.Race) {
     S.Crossing = crossingOf(*Race);
     S.IsWithinWarp = Race->First.Cta == Race->Second.Cta && Race->First.Warp == Race->Second.Warp;
-    S.CountsOnLockstep = S.IsWithinWarp && StringRef(P.Summary).contains("volatile") && S.Crossing == Symptom::Calls::None;
+    S.CountsOnLockstep = S.IsWithinWarp && StringRef(P.Summary).contains("volatile") &&
+                         S.Crossing == Symptom::Calls::None;
     const std::vector<StackFrame> &First = Race->First.Stack, &Second = Race->Second.Stack;
-    if (Race->First.Cta == Race->Second.Cta && !First.empty() && !Second.empty() && First.back().Function == Second.back().Function)
+    if (Race->First.Cta == Race->Second.Cta && !First.empty() && !Second.empty() &&
+        First.back().Function == Second.back().Function)
       S.Lines = std::minmax(First.back().Line, Second.back().Line);
   }
   return S;
@@ -116,7 +118,8 @@ std::optional<Symptom> Symptom::shownIn(const std::vector<Problem> &Problems, St
     bool SameCalls = S.Crossing == Crossing || Crossing == Calls::Any ||
                      (Crossing == Calls::Between && S.Crossing != Calls::None);
     bool IsWorse = MayWorsen && S.Kind < Kind && (S.isOfData() || S.Kind == Verdict::BadAccess);
-    if (IsWorse || (S.Kind == Kind && S.Message == Message && SameCalls && (IsWithinWarp || !S.IsWithinWarp))) {
+    if (IsWorse || (S.Kind == Kind && S.Message == Message && SameCalls &&
+                    (IsWithinWarp || !S.IsWithinWarp))) {
       S.MayWorsen = MayWorsen;
       S.IsPastWarpBarrier = !S.IsWithinWarp && hasWarpBarrier(Ptx, S.Lines);
       return std::move(S);

@@ -46,8 +46,10 @@ FeatureSet Cause::essence() const {
 
 Cause Cause::structure() const {
   using enum Feature;
-  const FeatureSet Structural{Loops, Branches, Markers, DeepCalls, BufferCalls, TensorCalls, Calls, Slices, OverlappingSlices, LiveAcrossCall, MemoryBeforeCall, MemoryAfterCall};
-return {withPrerequisites((Traits & Structural) | FeatureSet{SharedMemory}), {}, Route, true};
+  const FeatureSet Structural{
+      Loops, Branches, Markers,           DeepCalls,      BufferCalls,      TensorCalls,
+      Calls, Slices,   OverlappingSlices, LiveAcrossCall, MemoryBeforeCall, MemoryAfterCall};
+  return {withPrerequisites((Traits & Structural) | FeatureSet{SharedMemory}), {}, Route, true};
 }
 
 std::string Cause::key() const {

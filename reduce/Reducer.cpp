@@ -28,7 +28,10 @@ struct Candidate {
 
 class Reducer {
 public:
-  Reducer(lane::OwnedProgram Start, StringRef Text, const Predicate &Test, Goal Aim, const FeatureSet &Kept) : Test(Test), HoldsCause(Aim == Goal::FewestTraits), Pinned(Kept), Best(weigh(std::move(Start))) {
+  Reducer(lane::OwnedProgram Start, StringRef Text, const Predicate &Test, Goal Aim,
+          const FeatureSet &Kept)
+      : Test(Test), HoldsCause(Aim == Goal::FewestTraits), Pinned(Kept),
+        Best(weigh(std::move(Start))) {
     // An outside predicate may care for what printing loses.
     Best.Text = HoldsCause ? lane::printCase(*Best.Program) : Text.str();
   }
@@ -53,7 +56,7 @@ private:
 
   const Predicate &Test;
   bool HoldsCause;
- FeatureSet Pinned;
+  FeatureSet Pinned;
   Candidate Best;
   /// The failure has been seen without copies, so no candidate may come to need them.
   bool IsFreeOfCopies = false;
@@ -212,7 +215,9 @@ llvm::Expected<Reduction> Reducer::run() {
   return Result;
 }
 
-llvm::Expected<Reduction> reduceCase(StringRef Text, const Predicate &Test, Goal Aim, const FeatureSet &Kept) { std::unique_ptr<MLIRContext> Context = lane::makeContext();
+llvm::Expected<Reduction> reduceCase(StringRef Text, const Predicate &Test, Goal Aim,
+                                     const FeatureSet &Kept) {
+  std::unique_ptr<MLIRContext> Context = lane::makeContext();
   llvm::Expected<lane::OwnedProgram> Start = lane::parseCase(Text, "case.mlir", *Context);
   if (!Start)
     return Start.takeError();

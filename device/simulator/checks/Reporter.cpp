@@ -109,9 +109,10 @@ void Reporter::race(const Region &R, uint32_t Offset, const Witness &Earlier,
                                            &StackFrame::Line, &StackFrame::Line))
     std::swap(Site.First, Site.Second);
   Problems[Races[Pair].first] = {Verdict::Race,
-      formatv("race between {0} in {1} memory: {2} and {3}", Between, R.Owner ? "shared" : "global",
-              accessName(First), accessName(Second)),
-      std::move(Detail), std::move(Site)};
+                                 formatv("race between {0} in {1} memory: {2} and {3}", Between,
+                                         R.Owner ? "shared" : "global", accessName(First),
+                                         accessName(Second)),
+                                 std::move(Detail), std::move(Site)};
 }
 
 void Reporter::badAccess(const Twine &Summary, const Witness &Where, uint64_t GenericAddress) {
