@@ -52,21 +52,6 @@ llvm::Expected<std::optional<size_t>> Bench::firstShowing(Symptom &Sought,
   return std::nullopt;
 }
 
-/// A race that is held to cross a call keeps that call, though it may not need one.
-static llvm::Expected<std::optional<std::string>>
-flatterCase(const Bench &Workers, const Reduction &Minimal, Symptom &Held) {
-  if (Held.Kind != Verdict::Race || !Minimal.Size.Calls)
-    return std::nullopt;
-  llvm::Expected<std::vector<std::string>> Cases = flatteningsOf(Minimal.Text);
-  Symptom Anywhere = Held;
-  Anywhere.Crossing = Symptom::Calls::Any;
-  auto First = Cases ? Workers.firstShowing(Anywhere, *Cases) : Cases.takeError();
-  if (!First || !*First)
-    return First ? llvm::Expected<std::optional<std::string>>(std::nullopt) : First.takeError();
-  Held = Anywhere;
-  return (*Cases)[**First];
-}
-
 llvm::Expected<Reduction> shrinkFailure(Bench Workers, llvm::StringRef Text, Symptom &Held,
                                         Predicate::Listener Improved) {
   llvm::DenseSet<uint64_t> Passed;
@@ -88,12 +73,9 @@ llvm::Expected<Reduction> shrinkFailure(Bench Workers, llvm::StringRef Text, Sym
   // happens to order it. Now that every op is needed, a simpler case with a worse verdict shows the
   // same bug more directly. Without its live buffer, though, a call's trigger is another bug's.
   Held.MayWorsen = Held.isOfData();
-  for (auto Next = Held.MayWorsen ? std::optional(Small.Text) : std::nullopt; Next;) {
-
-    if (llvm::Error Failure = Shrink(*Next, {Feature::LiveAcrossCall});
-        Failure || (Failure = flatterCase(Workers, Small, Held).moveInto(Next)))
+  if (Held.MayWorsen)
+    if (llvm::Error Failure = Shrink(std::string(Small.Text), {Feature::LiveAcrossCall}))
       return Failure;
-  }
   // The symptom is now that of the last candidate to fail, which need not be the one that was kept.
   Held.MayWorsen = false;
   if (llvm::Error Failure = Workers.firstShowing(Held, Small.Text).takeError())

@@ -115,7 +115,7 @@ static bool hasWarpBarrier(StringRef Ptx, std::pair<uint32_t, uint32_t> Lines) {
 std::optional<Symptom> Symptom::shownIn(const std::vector<Problem> &Problems, StringRef Ptx) const {
   for (Symptom &S : allOf(Problems)) {
     // Once one of two calls is inlined, a race between them enters or leaves the other.
-    bool SameCalls = S.Crossing == Crossing || Crossing == Calls::Any ||
+    bool SameCalls = S.Crossing == Crossing || MayWorsen ||
                      (Crossing == Calls::Between && S.Crossing != Calls::None);
     bool IsWorse = MayWorsen && S.Kind < Kind && (S.isOfData() || S.Kind == Verdict::BadAccess);
     if (IsWorse || (S.Kind == Kind && S.Message == Message && SameCalls &&
@@ -129,7 +129,7 @@ std::optional<Symptom> Symptom::shownIn(const std::vector<Problem> &Problems, St
 }
 
 std::string Symptom::str() const {
-  constexpr std::array Phrases = {"", " into a call", " out of a call", " between calls", ""};
+  constexpr std::array Phrases = {"", " into a call", " out of a call", " between calls"};
   return verdictName(Kind).str() + Phrases[static_cast<unsigned>(Crossing)] +
          (Message.empty() ? "" : ": " + Message);
 }

@@ -21,7 +21,7 @@ struct Symptom {
   /// Whether its message alone tells which bug it is.
   bool isConclusive() const { return Kind == Verdict::CompileCrash && !Message.empty(); }
 
-  enum class Calls { None, Into, OutOf, Between, Any };
+  enum class Calls { None, Into, OutOf, Between };
 
   Verdict Kind = Verdict::Pass;
   /// What a compiler said, normalised.
@@ -35,7 +35,7 @@ struct Symptom {
   bool IsPastWarpBarrier = false;
   /// A race between lanes, with a volatile access.
   bool CountsOnLockstep = false;
-  /// A hazard that takes precedence stands for it too.
+  /// A race across other calls, or a hazard that takes precedence, stands for it too.
   bool MayWorsen = false;
 };
 

@@ -51,6 +51,9 @@ void bypassOp(mlir::Operation *Op);
 /// Replaces a call, a loop or a branch by `Times` copies of the body of a region, or of the callee.
 void inlineBody(mlir::Operation *Op, unsigned Region = 0, unsigned Times = 1);
 
+/// Puts the smallest conversion among warps in the place of each op that uses memory.
+void replaceEveryExchange(lane::ProgramOp Program);
+
 /// Erases what nothing observes: unused values, arguments, results and functions, and empty
 /// kernels.
 void eraseDeadCode(lane::ProgramOp Program);

@@ -65,27 +65,27 @@ static void replaceAll(ArrayRef<Operation *> Ops, Exchange Kind) {
   }
 }
 
+static bool usesMemory(Operation *Op) {
+  const FeatureSet MayUse{Feature::SharedMemory, Feature::ConvertInWarp, Feature::AllReduce};
+  return isa<lane::ReadOp, lane::WriteOp>(Op) ||
+         (isa<lane::ReduceOp, lane::ConvertOp>(Op) && !(featuresOfOp(Op) & MayUse).empty());
+}
+
+void replaceEveryExchange(lane::ProgramOp Program) {
+  if (auto Every = llvm::filter_to_vector(opsBackwards(Program), usesMemory); !Every.empty())
+    replaceAll(Every, {Level::Warp, std::nullopt});
+}
+
 Pass plainExchanges() {
   auto List = [](lane::ProgramOp Program) {
+    auto Where = [Ops = opsBackwards(Program)](auto Holds) -> SmallVector<Operation *> {
+      return llvm::filter_to_vector(Ops, Holds);
+    };
+    constexpr auto IsAccess = llvm::IsaPred<lane::ReadOp, lane::WriteOp>;
     // The accesses of one buffer can only go together.
     llvm::MapVector<const void *, SmallVector<Operation *>> Groups;
-    SmallVector<Operation *> Accesses, Markers, Every;
-    for (Operation *Op : opsBackwards(Program)) {
-      if (isa<lane::ReadOp, lane::WriteOp>(Op)) {
-        Groups[Op->getOperands().back().getAsOpaquePointer()].push_back(Op);
-        Accesses.push_back(Op);
-      } else if (isa<lane::ReduceOp, lane::ConvertOp>(Op) &&
-                 !(featuresOfOp(Op) &
-                   FeatureSet{Feature::SharedMemory, Feature::ConvertInWarp, Feature::AllReduce})
-                      .empty()) {
-        Groups[Op].push_back(Op);
-      } else {
-        if (isa<lane::RecordOp>(Op))
-          Markers.push_back(Op);
-        continue;
-      }
-      Every.push_back(Op);
-    }
+    for (Operation *Op : Where(usesMemory))
+      Groups[IsAccess(Op) ? Op->getOperands().back().getAsOpaquePointer() : Op].push_back(Op);
     SmallVector<Exchange> Kinds = {{Level::Warp, std::nullopt}, {Level::Warp, 0}, {Level::Warp, 3}};
     FeatureSet Has = featuresOf(Program);
     if (Has.has(Feature::MixedWidths))
@@ -94,7 +94,8 @@ Pass plainExchanges() {
       Kinds.push_back({Level::Warp, 3, Exchange::Types::Plain});
     if (Program.getCtas() > 1)
       Kinds.append({{Level::Block, std::nullopt}, {Level::Block, 0}, {Level::Block, 3}});
-    SmallVector<SmallVector<Operation *>> Choices = {Every, Accesses, Markers};
+    SmallVector<SmallVector<Operation *>> Choices = {Where(usesMemory), Where(IsAccess),
+                                                     Where(llvm::IsaPred<lane::RecordOp>)};
     llvm::append_range(Choices, llvm::make_second_range(Groups));
 
     Edits All;

@@ -1,6 +1,8 @@
-// Markers and slices take up shared memory for a whole kernel, and so move everything else. Putting
-// one plain buffer in their place shows whether that is all that they are needed for.
+// Markers, slices and buffers that live across calls take up shared memory, and so move everything
+// else. One plain buffer in their place shows whether that is all that they are needed for.
 
+#include "ir/features/Detect.h"
+#include "ir/rewrite/Reshape.h"
 #include "reduce/Passes.h"
 
 using namespace mlir;
@@ -23,23 +25,32 @@ static void occupy(func::FuncOp Kernel, int64_t Elements) {
   lane::StoreOp::create(B, lane::ReadOp::create(B, Tensor, Buffer));
 }
 
-static void replace(lane::ProgramOp Program, ArrayRef<Operation *> Occupants, int64_t Elements) {
+/// What lies where depends on all the sizes, so the rest may have to change in the same step.
+static void replace(lane::ProgramOp Program, ArrayRef<Operation *> Occupants, int64_t Elements,
+                    bool WithTheRest) {
   for (Operation *Op : Occupants)
     Op->getNumResults() ? removeBuffer(Op->getResult(0)) : removeOp(Op);
+  if (WithTheRest) {
+    while (Program.getCtas() > 1)
+      lane::halveThreads(lane::Ties(Program), Level::Block, 0);
+    replaceEveryExchange(Program);
+  }
   for (func::FuncOp Kernel : Program.getKernels())
     occupy(Kernel, Elements);
 }
 
 Pass plainOccupants() {
   auto List = [](lane::ProgramOp Program) {
-    SmallVector<Operation *> Ops = opsBackwards(Program);
+    llvm::MapVector<Operation *, FeatureSet> Features = featuresByOp(Program);
     Edits All;
-    for (const SmallVector<Operation *> &Occupants :
-         {llvm::filter_to_vector<6>(Ops, llvm::IsaPred<lane::RecordOp>),
-          llvm::filter_to_vector<6>(Ops, llvm::IsaPred<lane::SliceOp>)})
-      for (int64_t Elements : {64, 2048})
-        if (!Occupants.empty())
-          All.emplace_back([=] { replace(Program, Occupants, Elements); });
+    for (Feature Kind : {Feature::Markers, Feature::Slices, Feature::LiveAcrossCall}) {
+      auto Occupants = llvm::filter_to_vector(
+          opsBackwards(Program), [&](Operation *Op) { return Features.lookup(Op).has(Kind); });
+      for (bool WithTheRest : {true, false})
+        for (int64_t Elements : {64, 2048})
+          if (!Occupants.empty())
+            All.emplace_back([=] { replace(Program, Occupants, Elements, WithTheRest); });
+    }
     return All;
   };
   return {"plain occupants",

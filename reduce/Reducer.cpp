@@ -30,7 +30,7 @@ class Reducer {
 public:
   Reducer(lane::OwnedProgram Start, StringRef Text, const Predicate &Test, Goal Aim,
           const FeatureSet &Kept)
-      : Test(Test), HoldsCause(Aim == Goal::FewestTraits), Pinned(Kept),
+      : Test(Test), HoldsCause(Aim == Goal::FewestTraits), OfCalls(Kept),
         Best(weigh(std::move(Start))) {
     // An outside predicate may care for what printing loses.
     Best.Text = HoldsCause ? lane::printCase(*Best.Program) : Text.str();
@@ -56,7 +56,7 @@ private:
 
   const Predicate &Test;
   bool HoldsCause;
-  FeatureSet Pinned;
+  FeatureSet OfCalls;
   Candidate Best;
   /// The failure has been seen without copies, so no candidate may come to need them.
   bool IsFreeOfCopies = false;
@@ -92,7 +92,8 @@ std::optional<Candidate> Reducer::propose(const Pass &P, size_t First, size_t Co
                       Feature::ConvertInWarp};
   Harmless.set(Feature::CrossWarp, Best.Heft.Traits.has(Feature::CrossCta));
   Candidate C = weigh(std::move(Copy));
-  if (!(C.Heft < Best.Heft) || !C.Heft.Traits.includes(Best.Heft.Traits & Pinned) ||
+  if (!(C.Heft < Best.Heft) ||
+      (C.Heft.Traits.has(Feature::Calls) && !C.Heft.Traits.includes(Best.Heft.Traits & OfCalls)) ||
       (HoldsCause && !(Best.Heft.Traits | P.MayGain | Harmless).includes(C.Heft.Traits)) ||
       (P.How == Pass::Search::Traits && C.Heft.Traits.includes(Best.Heft.Traits)))
     return std::nullopt;
@@ -222,19 +223,6 @@ llvm::Expected<Reduction> reduceCase(StringRef Text, const Predicate &Test, Goal
   if (!Start)
     return Start.takeError();
   return Reducer(std::move(*Start), Text, Test, Aim, Kept).run();
-}
-
-llvm::Expected<std::vector<std::string>> flatteningsOf(StringRef Text) {
-  std::unique_ptr<MLIRContext> Context = lane::makeContext();
-  llvm::Expected<lane::OwnedProgram> Whole = lane::parseCase(Text, "case.mlir", *Context);
-  if (!Whole)
-    return Whole.takeError();
-  std::vector<std::string> All;
-  for (const Pass &P : {reduce::inlineRegions(), reduce::unrollLoops()})
-    for (size_t I : llvm::seq(P.List(**Whole).size()))
-      if (lane::OwnedProgram Flatter = edited(**Whole, P, I, 1); Flatter && isCertain(*Flatter))
-        All.push_back(lane::printCase(*Flatter));
-  return All;
 }
 
 } // namespace lanesmith

@@ -37,11 +37,8 @@ enum class Goal {
 };
 
 /// Shrinks a case, for which the predicate holds, until no pass can. Every candidate is verified
-/// and has a single defined result, and none loses a trait among `Kept`.
+/// and has a single defined result, and none that still has a call loses a trait among `Kept`.
 llvm::Expected<Reduction> reduceCase(llvm::StringRef Text, const Predicate &Test,
                                      Goal Aim = Goal::FewestOps, const FeatureSet &Kept = {});
-
-/// The valid and certain cases in which one call, branch or loop has given way to its body.
-llvm::Expected<std::vector<std::string>> flatteningsOf(llvm::StringRef Text);
 
 } // namespace lanesmith
