@@ -48,10 +48,11 @@ static llvm::Expected<guided::GuideOptions> prepareGuides(const std::string &Fol
   if (!Executable)
     return Executable.takeError();
   llvm::SmallString<128> Absolute;
-  if (std::error_code Code; (Code = fs::create_directories(Folder)) ||
-                            (Code = fs::access(Folder, fs::AccessMode::Write)) ||
-                            (Code = fs::real_path(Folder, Absolute)))
-    return badInput("cannot keep a corpus in " + Folder + ": " + Code.message());
+  for (std::error_code Code :
+       {fs::create_directories(Folder), fs::access(Folder, fs::AccessMode::Write),
+        fs::real_path(Folder, Absolute)})
+    if (Code)
+      return badInput("cannot keep a corpus in " + Folder + ": " + Code.message());
   return guided::GuideOptions{*Executable, versionText().str(), std::string(Absolute)};
 }
 

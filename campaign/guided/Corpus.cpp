@@ -71,11 +71,11 @@ static llvm::Error merge(const std::string &Folder, const std::string &Executabl
                          const std::string &Scratch) {
   constexpr Limits Bounds{std::chrono::hours(1), uint64_t{8} << 30};
   llvm::SmallString<128> Absolute;
-  if (std::error_code Code; (Code = fs::real_path(Folder, Absolute)) ||
-                            (Code = fs::create_link(Absolute, Scratch + "/corpus")) ||
-                            (Code = fs::create_link(Executable, Scratch + "/guide")) ||
-                            (Code = fs::create_directory(Scratch + "/kept")))
-    return llvm::createFileError(Scratch, Code);
+  for (std::error_code Code :
+       {fs::real_path(Folder, Absolute), fs::create_link(Absolute, Scratch + "/corpus"),
+        fs::create_link(Executable, Scratch + "/guide"), fs::create_directory(Scratch + "/kept")})
+    if (Code)
+      return llvm::createFileError(Scratch, Code);
   llvm::Expected<ToolResult> Ran =
       runTool({"env", "-C", Scratch, "./guide", "--lower-only", "-merge=1", "-timeout=180",
                "-merge_control_file=control", "kept", "corpus"},
@@ -102,12 +102,18 @@ llvm::Expected<Minimised> minimise(const std::string &Folder, const std::string 
     return Scratch.takeError();
   if (llvm::Error Failure = merge(Folder, Executable, (*Scratch)->path()))
     return Failure;
+  llvm::Expected<std::vector<std::string>> Kept = filesIn((*Scratch)->path() + "/kept");
+  if (!Kept)
+    return Kept.takeError();
 
   Minimised Count;
   std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
   for (StringRef Path : *Paths) {
     if (llvm::errorToBool(lane::readCase(Path, *Context).takeError()))
       continue;
+    // The merge skips what the compiler dies of, so a broken build would empty the corpus.
+    if (Kept->empty())
+      return llvm::createStringError(Executable + " can use no program of " + Folder);
     ++Count.Before;
     StringRef Name = llvm::sys::path::filename(Path);
     if (Name.size() != HashDigits || !llvm::all_of(Name, llvm::isHexDigit) ||

@@ -17,6 +17,8 @@ static void execute(llvm::ArrayRef<std::string> Command) {
   // A batch system sends these to every process of a job, but the campaign decides when we end.
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_IGN);
+  // A corpus that cannot grow is no reason to stop.
+  std::signal(SIGXFSZ, SIG_IGN);
   for (int Kept : {BriefDescriptor, SuspectDescriptor})
     fcntl(Kept, F_SETFD, 0);
   std::vector<char *> Arguments;

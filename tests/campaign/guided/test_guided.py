@@ -2,16 +2,18 @@
 
 import os
 import re
+import shlex
 import shutil
 import signal
 import sqlite3
 import subprocess
+import sys
 import time
 import unittest
 from contextlib import closing, suppress
 from pathlib import Path
 
-from harness import CASE, FAULT, LANESMITH, PATIENCE, CommandTest
+from harness import CASE, FAULT, LANESMITH, PATIENCE, ROOT, CommandTest
 
 GUIDE = LANESMITH.with_name("lanesmith-guided")
 CORPUS = "a 'corpus'; $(touch x)"
@@ -79,15 +81,34 @@ class Campaigns(GuidedTest):
         parts = [self.json(*FUZZ, "--count", 12, "--shard", f"{i}/2")["features"] for i in (0, 1)]
         self.assertEqual({name: parts[0][name] + parts[1][name] for name in whole}, whole)
 
-    def test_another_target_gets_only_what_it_accepts(self):
-        self.grow(12, "--only=i32,add,rank-1,blocked")
+    def test_a_resumed_campaign_goes_on_within_the_corpus(self):
         self.grow(30)
-        adapter = Path(__file__).parents[2] / "targets/Inputs/unruly_adapter.py"
-        target = ("--target", f"exec:python3 '{adapter}' decline")
-        summary = self.json(*GUIDED, *target, "--count", 20, status=3)
-        self.assertEqual(summary["verdicts"]["refused"], 20)
-        self.assertEqual(summary["features"]["i32"], 20)
-        self.assertEqual(summary["features"]["rank-2"], 0)
+        campaign = (*FUZZ, "--count", 35, "--jobs", 1)
+        whole = self.json(*campaign)["features"]
+        # Its status depends on whether it has judged any by then.
+        cut_short = [LANESMITH, *map(str, campaign), "--time", "0.3s"]
+        subprocess.run(cut_short, cwd=self.folder, env=self.environment, capture_output=True)
+        self.assertEqual(self.json(*campaign, "--resume")["features"], whole)
+
+    def test_what_came_after_its_start_is_not_for_a_resumed_campaign(self):
+        self.lanesmith(*GUIDED, "--count", 2)
+        later = time.time() + 60
+        os.utime(self.folder / self.write(f"{CORPUS}/bad.mlir", "text"), (later, later))
+        self.assertEqual(self.json(*GUIDED, "--count", 2, "--resume")["resumed_from"], 2)
+        self.lanesmith(*GUIDED, "--count", 2, status=2)
+
+    def test_another_target_gets_the_corpus_and_only_what_it_accepts(self):
+        adapter = ROOT / "tests/targets/Inputs/unruly_adapter.py"
+        target = ("--target", "exec:" + shlex.join([sys.executable, str(adapter), "decline"]))
+        self.grow(10, "--only=f32")
+        for seed in range(6):
+            case = self.lanesmith("gen", "--seed", seed, "--without", "max", *target).stdout
+            self.write(f"{CORPUS}/{seed}.mlir", case)
+        for options, count in ((FUZZ, 6), (GUIDED, 20)):
+            summary = self.json(*options, *target, "--count", count, status=3)
+            self.assertEqual(summary["verdicts"]["refused"], count)
+            self.assertEqual(summary["features"]["f32"], 0)
+            self.assertEqual(summary["features"]["max"] > 0, count > 6)
 
     def test_a_bad_corpus_is_an_error(self):
         self.assertIn("No such file", self.lanesmith(*FUZZ, status=2).stderr)
@@ -182,7 +203,7 @@ class ByItself(GuidedTest):
         self.assertLess(after, before)
         self.assertLess({self.folder / name for name in own}, after)
         # A few edges of hash tables depend on addresses.
-        for now, was in zip(self.reached(), reached):
+        for now, was in zip(self.reached(), reached, strict=True):
             self.assertGreater(now, 0.99 * was)
 
 
