@@ -5,19 +5,21 @@ import re
 import tempfile
 import warnings
 import zlib
-from dataclasses import replace
 from pathlib import Path
 
 import triton
 from triton._C import libtriton
 from triton.backends.nvidia.compiler import get_ptxas
 
-from lanesmith_adapter import Compiled, Data, Description, Failure, File, Program, Route, Sandbox
+from lanesmith_adapter import Compiled, Data, Description, Failure, File, Program, Sandbox
 
 from . import probes
 from .attachments import attachments
 from .pipeline import SHARED_BYTES, compile_source
-from .routes import LANGUAGE, TTGIR, WEIGHTS, source_of
+from .routes import TTGIR, WEIGHTS, source_of
+from .source import Source
+
+PROBE_SECONDS = 30
 
 
 def _build() -> str:
@@ -45,14 +47,25 @@ class TritonAdapter:
         warnings.simplefilter("ignore")
         # Triton runs each ptxas once to learn its version. Here, every child inherits that.
         self._ptxas = {arch: get_ptxas(int(arch[3:])) for arch in SHARED_BYTES}
+        with Sandbox(self._compile) as compiler:
+            self._converts_among_ctas = not probes.failure_of(
+                compiler, "convert-in-cluster", TTGIR, PROBE_SECONDS
+            )
+
+    def _compile(self, source: Source) -> Compiled:
+        os.chdir(self._folder.name)
+        return compile_source(source)
 
     def compile(self, program: Program) -> Compiled:
-        os.chdir(self._folder.name)
-        return compile_source(source_of(program, program.route))
+        source = source_of(program, program.route)
+        # Even if no element leaves its CTA. The release's own reason, "NYI", is never printed.
+        if source.changes_block_bases() and not self._converts_among_ctas:
+            raise Failure("refused", "this Triton has no conversion that changes the block bases")
+        return self._compile(source)
 
     def describe(self, features: dict[str, str], seconds: float) -> Description:
-        with Sandbox(self.compile) as compiler:
-            found = [self._probe(compiler, route, seconds) for route in WEIGHTS]
+        with Sandbox(self._compile) as compiler:
+            found = [probes.route(compiler, name, seconds) for name in WEIGHTS]
         routes = [route for route in found if route]
         for route in routes:
             route.features = {name: has for name, has in route.features.items() if name in features}
@@ -60,30 +73,6 @@ class TritonAdapter:
         versions = " and ".join(sorted({tool.version for tool in self._ptxas.values()}))
         build = f"{_build()}, ptxas {versions}"
         return Description("triton", triton.__version__, routes, build, ptxas)
-
-    def _probe(
-        self, compiler: Sandbox[Program, Compiled], name: str, seconds: float
-    ) -> Route | None:
-        accepted = dict.fromkeys(probes.CERTAIN[name], True)
-        for feature, needs in probes.NEEDS.items():
-            accepted[feature] = all(accepted[each] for each in needs)
-            accepted[feature] &= name != LANGUAGE or feature not in probes.NOT_IN_LANGUAGE
-            try:
-                if accepted[feature]:
-                    compiler.call(replace(probes.probe(feature), route=name), seconds)
-            except Failure as failure:
-                accepted[feature] = False
-                if feature == probes.BASIC and name == TTGIR:
-                    why = f"this Triton cannot compile a plain sum: {failure.summary}"
-                    raise SystemExit(why) from failure
-        if name == LANGUAGE:
-            # Triton itself chooses which axis the CTAs share out.
-            accepted["clusters"] = accepted["cross-cta"]
-        # A buffer in a cluster is filled by a conversion.
-        accepted["cta-exchange"] = accepted[
-            "cross-cta" if name == LANGUAGE else "convert-in-cluster"
-        ]
-        return Route(accepted, name, WEIGHTS[name]) if accepted[probes.BASIC] else None
 
     def attachments(self, program: Program, data: Data | None, seconds: float) -> list[File]:
         return attachments(program, data, seconds)

@@ -3,9 +3,23 @@
 import itertools
 from typing import Any
 
-from lanesmith_adapter import Block, Layout, Op, Program, Type, Value
+from lanesmith_adapter import (
+    Block,
+    Compiled,
+    Failure,
+    Layout,
+    Op,
+    Program,
+    Route,
+    Sandbox,
+    Type,
+    Value,
+)
 
-from .routes import GLUON, LANGUAGE, TTGIR
+from .routes import GLUON, LANGUAGE, TTGIR, WEIGHTS, source_of
+from .source import Source
+
+Compiler = Sandbox[Source, Compiled]
 
 # What every release has had, and what the adapter spells with it.
 COMMON = """i1 i8 i16 i32 i64 f16 bf16 f32 f64 add mul min max and or xor argmin argmax
@@ -36,7 +50,7 @@ def _tensor(lanes: list[int], block: list[int]) -> Type:
     return Type("i32", (size,), layout=Layout((), lane, (), blocks))
 
 
-def probe(feature: str) -> Program:
+def _probe(feature: str) -> Program:
     """The least program with the feature: a load, the op in question, and a store."""
     numbers = itertools.count()
     ops: list[Op] = []
@@ -76,3 +90,32 @@ def probe(feature: str) -> Program:
         functions["f"], ops = Block(ops), [Op("call", attributes={"callee": "f"})]
     functions["main"] = Block(ops)
     return Program(functions, ["main"], ctas=1 << len(block))
+
+
+def failure_of(compiler: Compiler, feature: str, name: str, seconds: float) -> Failure | None:
+    try:
+        compiler.call(source_of(_probe(feature), name), seconds)
+    except Failure as failure:
+        # A busy machine must not pass for a lost feature.
+        if failure.verdict == "timeout":
+            raise SystemExit(f"while probing for {feature}, {failure.summary}") from failure
+        return failure
+    return None
+
+
+def route(compiler: Compiler, name: str, seconds: float) -> Route | None:
+    accepted = dict.fromkeys(CERTAIN[name], True)
+    for feature, needs in NEEDS.items():
+        accepted[feature] = all(accepted[each] for each in needs)
+        accepted[feature] &= name != LANGUAGE or feature not in NOT_IN_LANGUAGE
+        if accepted[feature] and (failure := failure_of(compiler, feature, name, seconds)):
+            accepted[feature] = False
+            if feature == BASIC and name == TTGIR:
+                raise SystemExit(f"this Triton cannot compile a plain sum: {failure.summary}")
+    if name == LANGUAGE:
+        # Triton itself chooses which axis the CTAs share out.
+        accepted["clusters"] = accepted["cta-exchange"] = accepted["cross-cta"]
+    else:
+        # A buffer in a cluster is filled by a conversion.
+        accepted["cta-exchange"] = accepted["convert-in-cluster"]
+    return Route(accepted, name, WEIGHTS[name]) if accepted[BASIC] else None

@@ -67,6 +67,13 @@ class Source:
     def parameters(self) -> list[Parameter]:
         return parameters(self.program)[self.program.kernels[0]]
 
+    def changes_block_bases(self) -> bool:
+        conversions = (op for op in self.program.walk() if op.name == "convert")
+        return any(
+            op.operands[0].type.layout.block != op.results[0].type.layout.block
+            for op in conversions
+        )
+
     def stored(self) -> dict[int, Type]:
         """By the number of its store, what an output holds: copies by elements."""
         stores = [op for op in self.program.walk() if op.name == "store"]
