@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <cmath>
+#include <map>
 
 using namespace mlir;
 using lanesmith::lane::Combiner;
@@ -107,15 +108,20 @@ static llvm::Error findExtreme(Combiner C, Terms Values, Terms Indices,
                        : T.asSigned(A.Value) < T.asSigned(B.Value);
   };
   Element Best = Values[0], BestIndex = Indices[0];
+  std::map<uint64_t, Element> Zeros;
   for (auto [Value, At] : llvm::zip_equal(Values, Indices)) {
     if (T.isNan(Value.Value))
       return uncertified("compares a NaN, so its result depends on the order");
+    // The combiner would not commute, and a compiler's copies of one partial result could differ.
+    if (T.isFloat() && T.asDouble(Value.Value) == 0)
+      if (auto [Other, IsNew] = Zeros.try_emplace(At.Value, Value);
+          !IsNew &&
+          (Value.EitherZero || Other->second.EitherZero || Value.Value != Other->second.Value))
+        return uncertified("ties both zeros at one index, so its result depends on the order");
     if (Precedes(Best, Value))
       continue;
     if (Precedes(Value, Best) || IndexType.asSigned(At.Value) < IndexType.asSigned(BestIndex.Value))
       std::tie(Best, BestIndex) = std::pair(Value, At);
-    else if (At.Value == BestIndex.Value)
-      Best.EitherZero |= Value.EitherZero || Value.Value != Best.Value;
   }
   Results[0].Elements[Index] = Best;
   Results[1].Elements[Index] = BestIndex;

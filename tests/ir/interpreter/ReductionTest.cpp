@@ -195,8 +195,13 @@ TEST_F(Reduction, ArgminAndArgmaxHoldInEveryOrder) {
       auto Found = reduce(IsMin ? "argmin" : "argmax", Type, {Values, Indices});
       bool HasNan =
           IsFloat && llvm::any_of(Values, [&](uint64_t V) { return floatOf(Type, V).isNaN(); });
-      ASSERT_EQ(!Found, HasNan);
-      if (HasNan)
+      bool TiesZeros =
+          IsFloat && llvm::any_of(Pairs, [&](Pair P) {
+            APFloat Value = floatOf(Type, P.first);
+            return Value.isZero() && llvm::is_contained(Pairs, Pair(bitsOf(-Value), P.second));
+          });
+      ASSERT_EQ(!Found, HasNan || TiesZeros);
+      if (!Found)
         continue;
       auto Less = [&](uint64_t A, uint64_t B) {
         return IsFloat ? floatOf(Type, A) < floatOf(Type, B)
@@ -207,8 +212,7 @@ TEST_F(Reduction, ArgminAndArgmaxHoldInEveryOrder) {
         return std::set{(Below || Above ? Below == IsMin : A.second < B.second) ? A : B};
       });
       for (auto [Value, Index] : All) {
-        ASSERT_TRUE(All.size() > 1 ? Found->front().admits(0, Value)
-                                   : admitsOnly(Found->front(), Value));
+        ASSERT_TRUE(admitsOnly(Found->front(), Value));
         ASSERT_TRUE(admitsOnly(Found->back(), static_cast<uint8_t>(Index)));
       }
     }
