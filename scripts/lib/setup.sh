@@ -85,6 +85,13 @@ triton_python() {
     echo "$cache/triton-$1/bin/python"
 }
 
+# provide_tritons_for_testing RELEASE... installs them where tests/targets looks.
+provide_tritons_for_testing() {
+  local release
+  for release; do triton_python "$release" >/dev/null || return; done
+  export LANESMITH_TRITONS=$cache
+}
+
 # provide_triton ARGUMENT... gives lanesmith a Triton, if its arguments ask for one and none is at
 # hand. `doctor` only sees one that an earlier run installed.
 provide_triton() {

@@ -1,5 +1,7 @@
 // Each CTA's scratch holds one element, so a thread's two registers are no vector: they lie in
 // different CTAs.
+// expect: triton >=3.8 pass
+// expect: * pass|refused
 #blocks = #lane.layout<lane = [[0], [0], [0], [0], [0]], block = [[1]]>
 #registers = #lane.layout<register = [[1]], lane = [[0], [0], [0], [0], [0]], block = [[0]]>
 lane.program version 1 sm_90 warps 1 ctas 2 {

@@ -1,5 +1,8 @@
 // The shape of Triton's pull request 9327: a large buffer lives across a call, so the callee's
 // scratch and the caller's next scratch share a nonzero offset.
+// expect: triton <3.8 wrong-result
+// expect: triton <3.9 race
+// expect: triton pass
 // expect: * pass|refused
 #blocked = #lane.layout<register = [[0, 1], [0, 2], [0, 4], [0, 8], [0, 16]], lane = [[1, 0], [2, 0], [4, 0], [8, 0], [16, 0]], warp = [[32, 0], [64, 0]]>
 #dot = #lane.layout<register = [[0, 1], [8, 0], [0, 8], [0, 16], [64, 0]], lane = [[0, 2], [0, 4], [1, 0], [2, 0], [4, 0]], warp = [[16, 0], [32, 0]]>

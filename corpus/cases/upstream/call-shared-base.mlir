@@ -1,5 +1,8 @@
 // The shape of Triton #11267: a callee that is given its caller's shared base, with
 // no offset, overwrites the buffer that lives across the call.
+// expect: triton <3.8 wrong-result
+// expect: triton <3.9 race
+// expect: triton pass
 // expect: * pass|refused
 #a = #lane.layout<lane = [[1], [2], [4], [8], [16]], warp = [[32]]>
 #b = #lane.layout<lane = [[2], [4], [8], [16], [32]], warp = [[1]]>

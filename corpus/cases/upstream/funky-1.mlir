@@ -1,4 +1,6 @@
 // Layout 1 of Triton's test_reduce_funky_layout, summed along each axis: exactly, then with rounding.
+// expect: triton <3.8 race
+// expect: triton pass
 // expect: * pass|refused
 #l = #lane.layout<register = [[0, 8], [1, 0], [0, 0], [2, 0], [4, 0], [8, 0], [16, 0]], lane = [[0, 1], [0, 0], [64, 0], [0, 2], [0, 4]], warp = [[32, 0], [0, 16]]>
 #columns = #lane.layout<register = [[8]], lane = [[1], [0], [0], [2], [4]], warp = [[0], [16]]>

@@ -1,4 +1,5 @@
 // Layout 4 of Triton's test_reduce_funky_layout, summed along each axis: exactly, then with rounding.
+// expect: triton >=3.8 pass
 // expect: * pass|refused
 #l = #lane.layout<register = [[1, 0], [2, 0]], lane = [[0, 1], [4, 0], [0, 2], [8, 0], [0, 0]], warp = [[16, 0], [32, 0]], block = [[64, 0]]>
 #columns = #lane.layout<lane = [[1], [0], [2], [0], [0]], warp = [[0], [0]], block = [[0]]>

@@ -1,4 +1,5 @@
 // Layout 5 of Triton's test_reduce_funky_layout, summed along each axis: exactly, then with rounding.
+// expect: triton >=3.8 pass
 // expect: * pass|refused
 #l = #lane.layout<lane = [[0, 1], [0, 4], [0, 2], [1, 0], [0, 0]], warp = [[4, 0], [8, 0]], block = [[2, 0]]>
 #columns = #lane.layout<lane = [[1], [4], [2], [0], [0]], warp = [[0], [0]], block = [[0]]>

@@ -1,4 +1,5 @@
 // Layout 6 of Triton's test_reduce_funky_layout, summed along each axis: exactly, then with rounding.
+// expect: triton >=3.8 pass
 // expect: * pass|refused
 #l = #lane.layout<lane = [[0, 1], [0, 4], [0, 2], [1, 0], [0, 0]], warp = [[4, 0], [8, 0], [16, 0], [128, 0], [512, 0]], block = [[2, 0], [32, 0], [64, 0], [256, 0]]>
 #columns = #lane.layout<lane = [[1], [4], [2], [0], [0]], warp = [[0], [0], [0], [0], [0]], block = [[0], [0], [0], [0]]>

@@ -1,0 +1,22 @@
+"""The adapter for Triton, which also appends the seconds of Triton's own stages to a file."""
+
+import sys
+import time
+from typing import Any
+
+from lanesmith_adapter import serve
+from lanesmith_triton import adapter, pipeline
+from lanesmith_triton.source import Source
+
+
+def timed(source: Source) -> Any:
+    times = [time.monotonic()]
+    try:
+        return pipeline.compile_source(source, lambda *_: times.append(time.monotonic()))
+    finally:
+        with open(sys.argv[1], "a") as log:
+            print(times[-1] - times[0], file=log)
+
+
+vars(adapter)["compile_source"] = timed
+serve(adapter.TritonAdapter)

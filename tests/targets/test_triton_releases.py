@@ -1,0 +1,88 @@
+"""Every release of Triton, for scripts/full/triton, which names them in LANESMITH_RELEASES."""
+
+import collections
+import os
+import shlex
+
+from triton_harness import CASES, INPUTS, TritonTest, main, python_of, triton
+
+RELEASES = os.environ.get("LANESMITH_RELEASES", "").split()
+SPLIT_LANES = (
+    "--seed",
+    1,
+    "--count",
+    3,
+    "--only",
+    "split-lanes,i32,add",
+    "--without",
+    "cross-warp",
+)
+
+
+class ReleasesTest(TritonTest):
+    def test_the_corpus_has_the_verdicts_that_it_expects(self):
+        table = collections.defaultdict(list)
+        for release in RELEASES:
+            for result in self.json_lines("replay", CASES.parent, *triton(release), "--strict"):
+                if result["file"].startswith(str(CASES)):
+                    table[os.path.basename(result["file"])].append(result["verdict"])
+        for name, verdicts in [("Case", RELEASES), *table.items()]:
+            print("|", " | ".join([name, *verdicts]), "|")
+
+    def test_campaigns_judge_nearly_every_program(self):
+        for release in RELEASES:
+            options = ("--seed", 2, "--count", 300, "--db", f"{release}.db")
+            verdicts = self.json("fuzz", *triton(release), *options, status=1)["verdicts"]
+            self.assertLess(verdicts["unsupported"], 3, release)
+            self.assertLess(verdicts["refused"], 45, release)
+
+    def test_a_bug_is_a_regression_only_against_a_release_with_the_fix(self):
+        old, new = RELEASES[0], RELEASES[-1]
+        summary = self.json(
+            "fuzz", *triton(old), "--baseline", python_of(new), *SPLIT_LANES, status=1
+        )
+        (finding,) = [each for each in summary["findings"] if each["verdict"] == "wrong-result"]
+        self.lanesmith("export", finding["id"], "-o", "out")
+        self.assertIn(f"passes on triton {new}", (self.folder / "out/report.md").read_text())
+        self.run_repro(old, "out/repro.py", 1)
+        self.run_repro(new, "out/repro.py", 0)
+        for number, (release, baseline) in enumerate([(new, old), (old, old)]):
+            options = ("--baseline", python_of(baseline), "--db", f"{number}.db", *SPLIT_LANES)
+            self.assertEqual(self.json("fuzz", *triton(release), *options)["findings"], [])
+
+    def test_a_feature_that_the_last_campaign_had_is_missed(self):
+        options = ("--seed", 1, "--count", 1, "--without", "scrambled,calls,loops,cross-warp")
+        self.lanesmith("fuzz", *triton(RELEASES[-1]), *options)
+        findings = self.json("fuzz", *triton(RELEASES[0]), *options, status=1)["findings"]
+        self.assertRegex(findings[0]["title"], "no longer accepts .*cross-cta")
+
+    def verdicts_without(self, barrier, names):
+        """Of the programs that have such a barrier, and pass with it."""
+        newest = RELEASES[-1]
+        command = shlex.join(
+            [python_of(newest), "-B", str(INPUTS / "forgetful_triton.py"), barrier]
+        )
+        options = ("--assemble", "none")
+        cut = self.json_lines("check", *names, "--target", f"exec:{command}", *options, status=1)
+        cut = [each for each in cut if each["verdict"] not in ("refused", "compile-crash")]
+        whole = self.json_lines("check", *(each["file"] for each in cut), *triton(newest), *options)
+        self.assertEqual({each["verdict"] for each in whole}, {"pass"})
+        counts = collections.Counter(each["verdict"] for each in cut)
+        print(f"{barrier}: of {len(names)} programs, {dict(counts)}")
+        return counts
+
+    def test_the_barrier_after_a_call_at_an_offset_is_missed(self):
+        counts = self.verdicts_without("call", [CASES.parent / "upstream/call-offset.mlir"])
+        self.assertEqual(counts, {"race": 1})
+        options = ("--only", "live-across-call,convert", "--without", "clusters")
+        counts = self.verdicts_without("call", self.generate(RELEASES[-1], 100, *options))
+        self.assertGreater(counts["race"], 0)
+
+    def test_a_barrier_of_a_cluster_is_missed(self):
+        names = self.generate(RELEASES[-1], 40, "--only", "cross-cta")
+        counts = self.verdicts_without("cluster", names)
+        self.assertGreater(counts["race"] + counts["bad-access"], counts["pass"])
+
+
+if __name__ == "__main__":
+    main()

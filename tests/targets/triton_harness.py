@@ -1,0 +1,41 @@
+"""What the tests against real wheels of Triton share."""
+
+import os
+import sys
+import unittest
+
+from harness import LANESMITH, ROOT, CommandTest
+
+INPUTS = ROOT / "tests/targets/Inputs"
+CASES = ROOT / "corpus/cases/triton"
+SIMULATE_LAUNCH = LANESMITH.parents[1] / "tests/stand-in/simulate_launch"
+SKIPPED = 77
+
+
+def python_of(release):
+    return os.path.join(os.environ["LANESMITH_TRITONS"], f"triton-{release}", "bin", "python")
+
+
+def triton(release):
+    return "--target", "triton", "--python", python_of(release)
+
+
+class TritonTest(CommandTest):
+    def generate(self, release, count, *options):
+        """Writes the first programs of a campaign, and returns their names."""
+        gen = ("gen", "--seed", 1, *triton(release), *options)
+        texts = (self.lanesmith(*gen, "--index", index).stdout for index in range(count))
+        return [self.write(f"{index}.mlir", text) for index, text in enumerate(texts)]
+
+    def run_repro(self, release, path, status):
+        command = [python_of(release), "-B", INPUTS / "stand_in_gpu.py", SIMULATE_LAUNCH, path]
+        return self.execute(command, status).stderr
+
+
+def main():
+    if "LANESMITH_TRITONS" not in os.environ:
+        print(
+            "skipped: LANESMITH_TRITONS names no folder with triton-RELEASE; scripts/test sets it"
+        )
+        sys.exit(SKIPPED)
+    unittest.main()
