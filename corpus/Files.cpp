@@ -10,9 +10,11 @@
 namespace lanesmith {
 
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents) {
-  // A rename would replace a link, a pipe or a device instead of writing to it.
+  // A rename would replace a link, a pipe or a device instead of writing to it. And in the name
+  // of its temporary file, LLVM would fill in each '%' of the folder.
   if (llvm::sys::fs::file_status Status;
-      Path != "-" && !status(Path, Status, /*follow=*/false) && !is_regular_file(Status)) {
+      llvm::sys::path::parent_path(Path).contains('%') ||
+      (Path != "-" && !status(Path, Status, /*follow=*/false) && !is_regular_file(Status))) {
     std::error_code Code;
     llvm::raw_fd_ostream OS(Path, Code);
     if (!Code) {

@@ -61,7 +61,7 @@ JOIN main.campaigns AS a ON a.id = t.campaign JOIN main.campaigns AS b ON b.id =
 WHERE a.shard != b.shard AND b.id NOT IN (SELECT ours FROM campaign_map)
 AND (a.seed, a.shards, a.target_options, a.compiler_build)
   = (b.seed, b.shards, b.target_options, b.compiler_build)
-AND (t.time < o.time AND is_later OR t.time >= o.time);
+AND (is_later OR t.time >= o.time);
 DELETE FROM main.events WHERE rowid IN (SELECT ours FROM echoes WHERE is_theirs_first);
 INSERT OR IGNORE INTO main.events SELECT finding, time, kind, text, campaign FROM incoming
 WHERE rowid NOT IN (SELECT theirs FROM echoes WHERE NOT is_theirs_first) ORDER BY rowid;
@@ -76,8 +76,9 @@ FROM main.finding_list WHERE status = 'fixed'
 AND last_seen > (SELECT max(time) FROM main.events WHERE finding = id AND kind = 'fixed');
 )sql";
 
-// A reduced case comes before one that is not. Then, of a case that is news here: one that the
-// other database chose though it knew ours, one found since the last fix, and the smaller.
+// A reduced case beats one that is not. Otherwise theirs must come from a campaign that is news
+// here. It wins if they chose it though they knew ours, if only it is from after the last fix, or
+// else if it is smaller.
 static constexpr const char *IsTheirCaseBetter = R"sql(
 SELECT CASE
   WHEN o.finding IS NULL THEN TRUE

@@ -14,6 +14,7 @@ add_subdirectory(oracle)
 add_subdirectory(reduce)
 add_subdirectory(corpus)
 add_subdirectory(campaign)
+add_subdirectory(cluster)
 
 find_program(LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 add_test(NAME lit

@@ -57,9 +57,11 @@ llvm::Expected<Digest> Digest::of(Store &Db, unsigned Last) {
   std::vector<Finding> Findings;
   std::vector<CampaignRecord> Records;
   std::vector<PendingFailure> Pending;
-  if (llvm::Error Failure = Db.findings().moveInto(Findings);
-      Failure || (Failure = Db.campaigns().moveInto(Records)) ||
-      (Failure = Db.pending().moveInto(Pending)))
+  if (llvm::Error Failure = Db.findings().moveInto(Findings))
+    return Failure;
+  if (llvm::Error Failure = Db.campaigns().moveInto(Records))
+    return Failure;
+  if (llvm::Error Failure = Db.pending().moveInto(Pending))
     return Failure;
 
   Digest D{.Campaigns = gatherShards(std::move(Records)), .Pending = Pending.size()};

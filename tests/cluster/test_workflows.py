@@ -1,0 +1,39 @@
+"""Runs the shell steps of the workflows. scripts/lint checks the rest, with actionlint."""
+
+import re
+import unittest
+from xml.etree import ElementTree
+
+from harness import CASE, LANESMITH, ROOT, CommandTest
+
+
+class Workflows(CommandTest):
+    def run_steps(self, name, **settings):
+        """Returns the paths that the workflow uploads or saves, which must all be there."""
+        text = (ROOT / ".github/workflows" / name).read_text()
+        self.environment.update(re.findall(r"^  ([A-Z]+): (.*)$", text, re.MULTILINE))
+        self.environment.update(settings, GITHUB_STEP_SUMMARY=str(self.folder / "summary.md"))
+        self.write(f"{self.environment['CASES']}/a.mlir", CASE.read_text())
+        for script in re.findall(r"^ {8}run: \|\n((?: {10}.*\n)+)", text, re.MULTILINE):
+            self.execute(["sh", "-e", "-c", script], 0)
+        paths = " ".join(re.findall(r"^ {10}path: \|?(.*\n(?: {12}.*\n)*)", text, re.MULTILINE))
+        for path in paths.split():
+            self.assertTrue((self.folder / path).exists(), path)
+        return set(paths.split())
+
+    def test_replay_writes_the_results_that_it_uploads(self):
+        [results] = self.run_steps("replay.yml")
+        self.assertEqual(ElementTree.parse(self.folder / results).getroot().get("tests"), "1")
+
+    @unittest.skipUnless(LANESMITH.with_name("lanesmith-guided").exists(), "needs a clang build")
+    def test_the_second_night_goes_on_from_what_the_first_saved(self):
+        self.assertIn("campaign-state", self.run_steps("nightly.yml", TIME="8s"))
+        self.assertTrue(list(self.folder.glob("campaign-state/corpus/*")))
+        self.run_steps("nightly.yml", TIME="8s")
+        merged = self.lanesmith("merge", "campaign-state/lanesmith.db").stdout
+        self.assertIn("has 2 campaigns", merged)
+        self.assertIn("0 new", (self.folder / "summary.md").read_text())
+
+
+if __name__ == "__main__":
+    unittest.main()
