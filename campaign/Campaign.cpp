@@ -28,7 +28,8 @@ llvm::Expected<Bench> Campaign::bench() {
 
 void Campaign::announce(int64_t FindingId, llvm::StringRef Where) {
   if (Announced.insert(FindingId).second)
-    Observer.met(*llvm::find_if(Book.findings(), [&](auto &F) { return F.Id == FindingId; }), Where);
+    Observer.met(*llvm::find_if(Book.findings(), [&](auto &F) { return F.Id == FindingId; }),
+                 Where);
 }
 
 void Campaign::steer() {

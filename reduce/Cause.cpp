@@ -10,12 +10,13 @@ using namespace mlir;
 namespace lanesmith {
 
 /// Some traits are only one of several ways to have another, and which is left is chance.
-static FeatureSet withoutIncidentals(FeatureSet Traits) {
+static FeatureSet withoutIncidentals(FeatureSet Traits, bool HasSeveralBuffers) {
   using enum Feature;
   // The steps within a warp leave copies behind, so the later ones cannot tell the two apart.
   if (Traits.has(CrossWarp) || Traits.has(CrossCta))
     Traits = withPrerequisites(Traits & ~FeatureSet{InThread, CrossLane, ZeroBases});
-  if (Traits.has(MixedWidths))
+  // Among ops that share memory, a type is a way to have buffers of some size.
+  if (Traits.has(MixedWidths) || HasSeveralBuffers)
     Traits = Traits & (~FeatureSet::of(FeatureGroup::Type) | FeatureSet{I1});
   return Traits;
 }
@@ -23,16 +24,18 @@ static FeatureSet withoutIncidentals(FeatureSet Traits) {
 Cause Cause::of(lane::ProgramOp Reduced, bool NeedsCopies) {
   Cause Result{.Route = routeOf(Reduced).str()};
   std::set<std::string> Names;
-  unsigned ActiveOps = 0;
+  unsigned ActiveOps = 0, Exchanges = 0;
   for (const auto &[Op, Own] : traitsByOp(Reduced)) {
     Result.Traits = Result.Traits | Own;
     ActiveOps += isActive(Op);
+    Exchanges += isa<lane::AllocOp, lane::SliceOp, lane::ConvertOp, lane::ReduceOp>(Op) &&
+                 Own.has(Feature::SharedMemory);
     if (isa<arith::ArithDialect>(Op->getDialect()) && isActive(Op))
       Names.insert(Op->getName().stripDialect().str());
   }
   Result.NeedsSeveralOps = ActiveOps > 1;
   Result.Traits.set(Feature::ZeroBases, NeedsCopies);
-  Result.Traits = withoutIncidentals(Result.Traits);
+  Result.Traits = withoutIncidentals(Result.Traits, Exchanges > 1 && Names.empty());
   Result.Arithmetic.assign(Names.begin(), Names.end());
   return Result;
 }

@@ -27,6 +27,27 @@ static void sliceDirectly(lane::ViewOp View, lane::SliceOp Source) {
       lane::SliceOp::create(B, View.getType(), Source.getOffset() + View.getOffset()));
 }
 
+/// Each access of the view becomes one of all its source.
+static void accessDirectly(lane::ViewOp View) {
+  lane::ProgramOp Program = lane::programOf(View);
+  auto Source = cast<lane::BufferType>(View.getSource().getType());
+  if (!llvm::all_of(Source.getShape(), llvm::isPowerOf2_64) ||
+      llvm::product_of(Source.getShape()) > bit(MaxElementBits))
+    return;
+  Type Tensor = lane::tensorOf(
+      plainLayout(Shape(Source.getShape()), Program.getWarpBits(), Program.getBlockBits()),
+      Source.getElementType());
+  for (Operation *Access :
+       llvm::filter_to_vector(View->getUsers(), llvm::IsaPred<lane::ReadOp, lane::WriteOp>)) {
+    ImplicitLocOpBuilder B(Access->getLoc(), Access);
+    if (isa<lane::ReadOp>(Access))
+      lane::StoreOp::create(B, lane::ReadOp::create(B, Tensor, View.getSource()));
+    else
+      lane::WriteOp::create(B, freshInput(B, Tensor), View.getSource());
+    removeOp(Access);
+  }
+}
+
 Pass plainBuffers() {
   auto List = [](lane::ProgramOp Program) {
     SmallVector<Operation *> Buffers;
@@ -44,9 +65,11 @@ Pass plainBuffers() {
         if (Earlier->getResultTypes() == Op->getResultTypes())
           All.emplace_back([Earlier, Later = Op] { merge(Earlier, Later); });
       All.emplace_back([Own = Op] { Own->getResult(0).replaceAllUsesWith(allocateLike(Own)); });
-      if (auto View = dyn_cast<lane::ViewOp>(Op))
+      if (auto View = dyn_cast<lane::ViewOp>(Op)) {
+        All.emplace_back([=] { accessDirectly(View); });
         if (auto Source = View.getSource().getDefiningOp<lane::SliceOp>())
           All.emplace_back([=] { sliceDirectly(View, Source); });
+      }
     }
     return All;
   };

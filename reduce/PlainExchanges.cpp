@@ -61,7 +61,8 @@ static void replaceAll(ArrayRef<Operation *> Ops, Exchange Kind) {
   for (Operation *Op : Ops) {
     bool IsAccess = isa<lane::ReadOp, lane::WriteOp>(Op);
     insertExchange(Op, Op->getOperands().take_front(IsAccess ? 1 : Op->getNumOperands()), Kind);
-    removeOp(Op);
+    // What it reads may be needed, such as the first read of a buffer.
+    IsAccess ? removeOp(Op) : bypassOp(Op);
   }
 }
 
@@ -91,7 +92,8 @@ Pass plainExchanges() {
     if (Has.has(Feature::MixedWidths))
       Kinds.push_back({Level::Warp, std::nullopt, Exchange::Types::NarrowestAsBytes});
     if ((Has & FeatureSet::of(FeatureGroup::Type)) != FeatureSet{Feature::F32})
-      Kinds.push_back({Level::Warp, 3, Exchange::Types::Plain});
+      Kinds.append({{Level::Warp, std::nullopt, Exchange::Types::Plain},
+                    {Level::Warp, 3, Exchange::Types::Plain}});
     if (Program.getCtas() > 1)
       Kinds.append({{Level::Block, std::nullopt}, {Level::Block, 0}, {Level::Block, 3}});
     SmallVector<SmallVector<Operation *>> Choices = {Where(usesMemory), Where(IsAccess),

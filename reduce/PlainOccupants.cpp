@@ -31,9 +31,9 @@ static void replace(lane::ProgramOp Program, ArrayRef<Operation *> Occupants, in
   for (Operation *Op : Occupants)
     Op->getNumResults() ? removeBuffer(Op->getResult(0)) : removeOp(Op);
   if (WithTheRest) {
+    replaceEveryExchange(Program);
     while (Program.getCtas() > 1)
       lane::halveThreads(lane::Ties(Program), Level::Block, 0);
-    replaceEveryExchange(Program);
   }
   for (func::FuncOp Kernel : Program.getKernels())
     occupy(Kernel, Elements);

@@ -63,6 +63,32 @@ TEST(Symptom, ARaceBetweenWarpsIsNeverReducedToOneBetweenLanes) {
   EXPECT_TRUE(symptomOf(race({1}, {2}, 0)).shownIn({race({1}, {2})}));
 }
 
+TEST(Symptom, MayWorsenButNeverGetMilder) {
+  Symptom Wrong{Verdict::WrongResult}, Racing = symptomOf(race({1}, {2}));
+  EXPECT_FALSE(Wrong.shownIn({race({1}, {2})}));
+  Wrong.MayWorsen = Racing.MayWorsen = true;
+  EXPECT_TRUE(Wrong.shownIn({race({1}, {2})}));
+  EXPECT_TRUE(Wrong.shownIn({{Verdict::BadAccess}}));
+  EXPECT_FALSE(Wrong.shownIn({{Verdict::CompileCrash}}));
+  EXPECT_FALSE(Racing.shownIn({{Verdict::WrongResult}}));
+}
+
+TEST(Key, OfARacePastAWeakBarrierIgnoresWhichOpsUseTheMemory) {
+  Problem Race = race({1}, {3});
+  Symptom Past = *symptomOf(Race).shownIn({Race}, "st.shared\nbar.warp.sync -1;\nld.shared");
+  Symptom Bare = *symptomOf(Race).shownIn({Race}, "st.shared\nmov\nld.shared\nbar.warp.sync -1;");
+  Cause Reducing{withPrerequisites({CrossWarp})}, Writing{withPrerequisites({Buffers})};
+  EXPECT_EQ(keyOf(Past, Reducing), keyOf(Past, Writing));
+  EXPECT_NE(keyOf(Bare, Reducing), keyOf(Bare, Writing));
+}
+
+TEST(Title, SaysWhenARaceIsInCodeThatCountsOnLockstep) {
+  Problem Race = race({1}, {2}, 0);
+  EXPECT_THAT(titleOf(symptomOf(Race), {}), testing::Not(testing::HasSubstr("lockstep")));
+  Race.Summary = "race: volatile store and volatile load";
+  EXPECT_THAT(titleOf(symptomOf(Race), {}), testing::HasSubstr("counts on lockstep"));
+}
+
 TEST(Grouping, SamplesEverMoreSeldomButNeverStops) {
   EXPECT_THAT(llvm::filter_to_vector(llvm::seq<uint64_t>(1, 1100), isSample),
               testing::ElementsAre(2, 8, 32, 128, 256, 512, 768, 1024));
