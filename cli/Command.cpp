@@ -7,7 +7,11 @@ namespace lanesmith {
 llvm::Error badInput(const llvm::Twine &Message) { return llvm::make_error<InputError>(Message); }
 
 llvm::Error badInput(llvm::Error Cause) {
-  return Cause ? badInput(llvm::toString(std::move(Cause))) : llvm::Error::success();
+  bool IsDiskAtFault = false;
+  llvm::visitErrors(Cause, [&](const llvm::ErrorInfoBase &Info) {
+    IsDiskAtFault |= Info.convertToErrorCode() == std::errc::io_error;
+  });
+  return !Cause || IsDiskAtFault ? std::move(Cause) : badInput(llvm::toString(std::move(Cause)));
 }
 
 ExitStatus Console::report(llvm::Error Failure) const {

@@ -29,7 +29,7 @@ public:
 };
 
 llvm::Error badInput(const llvm::Twine &Message);
-/// Marks what a reader returned as the input's fault.
+/// Marks what a reader returned as the input's fault, unless the disk failed.
 llvm::Error badInput(llvm::Error Cause);
 
 struct Console {

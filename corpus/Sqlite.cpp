@@ -35,8 +35,10 @@ void Sqlite::fail(const llvm::Twine &Cause) {
 }
 
 void Sqlite::check(int Status) {
-  if (Status != SQLITE_OK && Status != SQLITE_DONE)
-    fail(sqlite3_errmsg(Handle.get()));
+  if (Status == SQLITE_OK || Status == SQLITE_DONE || Failure)
+    return;
+  fail(sqlite3_errmsg(Handle.get()));
+  IsDiskAtFault = Status == SQLITE_IOERR || Status == SQLITE_FULL;
 }
 
 llvm::Expected<Sqlite> Sqlite::open(llvm::StringRef Path, bool MayCreate) {
@@ -99,7 +101,9 @@ void Sqlite::runScript(const char *Sql) {
 llvm::Error Sqlite::attempt(llvm::function_ref<void()> Body) {
   Body();
   if (std::optional<std::string> Cause = std::exchange(Failure, std::nullopt))
-    return llvm::createStringError(*Cause);
+    return llvm::createStringError(
+        std::exchange(IsDiskAtFault, false) ? std::errc::io_error : std::errc::invalid_argument,
+        "%s", Cause->c_str());
   return llvm::Error::success();
 }
 

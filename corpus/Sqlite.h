@@ -84,6 +84,7 @@ private:
   std::string Path;
   std::unique_ptr<sqlite3, Closer> Handle;
   std::optional<std::string> Failure;
+  bool IsDiskAtFault = false;
 };
 
 } // namespace lanesmith

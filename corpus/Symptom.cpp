@@ -119,8 +119,12 @@ std::optional<Symptom> Symptom::shownIn(const std::vector<Problem> &Problems, St
     bool SameCalls = S.Crossing == Crossing || MayWorsen ||
                      (Crossing == Calls::Between && S.Crossing != Calls::None);
     bool IsWorse = MayWorsen && S.Kind < Kind && (S.isOfData() || S.Kind == Verdict::BadAccess);
-    if (IsWorse || (S.Kind == Kind && S.Message == Message && SameCalls &&
-                    (IsWithinWarp || !S.IsWithinWarp))) {
+    // Threads that store copies of an element race only because one copy is wrong.
+    bool IsItsSource =
+        MayWorsen && Lines.first && Lines.first == Lines.second && S.isOfData() && S.Kind != Kind;
+    if (IsWorse || IsItsSource ||
+        (S.Kind == Kind && S.Message == Message && SameCalls &&
+         (IsWithinWarp || !S.IsWithinWarp))) {
       S.MayWorsen = MayWorsen;
       S.IsPastWarpBarrier = !S.IsWithinWarp && hasWarpBarrier(Ptx, S.Lines);
       return std::move(S);

@@ -1,4 +1,4 @@
-"""Reduces ten failures with lanesmith and with C-Vise, under one predicate and on the same cores."""
+"""Reduces ten failures with lanesmith and with C-Vise, with the same predicate and cores."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""One short finding for each planted fault, alone and together. It prints docs/triage.md's figures."""
+"""One short finding for each planted fault, alone and together. See docs/triage.md."""
 
 import os
 import shutil

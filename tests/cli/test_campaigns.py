@@ -33,7 +33,8 @@ class Loop(CommandTest):
         finding = self.json("findings", 1)
 
         self.lanesmith("export", 1, "-o", "bug report")
-        files = {path.name: path.read_text() for path in (self.folder / "bug report").iterdir()}
+        names = ("case.mlir", "original.mlir", "report.md", "kernel.ptx")
+        files = {name: (self.folder / "bug report" / name).read_text() for name in names}
         self.assertEqual(files["case.mlir"], finding["case"])
         self.assertIn(files["report.md"], self.lanesmith("findings", 1).stdout)
         self.assertIn(self.lanesmith("--version").stdout, files["report.md"])
@@ -59,7 +60,9 @@ class Loop(CommandTest):
         self.assertEqual(finding["verdict"], "race")
         self.assertGreater(finding["calls"], 0)
         ptx = (self.folder / "bug report/kernel.ptx").read_text().splitlines()
-        self.assertIn("may still give the right", (self.folder / "bug report/report.md").read_text())
+        self.assertIn(
+            "may still give the right", (self.folder / "bug report/report.md").read_text()
+        )
         evidence = finding["evidence"]
         self.assertRegex(evidence, r"bytes? \d+")
         self.assertRegex(evidence, r"in \w+, called at kernel.ptx:\d+\n")

@@ -149,7 +149,9 @@ class Reduce(CommandTest):
         )
         test = shlex.quote(f"sh {shlex.quote(str(self.folder / 'test.sh'))}")
         case = shlex.quote(str(CASE))
-        result = self.shell(f"REDUCER=$$ exec lanesmith reduce {case} --jobs 1 --test {test} -o out")
+        result = self.shell(
+            f"REDUCER=$$ exec lanesmith reduce {case} --jobs 1 --test {test} -o out"
+        )
         self.assertIn("interrupted", result.stderr)
         self.assertNotIn("record", (self.folder / "out").read_text())
         self.lanesmith("check", "out")

@@ -34,7 +34,9 @@ class History(CommandTest):
 
     def test_a_finding_is_met_by_its_own_case_when_no_program_shows_it(self):
         self.lanesmith(*LANES, *FAULT, status=1)
-        summary = self.json("fuzz", "--count", 2, "--without", "cross-lane,shared-memory", *FAULT, status=1)
+        summary = self.json(
+            "fuzz", "--count", 2, "--without", "cross-lane,shared-memory", *FAULT, status=1
+        )
         self.assertEqual([(f["id"], f["hits"]) for f in summary["findings"]], [(1, 0)])
 
     def test_an_ignored_finding_fails_no_campaign_and_stays_ignored(self):
@@ -73,7 +75,9 @@ class History(CommandTest):
         self.lanesmith(*LANES, *FAULT, *other, *known, "--db", "b.db", status=1)
 
     def test_the_summary_says_what_was_avoided(self):
-        self.assertRegex(self.lanesmith(*LANES, *FAULT, status=1).stdout, "avoided.*\n +split-lanes")
+        self.assertRegex(
+            self.lanesmith(*LANES, *FAULT, status=1).stdout, "avoided.*\n +split-lanes"
+        )
         self.assertEqual(self.json(*LANES, *FAULT, "--no-steer", status=1)["avoided"], [])
 
 

@@ -73,6 +73,13 @@ TEST(Symptom, MayWorsenButNeverGetMilder) {
   EXPECT_FALSE(Racing.shownIn({{Verdict::WrongResult}}));
 }
 
+TEST(Symptom, ARaceOfOneStoreWithItselfMayComeFromAWrongCopy) {
+  Symptom Racing = symptomOf(race({1}, {1}));
+  EXPECT_FALSE(Racing.shownIn({{Verdict::WrongResult}}));
+  Racing.MayWorsen = true;
+  EXPECT_TRUE(Racing.shownIn({{Verdict::WrongResult}}));
+}
+
 TEST(Key, OfARacePastAWeakBarrierIgnoresWhichOpsUseTheMemory) {
   Problem Race = race({1}, {3});
   Symptom Past = *symptomOf(Race).shownIn({Race}, "st.shared\nbar.warp.sync -1;\nld.shared");

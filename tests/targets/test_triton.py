@@ -45,7 +45,7 @@ class PinnedReleaseTest(TritonTest):
 
     def test_from_a_campaign_to_a_repro_that_fails(self):
         options = ("--seed", 1, "--count", 3, "--only", "split-lanes,i32,add")
-        summary = self.json("fuzz", *TRITON, *options, "--without", "cross-warp", status=1)
+        summary = self.json("fuzz", *TRITON, *options, "--without", "cross-warp,clusters", status=1)
         (finding,) = summary["findings"]
         self.assertIn("lane bits are not adjacent", finding["title"])
         self.lanesmith("export", finding["id"], "-o", "out")

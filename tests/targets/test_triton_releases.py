@@ -7,15 +7,8 @@ import shlex
 from triton_harness import CASES, INPUTS, TritonTest, main, python_of, triton
 
 RELEASES = os.environ.get("LANESMITH_RELEASES", "").split()
-SPLIT_LANES = (
-    "--seed",
-    1,
-    "--count",
-    3,
-    "--only",
-    "split-lanes,i32,add",
-    "--without",
-    "cross-warp",
+SPLIT_LANES = shlex.split(
+    "--seed 1 --count 3 --only split-lanes,i32,add --without cross-warp,clusters"
 )
 
 
