@@ -65,10 +65,12 @@ class FindingsCommand final : public DatabaseCommand {
                              : badInput("--mark, --note and --link need a finding's ID");
     if (llvm::Error Failure = lookUp(Db, *Id))
       return Failure;
-    if (!Changes.empty())
-      if (llvm::Error Failure = Db.addEvents(Chosen.Id, Changes);
-          Failure || (Failure = lookUp(Db, *Id)))
+    if (!Changes.empty()) {
+      if (llvm::Error Failure = Db.addEvents(Chosen.Id, Changes))
         return Failure;
+      if (llvm::Error Failure = lookUp(Db, *Id))
+        return Failure;
+    }
     if (Json) {
       showJson(Io.Out);
       return llvm::Error::success();
@@ -82,8 +84,9 @@ class FindingsCommand final : public DatabaseCommand {
   llvm::Error list(Store &Db, llvm::raw_ostream &Out) const {
     std::vector<Finding> All;
     std::vector<PendingFailure> Pending;
-    if (llvm::Error Failure = Db.findings().moveInto(All);
-        Failure || (Failure = Db.pending().moveInto(Pending)))
+    if (llvm::Error Failure = Db.findings().moveInto(All))
+      return badInput(std::move(Failure));
+    if (llvm::Error Failure = Db.pending().moveInto(Pending))
       return badInput(std::move(Failure));
     if (Json) {
       Out << llvm::json::Value(

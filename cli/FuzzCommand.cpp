@@ -76,9 +76,11 @@ class FuzzCommand final : public Command {
     llvm::Expected<std::unique_ptr<ProgramSource>> Source = Origin.open(Stream, Oracle, *Record);
     if (!Source)
       return Source.takeError();
-    if (llvm::Error Failure = Db->shareWithReaders();
-        Failure || (!Record->Id && (Failure = Db->beginCampaign(*Record))))
+    if (llvm::Error Failure = Db->shareWithReaders())
       return Failure;
+    if (!Record->Id)
+      if (llvm::Error Failure = Db->beginCampaign(*Record))
+        return Failure;
 
     Io.Err << llvm::formatv("seed {0}, {1} on {2}, with {3}", Stream.Seed,
                             stringifyArch(Programs.Target), forOneLine(Summary.Place),
@@ -190,7 +192,8 @@ class FuzzCommand final : public Command {
     using std::chrono::milliseconds;
     Tally &Counts = Book.Counts;
     for (const Route &Way : Stream.Generator.Routes)
-      Counts.Allowed = Counts.Allowed | (Way.Accepted & Stream.Generator.Filter.Allowed);
+      if (std::optional<FeatureFilter> Own = Stream.Generator.Filter.without(~Way.Accepted))
+        Counts.Allowed = Counts.Allowed | Own->Allowed;
     Wanted.GenCommand = llvm::formatv("lanesmith gen --seed {0} {1}", Stream.Seed, Programs.str());
     if (Wanted.Reference)
       Wanted.GenCommand += " " + Oracle.Compiler.Options;

@@ -70,7 +70,7 @@ protected:
 };
 
 TEST_F(ExternalTest, SaysWhyACommandDoesNotStart) {
-  for (auto [Script, Why] : std::initializer_list<std::pair<std::string, std::string>>{
+  for (const auto &[Script, Why] : std::initializer_list<std::pair<std::string, std::string>>{
            {"echo no licence >&2; exit 4", "it ended with exit status 4: no licence"},
            {"echo Welcome; cat", "expected a line of JSON, found 'Welcome'"},
            {say(R"({"protocol": 2})") + "; cat", "it speaks version 2 of the protocol"},
@@ -82,7 +82,7 @@ TEST_F(ExternalTest, SaysWhyACommandDoesNotStart) {
 
 TEST_F(ExternalTest, NamesWhatIsWrongWithADescription) {
   const std::string Good = "\"features\": {" + Features.str() + "}";
-  for (auto [Answer, Why] : std::initializer_list<std::pair<std::string, std::string>>{
+  for (const auto &[Answer, Why] : std::initializer_list<std::pair<std::string, std::string>>{
            {describing(Good), "no error"},
            {describing(Good, "a b"), "answer.name"},
            {describing(Good + R"(, "weight": 0)"), "expected a route with some weight"},
@@ -137,7 +137,7 @@ TEST_F(ExternalTest, NonsenseIsUnsupportedAndTheNextProgramIsUnharmed) {
   auto Launching = [](StringRef Fields) {
     return say(R"({"ptx": "", "kernels": [{"entry": "k", )" + Fields + "}]}");
   };
-  for (auto [Answer, Why] : std::initializer_list<std::pair<std::string, std::string>>{
+  for (const auto &[Answer, Why] : std::initializer_list<std::pair<std::string, std::string>>{
            {"echo chatter; " + GoodAnswer.str(), "expected a line of JSON, found 'chatter'"},
            {R"(printf '"\377"\n')", "expected a line of JSON"},
            {"head -c 1000000 /dev/zero | tr '\\0' '['; echo", "expected a line of JSON"},
