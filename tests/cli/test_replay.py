@@ -3,7 +3,7 @@
 import unittest
 from xml.etree import ElementTree
 
-from harness import CASE, FAULT, FOREIGN, UNCERTAIN_CASE, CommandTest
+from harness import CASE, FAULT, FOREIGN, ROOT, UNCERTAIN_CASE, CommandTest, all_faults, inject
 
 TEXT = CASE.read_text()
 
@@ -83,6 +83,11 @@ class Replay(CommandTest):
         )
         self.assertIn("'b\" <script>&", suite[0].get("name"))
         self.assertIn("'b\" <script>&", suite[0][0].text)
+
+    def test_the_corpus_has_a_trigger_of_each_fault(self):
+        for fault in all_faults():
+            case = ROOT / f"corpus/cases/faults/{fault}.mlir"
+            self.lanesmith("check", case, "--assemble", "none", *inject(fault), status=1)
 
     def test_the_share_of_unsupported_cases(self):
         self.write("cases/sound.mlir", TEXT)

@@ -1,0 +1,18 @@
+// Fails with --inject back-edge-ignored.
+// expect: reference pass
+// expect: * pass|refused
+#l = #lane.layout<lane = [[0], [0], [0], [0], [0]], warp = [[1]]>
+#l1 = #lane.layout<lane = [[1], [0], [0], [0], [0]], warp = [[0]]>
+lane.program version 1 sm_90 warps 2 ctas 1 {
+  func.func @main() {
+    %c0_i32 = arith.constant 0 : i32
+    %c1_i32 = arith.constant 1 : i32
+    %c2_i32 = arith.constant 2 : i32
+    scf.for %arg0 = %c0_i32 to %c2_i32 step %c1_i32  : i32 {
+      %0 = lane.load range(1, 99) seed 1 : tensor<2xf32, #l>
+      %1 = lane.convert %0 : tensor<2xf32, #l> to #l1
+      lane.store %1 : tensor<2xf32, #l1>
+    }
+    return
+  }
+}

@@ -1,0 +1,12 @@
+// Fails with --inject copies-summed-twice.
+// expect: reference pass
+// expect: * pass|refused
+#l = #lane.layout<register = [[1]], lane = [[0], [0], [0], [0], [0]]>
+lane.program version 1 sm_90 warps 1 ctas 1 {
+  func.func @main() {
+    %0 = lane.load range(1, 99) seed 2 : tensor<2xf32, #l>
+    %1 = lane.reduce addf %0 axis 0 : tensor<2xf32, #l>
+    lane.store %1 : tensor<f32>
+    return
+  }
+}

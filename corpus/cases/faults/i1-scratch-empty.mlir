@@ -1,0 +1,13 @@
+// Fails with --inject i1-scratch-empty.
+// expect: reference pass
+// expect: * pass|refused
+#l = #lane.layout<lane = [[0], [0], [0], [0], [0]], warp = [[1]]>
+#l1 = #lane.layout<lane = [[1], [0], [0], [0], [0]], warp = [[0]]>
+lane.program version 1 sm_90 warps 2 ctas 1 {
+  func.func @main() {
+    %0 = lane.load range(1, 99) seed 1 : tensor<2xi1, #l>
+    %1 = lane.convert %0 : tensor<2xi1, #l> to #l1
+    lane.store %1 : tensor<2xi1, #l1>
+    return
+  }
+}
