@@ -56,9 +56,23 @@ llvm::Expected<Reduction> shrinkFailure(Bench Workers, llvm::StringRef Text, Sym
                                         Predicate::Listener Improved) {
   llvm::DenseSet<uint64_t> Passed;
   Workers.Passed = &Passed;
-  const Predicate Test{
-      [&](llvm::ArrayRef<std::string> Cases) { return Workers.firstShowing(Held, Cases); },
-      Workers.Judges.size(), Workers.ShouldStop, std::move(Improved)};
+  if (llvm::Error Failure = Workers.firstShowing(Held, Text.str()).takeError())
+    return Failure;
+  // Not every candidate that fails is kept, and only one that is may change the symptom.
+  llvm::DenseMap<uint64_t, Symptom> ShownBy;
+  auto Ask = [&](llvm::ArrayRef<std::string> Cases) {
+    Symptom Shown = Held;
+    llvm::Expected<std::optional<size_t>> First = Workers.firstShowing(Shown, Cases);
+    if (First && *First)
+      ShownBy[llvm::xxh3_64bits(Cases[**First])] = std::move(Shown);
+    return First;
+  };
+  auto Keep = [&](const Reduction &Better, llvm::StringRef Pass) {
+    Held = ShownBy.at(llvm::xxh3_64bits(Better.Text));
+    ShownBy.clear();
+    return Improved ? Improved(Better, Pass) : llvm::Error::success();
+  };
+  const Predicate Test{Ask, Workers.Judges.size(), Workers.ShouldStop, Keep};
   Reduction Small;
   auto Shrink = [&](const std::string &Case, const FeatureSet &Kept) {
     unsigned Earlier = Small.Candidates;
@@ -76,10 +90,7 @@ llvm::Expected<Reduction> shrinkFailure(Bench Workers, llvm::StringRef Text, Sym
   if (Held.MayWorsen)
     if (llvm::Error Failure = Shrink(std::string(Small.Text), {Feature::LiveAcrossCall}))
       return Failure;
-  // The symptom is now that of the last candidate to fail, which need not be the one that was kept.
   Held.MayWorsen = false;
-  if (llvm::Error Failure = Workers.firstShowing(Held, Small.Text).takeError())
-    return Failure;
   return Small;
 }
 

@@ -106,14 +106,19 @@ std::vector<Symptom> Symptom::allOf(const std::vector<Problem> &Problems) {
 }
 
 static bool hasWarpBarrier(StringRef Ptx, std::pair<uint32_t, uint32_t> Lines) {
-  uint32_t Number = 0;
-  for (StringRef Line : llvm::split(Ptx, '\n'))
-    if (++Number > Lines.first && Number < Lines.second && Line.contains("bar.warp.sync"))
+  uint32_t Number = 1;
+  for (StringRef Line : llvm::split(Ptx, '\n')) {
+    if (Number > Lines.first && Number < Lines.second && Line.contains("bar.warp.sync"))
       return true;
+    ++Number;
+  }
   return false;
 }
 
 std::optional<Symptom> Symptom::shownIn(const std::vector<Problem> &Problems, StringRef Ptx) const {
+  const bool HasNone = !Ptx.empty() && !llvm::Regex("(ld|st|matrix)[.a-z0-9]*\\.shared").match(Ptx);
+  if (IsWithoutSharedMemory && !HasNone)
+    return std::nullopt;
   for (Symptom &S : allOf(Problems)) {
     // Once one of two calls is inlined, a race between them enters or leaves the other.
     bool SameCalls = S.Crossing == Crossing || MayWorsen ||
@@ -126,6 +131,7 @@ std::optional<Symptom> Symptom::shownIn(const std::vector<Problem> &Problems, St
         (S.Kind == Kind && S.Message == Message && SameCalls &&
          (IsWithinWarp || !S.IsWithinWarp))) {
       S.MayWorsen = MayWorsen;
+      S.IsWithoutSharedMemory = HasNone;
       S.IsPastWarpBarrier = !S.IsWithinWarp && hasWarpBarrier(Ptx, S.Lines);
       return std::move(S);
     }

@@ -82,13 +82,27 @@ static const Route &pickRoute(Random &Draw, ArrayRef<Route> Routes) {
   return Routes.size() == 1 ? Routes.front() : *Draw.pick(Tickets);
 }
 
+/// What to leave out so that a program lacks a feature, or a bug of it.
+static FeatureSet waysToHave(Random &Draw, Feature F) {
+  using enum Feature;
+  if (F != SharedMemory)
+    return {F};
+  // A compiler may convert among lanes through memory too. Most bugs need shared memory, so half
+  // of the time a program keeps its own buffers, and only goes without the compiler's scratch.
+  FeatureSet Scratch{CrossWarp,        CrossCta,       ConvertInWarp, ConvertInCta,
+                     ConvertInCluster, AllReduceWarps, AllReduceTree};
+  Scratch.set(SharedMemory, Draw.chance(50));
+  return Scratch;
+}
+
 /// Leaves out one feature of most of the sets. Which one is drawn, so that every program without
 /// the whole set can still come up.
 static FeatureFilter steered(Random &Draw, FeatureFilter Filter, ArrayRef<FeatureSet> Avoided) {
   for (const FeatureSet &Cause : Avoided) {
     if (!Filter.Allowed.includes(Cause) || Cause.empty() || Draw.chance(VisitPercentage))
       continue;
-    if (std::optional<FeatureFilter> Narrower = Filter.without({Draw.pick(Cause.members())}))
+    if (std::optional<FeatureFilter> Narrower =
+            Filter.without(waysToHave(Draw, Draw.pick(Cause.members()))))
       Filter = *Narrower;
   }
   return Filter;

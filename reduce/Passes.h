@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/dialect/Case.h"
 #include "ir/dialect/Lane.h"
 #include "ir/features/Feature.h"
 
@@ -28,6 +29,8 @@ struct Pass {
   Search How = Search::EachAlone;
   /// The traits that it may bring in, in exchange for rarer ones.
   FeatureSet MayGain;
+  /// It puts in ops of its own, so its candidates need `controlsFor`.
+  bool Substitutes = false;
 };
 
 // Each is in the file of its name.
@@ -53,6 +56,10 @@ void inlineBody(mlir::Operation *Op, unsigned Region = 0, unsigned Times = 1);
 
 /// Puts the smallest conversion among warps in the place of each op that uses memory.
 void replaceEveryExchange(lane::ProgramOp Program);
+
+/// Each user of memory in `After` by itself, if `Before` has several. None of them may fail. They
+/// need not be valid.
+std::vector<lane::OwnedProgram> controlsFor(lane::ProgramOp Before, lane::ProgramOp After);
 
 /// Erases what nothing observes: unused values, arguments, results and functions, and empty
 /// kernels.

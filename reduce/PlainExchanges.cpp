@@ -110,7 +110,8 @@ Pass plainExchanges() {
   return {"plain exchanges",
           List,
           Pass::Search::EachAlone,
-          {Feature::SharedMemory, Feature::CtaExchange, Feature::I8}};
+          {Feature::SharedMemory, Feature::CtaExchange, Feature::I8},
+          /*Substitutes=*/true};
 }
 
 } // namespace lanesmith::reduce

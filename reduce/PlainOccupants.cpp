@@ -56,7 +56,8 @@ Pass plainOccupants() {
   return {"plain occupants",
           List,
           Pass::Search::EachAlone,
-          {Feature::Buffers, Feature::SharedMemory, Feature::LiveAcrossCall, Feature::CtaExchange}};
+          {Feature::Buffers, Feature::SharedMemory, Feature::LiveAcrossCall, Feature::CtaExchange},
+          /*Substitutes=*/true};
 }
 
 } // namespace lanesmith::reduce

@@ -53,6 +53,7 @@ private:
   std::optional<Candidate> propose(const Pass &P, size_t First, size_t Count);
 
   llvm::Expected<std::optional<bool>> failsWithoutCopies(const Candidate &C);
+  llvm::Expected<bool> failsInAControl(const Pass &P, const Candidate &C);
 
   const Predicate &Test;
   bool HoldsCause;
@@ -122,6 +123,20 @@ llvm::Expected<std::optional<bool>> Reducer::failsWithoutCopies(const Candidate 
   return Fails->has_value();
 }
 
+llvm::Expected<bool> Reducer::failsInAControl(const Pass &P, const Candidate &C) {
+  if (!HoldsCause || !P.Substitutes)
+    return false;
+  for (const lane::OwnedProgram &Control : reduce::controlsFor(*Best.Program, *C.Program)) {
+    if (llvm::errorToBool(lane::verifyCase(*Control)) || !isCertain(*Control))
+      continue;
+    ++Tried;
+    llvm::Expected<std::optional<size_t>> Fails = Test.FirstInteresting(lane::printCase(*Control));
+    if (!Fails || *Fails)
+      return Fails ? llvm::Expected<bool>(true) : Fails.takeError();
+  }
+  return false;
+}
+
 llvm::Expected<bool> Reducer::keepFirst(const Pass &P, std::vector<Candidate> &Batch) {
   while (!Batch.empty()) {
     auto Texts = llvm::map_to_vector(Batch, [](const Candidate &C) { return C.Text; });
@@ -139,7 +154,10 @@ llvm::Expected<bool> Reducer::keepFirst(const Pass &P, std::vector<Candidate> &B
     std::optional<bool> &Fails = Batch[*First].FailsWithoutCopies;
     if (llvm::Error Failure = failsWithoutCopies(Batch[*First]).moveInto(Fails))
       return Failure;
-    if (!IsFreeOfCopies || Fails != false) {
+    llvm::Expected<bool> IsAnotherBug = failsInAControl(P, Batch[*First]);
+    if (!IsAnotherBug)
+      return IsAnotherBug.takeError();
+    if (!*IsAnotherBug && (!IsFreeOfCopies || Fails != false)) {
       IsFreeOfCopies |= Fails == true;
       Best = std::move(Batch[*First]);
       if (llvm::Error Failure =

@@ -63,6 +63,15 @@ TEST(Symptom, ARaceBetweenWarpsIsNeverReducedToOneBetweenLanes) {
   EXPECT_TRUE(symptomOf(race({1}, {2}, 0)).shownIn({race({1}, {2})}));
 }
 
+TEST(Symptom, OneThatShowsWithoutSharedMemoryMayNotComeToUseIt) {
+  const std::vector<Problem> Wrong = {{Verdict::WrongResult}};
+  Symptom Sharing = *Symptom{Verdict::WrongResult}.shownIn(Wrong, "ld.volatile.shared.b32");
+  EXPECT_TRUE(Sharing.shownIn(Wrong, "st.shared::cta.b32"));
+  Symptom Shuffling = *Sharing.shownIn(Wrong, ".extern .shared .b8 a[]; shfl.sync");
+  EXPECT_TRUE(Shuffling.shownIn(Wrong, "redux.sync"));
+  EXPECT_FALSE(Shuffling.shownIn(Wrong, "st.shared::cta.b32"));
+}
+
 TEST(Symptom, MayWorsenButNeverGetMilder) {
   Symptom Wrong{Verdict::WrongResult}, Racing = symptomOf(race({1}, {2}));
   EXPECT_FALSE(Wrong.shownIn({race({1}, {2})}));

@@ -129,6 +129,18 @@ TEST_F(Generator, SteeringAvoidsASetButNotItsMembers) {
     EXPECT_GT(CountWith({F}, {.Avoided = {Cause}}), 3 * Steered);
 }
 
+TEST_F(Generator, SteeringFromSharedMemoryLeavesRoomForBuffers) {
+  unsigned WithScratch = 0, WithBuffersAlone = 0;
+  for (uint64_t Index = 0; Index < 200; ++Index) {
+    FeatureSet Has = featuresOf(*draw(6, Index, {.Avoided = {{Feature::SharedMemory}}}));
+    bool HasScratch = Has.has(Feature::CrossWarp) || Has.has(Feature::ConvertInWarp);
+    WithScratch += HasScratch;
+    WithBuffersAlone += !HasScratch && Has.has(Feature::Buffers);
+  }
+  EXPECT_LT(WithScratch, 40U);
+  EXPECT_GT(WithBuffersAlone, 10U);
+}
+
 TEST_F(Generator, AProgramStaysWithinItsRoute) {
   GeneratorOptions Options{
       .Routes = {{"", ~FeatureSet{Feature::Calls}}, {"source", ~FeatureSet{Feature::Convert}}}};

@@ -157,6 +157,17 @@ TEST(Reducer, DifferentProgramsWithOneCauseEndAtThatCause) {
       EXPECT_EQ(R.Needs.essence().str(), Essence) << R.Text;
 }
 
+TEST(Reducer, DoesNotSlideToABugOfTheConversionThatItPutsIn) {
+  std::string TwoBuffers = caseOf(R"(%a = lane.alloc : !lane.buffer<32xi32>
+    %b = lane.alloc : !lane.buffer<32xi32>
+    lane.write %in to %a : !t to !lane.buffer<32xi32>
+    lane.write %in to %b : !t to !lane.buffer<32xi32>)");
+  Predicate EitherBug = holding(
+      [](StringRef Case) { return Case.count("lane.write") > 1 || Case.contains("lane.convert"); });
+  EXPECT_THAT(valueOf(reduceCase(TwoBuffers, EitherBug, Goal::FewestTraits)).Text,
+              Not(HasSubstr("lane.convert")));
+}
+
 TEST(Isolate, LeavesOnlyOpsLikeThoseOfTheReducedCase) {
   std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
   auto Isolated = [&](StringRef Text, StringRef Reduced) {
