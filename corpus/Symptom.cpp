@@ -131,7 +131,7 @@ std::optional<Symptom> Symptom::shownIn(const std::vector<Problem> &Problems, St
         (S.Kind == Kind && S.Message == Message && SameCalls &&
          (IsWithinWarp || !S.IsWithinWarp))) {
       S.MayWorsen = MayWorsen;
-      S.IsWithoutSharedMemory = HasNone;
+      S.IsWithoutSharedMemory = HasNone && S.Kind == Verdict::WrongResult;
       S.IsPastWarpBarrier = !S.IsWithinWarp && hasWarpBarrier(Ptx, S.Lines);
       return std::move(S);
     }

@@ -35,7 +35,7 @@ struct Symptom {
   bool IsPastWarpBarrier = false;
   /// A race between lanes, with a volatile access.
   bool CountsOnLockstep = false;
-  /// It showed in PTX that uses none, so a failure that needs some is another bug.
+  /// A wrong value from PTX that uses none, so a failure that needs some is another bug.
   bool IsWithoutSharedMemory = false;
   /// A race across other calls, or a hazard that takes precedence, stands for it too. So does a
   /// wrong value, for a race of one store with itself.

@@ -12,8 +12,9 @@ namespace lanesmith {
 /// Some traits are only one of several ways to have another, and which is left is chance.
 static FeatureSet withoutIncidentals(FeatureSet Traits, bool HasSeveralBuffers) {
   using enum Feature;
-  // The steps within a warp leave copies behind, so the later ones cannot tell the two apart.
-  if (Traits.has(CrossWarp) || Traits.has(CrossCta))
+  // The steps within a warp leave copies behind, so the later ones cannot tell the two apart. An
+  // all-reduce deals the elements out anew, wherever they were.
+  if (Traits.has(CrossWarp) || Traits.has(CrossCta) || Traits.has(AllReduce))
     Traits = withPrerequisites(Traits & ~FeatureSet{InThread, CrossLane, ZeroBases});
   // Among ops that share memory, a type is a way to have buffers of some size.
   if (Traits.has(MixedWidths) || HasSeveralBuffers)
