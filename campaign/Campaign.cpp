@@ -114,8 +114,10 @@ llvm::Error Campaign::admit(const JudgedProgram &Program) {
   }
   Book.keep(Next.Case.Failure);
   // A thousand failures' PTX would take much memory, and only the first few can need it.
-  if (Queue.size() >= NumVerdicts)
-    Next.Seen->Ptx = std::string();
+  if (Queue.size() >= NumVerdicts) {
+    Next.Seen->Ptx.clear();
+    Next.Seen->Ptx.shrink_to_fit();
+  }
   // What is like no finding goes first.
   bool IsNovel = lookalikes(Book.findings(), Next.Case.Failure.Text, Next.Case.ToHold).empty();
   Queue.insert(IsNovel ? Queue.begin() : Queue.end(), std::move(Next));
