@@ -75,11 +75,13 @@ static lane::OwnedProgram draftUntilAccepted(MLIRContext &Context, Random &Draw,
   return {};
 }
 
-static const Route &pickRoute(Random &Draw, ArrayRef<Route> Routes) {
+/// One that takes what the filter asks for, if there is such.
+static const Route &pickRoute(Random &Draw, ArrayRef<Route> Routes, const FeatureFilter &Filter) {
   SmallVector<const Route *> Tickets;
   for (const Route &R : Routes)
-    Tickets.append(R.Weight, &R);
-  return Routes.size() == 1 ? Routes.front() : *Draw.pick(Tickets);
+    if (Filter.without(~R.Accepted))
+      Tickets.append(R.Weight, &R);
+  return Routes.size() == 1 || Tickets.empty() ? Routes.front() : *Draw.pick(Tickets);
 }
 
 /// What to leave out so that a program lacks a feature, or a bug of it.
@@ -112,7 +114,7 @@ llvm::Expected<lane::OwnedProgram> generate(MLIRContext &Context, uint64_t Seed,
                                             const GeneratorOptions &Options) {
   constexpr unsigned MostDrafts = 2000, MostSteeredDrafts = 20;
   Random Draw(Seed, Index);
-  const Route &Way = pickRoute(Draw, Options.Routes);
+  const Route &Way = pickRoute(Draw, Options.Routes, Options.Filter);
   std::optional<FeatureFilter> Filter = Options.Filter.without(~Way.Accepted);
   lane::OwnedProgram Program;
   if (Filter && !Options.Avoided.empty())

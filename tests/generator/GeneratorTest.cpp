@@ -141,6 +141,14 @@ TEST_F(Generator, SteeringFromSharedMemoryLeavesRoomForBuffers) {
   EXPECT_GT(WithBuffersAlone, 10U);
 }
 
+TEST_F(Generator, ARouteThatLacksWhatIsAskedForIsNotTaken) {
+  GeneratorOptions Options{
+      .Routes = {{"source", ~FeatureSet{Feature::Convert}}, {"", FeatureSet::all()}}};
+  Options.Filter.AnyOf = {Feature::Convert};
+  for (uint64_t Index = 0; Index < 10; ++Index)
+    EXPECT_EQ(routeOf(*draw(6, Index, Options)), "");
+}
+
 TEST_F(Generator, AProgramStaysWithinItsRoute) {
   GeneratorOptions Options{
       .Routes = {{"", ~FeatureSet{Feature::Calls}}, {"source", ~FeatureSet{Feature::Convert}}}};
