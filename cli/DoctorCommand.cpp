@@ -101,19 +101,25 @@ llvm::Expected<std::string> checkTarget(const TargetRequest &Request) {
 }
 
 std::vector<Check> checks(const std::optional<std::string> &Python) {
-  return {Check{"reference", checkReference, ""}, Check{"simulator", checkSimulator, ""},
-          Check{"ptxas", checkPtxas, "Without it, nothing is assembled and no GPU can be used."},
-          Check{"gpu", checkGpu,
-                "Kernels run on the simulator alone. --on gpu and --on both need an NVIDIA GPU\n"
-                "of sm_80 or later, and a driver for CUDA 12.4 or later that is as new as ptxas."},
-          Check{"triton", [=] { return checkTarget({"triton", Python}); },
-                "Install it with 'pip install triton', or let 'scripts/run fuzz --target triton' "
-                "do so."}};
+  return {
+      Check{"reference", checkReference, ""},
+      Check{"simulator", checkSimulator, ""},
+      Check{"ptxas", checkPtxas, "Without it, nothing is assembled and no GPU can be used."},
+      Check{"gpu", checkGpu,
+            "Kernels run on the simulator alone. --on gpu and --on both need an NVIDIA GPU\n"
+            "of sm_80 or later, and a driver for CUDA 12.4 or later that is as new as ptxas."},
+      Check{"triton", [=] { return checkTarget({"triton", Python}); },
+            "Install it with 'pip install triton', or let 'scripts/run fuzz --target triton' "
+            "do so."},
+      Check{"tvm", [=] { return checkTarget({"tvm", Python}); },
+            "'scripts/run fuzz --target tvm' installs it; docs/tvm.md lists the wheels."},
+      Check{"mosaic", [=] { return checkTarget({"mosaic", Python}); },
+            "'scripts/run fuzz --target mosaic' installs it; docs/mosaic.md lists the wheels."}};
 }
 
 class DoctorCommand final : public Command {
   void declare(Options &Opts) override {
-    Opts.text("python", "PATH", Python, "The interpreter that holds Triton");
+    Opts.text("python", "PATH", Python, "The interpreter that holds Triton, TVM or JAX");
     declareJson(Opts, Json);
   }
 

@@ -57,7 +57,10 @@ static llvm::Expected<TargetChoice> commandTarget(StringRef Line) {
 static llvm::Expected<TargetChoice> adaptedTarget(const TargetRequest &Request) {
   if (Request.Python && (Request.Python->empty() || !canRun(*Request.Python)))
     return badRequest("'" + *Request.Python + "' is no Python that can be run");
-  const char *Default = std::getenv("LANESMITH_PYTHON");
+  const char *Default =
+      std::getenv(("LANESMITH_" + StringRef(Request.Name).upper() + "_PYTHON").c_str());
+  if (!Default || !*Default)
+    Default = std::getenv("LANESMITH_PYTHON");
   ExternalCommand Command;
   if (llvm::Error Failure = PrivateFolder::make().moveInto(Command.Folder))
     return Failure;
@@ -74,12 +77,13 @@ static llvm::Expected<TargetChoice> adaptedTarget(const TargetRequest &Request) 
 
 llvm::Expected<TargetChoice> chooseTarget(const TargetRequest &Request) {
   StringRef Line = Request.Name;
-  const bool IsCommand = Line.consume_front("exec:"), IsAdapted = Request.Name == "triton";
+  const bool IsCommand = Line.consume_front("exec:");
+  const bool IsAdapted = llvm::is_contained<StringRef>({"triton", "tvm", "mosaic"}, Request.Name);
   if (!IsCommand && !IsAdapted && Request.Name != "reference")
-    return badRequest("--target: expected reference, triton or exec:COMMAND, found '" +
+    return badRequest("--target: expected reference, triton, tvm, mosaic or exec:COMMAND, found '" +
                       Request.Name + "'");
   if (Request.Python && !IsAdapted)
-    return badRequest("--python and --baseline are only for --target triton");
+    return badRequest("--python and --baseline are only for --target triton, tvm and mosaic");
   if ((IsCommand || IsAdapted) && (!Request.Faults.empty() || Request.VerifyEach))
     return badRequest("--inject and --verify-each are only for --target reference");
   if (IsCommand)

@@ -11,8 +11,9 @@ build_packages=(
 )
 test_packages=(chromium-headless-shell clang-format-22 clang-tidy-22 clang-tools-22 shellcheck)
 ptxas_release=13.0.88
-# What scripts/run installs when there is no Triton. The tests pin a release of their own.
-triton_release=3.9.0
+
+# shellcheck source=scripts/lib/compilers.sh
+source "$root/scripts/lib/compilers.sh"
 
 say() { printf 'lanesmith: %s\n' "$*" >&2; }
 
@@ -49,7 +50,8 @@ install_packages() {
 Have them installed, or bring your own and configure build/ with cmake; see docs/building.md."
 }
 
-# python_environment FOLDER PIP_ARGUMENT... makes a virtual environment, unless it is there.
+# python_environment FOLDER PIP_ARGUMENT... makes a virtual environment of $base_python, unless it
+# is there.
 python_environment() (
   local folder=$1
   shift
@@ -57,7 +59,7 @@ python_environment() (
   [[ -f $folder/complete && -x $folder/bin/python ]] && exit
   say "installing with pip into $folder: $*"
   # Debian's Python first, since that is the one whose venv module we have installed.
-  PATH=/usr/bin:$PATH python3 -m venv --clear "$folder" >&2 &&
+  PATH=/usr/bin:$PATH "${base_python:-python3}" -m venv --clear "$folder" >&2 &&
     "$folder/bin/python" -m pip install --quiet --disable-pip-version-check "$@" >&2 </dev/null &&
     touch "$folder/complete"
 )
@@ -77,31 +79,6 @@ provide_ptxas() {
   else
     say "going on without ptxas: nothing will be assembled or run on a GPU"
   fi
-}
-
-# triton_python RELEASE prints the interpreter of an environment with that wheel.
-triton_python() {
-  python_environment "$cache/triton-$1" --only-binary :all: "triton==$1" &&
-    echo "$cache/triton-$1/bin/python"
-}
-
-# provide_tritons_for_testing RELEASE... installs them where tests/targets looks.
-provide_tritons_for_testing() {
-  local release
-  for release; do triton_python "$release" >/dev/null || return; done
-  export LANESMITH_TRITONS=$cache
-}
-
-# provide_triton ARGUMENT... gives lanesmith a Triton, if its arguments ask for one and none is at
-# hand. `doctor` only sees one that an earlier run installed.
-provide_triton() {
-  local arguments=" $* " ours=$cache/triton-$triton_release
-  [[ $arguments == *" --target"[\ =]"triton "* || ${1:-} == doctor ]] || return 0
-  [[ $arguments == *" --python"[\ =]* || $arguments == *" --help "* ]] && return
-  [[ -n ${LANESMITH_PYTHON:-} ]] || python3 -c 'import triton.language' 2>/dev/null && return
-  [[ $1 != doctor || -f $ours/complete ]] || return 0
-  LANESMITH_PYTHON=$(triton_python "$triton_release") || give_up "cannot install Triton"
-  export LANESMITH_PYTHON
 }
 
 build_folder() {

@@ -3,7 +3,8 @@
 import shutil
 import sys
 
-from triton_harness import CASES, TritonTest, main, python_of, triton
+from triton_harness import CASES, TritonTest, python_of, triton
+from wheels import main
 
 RELEASE = "3.6.0"
 TRITON = triton(RELEASE)

@@ -4,7 +4,8 @@ import collections
 import os
 import shlex
 
-from triton_harness import CASES, INPUTS, TritonTest, main, python_of, triton
+from triton_harness import CASES, INPUTS, TritonTest, python_of, triton
+from wheels import main
 
 RELEASES = os.environ.get("LANESMITH_RELEASES", "").split()
 SPLIT_LANES = shlex.split(

@@ -1,19 +1,15 @@
 """What the tests against real wheels of Triton share."""
 
-import os
-import sys
-import unittest
-
 from harness import LANESMITH, ROOT, CommandTest
+from wheels import python_with
 
 INPUTS = ROOT / "tests/targets/Inputs"
 CASES = ROOT / "corpus/cases/triton"
 SIMULATE_LAUNCH = LANESMITH.parents[1] / "tests/stand-in/simulate_launch"
-SKIPPED = 77
 
 
 def python_of(release):
-    return os.path.join(os.environ["LANESMITH_TRITONS"], f"triton-{release}", "bin", "python")
+    return python_with("triton", release)
 
 
 def triton(release):
@@ -30,12 +26,3 @@ class TritonTest(CommandTest):
     def run_repro(self, release, path, status):
         command = [python_of(release), "-B", INPUTS / "stand_in_gpu.py", SIMULATE_LAUNCH, path]
         return self.execute(command, status).stderr
-
-
-def main():
-    if "LANESMITH_TRITONS" not in os.environ:
-        print(
-            "skipped: LANESMITH_TRITONS names no folder with triton-RELEASE; scripts/test sets it"
-        )
-        sys.exit(SKIPPED)
-    unittest.main()

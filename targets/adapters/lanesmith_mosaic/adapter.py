@@ -1,0 +1,61 @@
+"""Answers lanesmith's requests."""
+
+import re
+
+import jax
+import jaxlib
+from jax.experimental.pallas import mosaic_gpu as plgpu
+
+from lanesmith_adapter import Compiled, Data, Description, Failure, File, Program, Route, Sandbox
+from lanesmith_adapter.probe import probe
+
+from .kernel import SEMANTICS, Source, print_kernel
+from .pipeline import compile_source
+from .repro import print_repro
+
+FEATURES = """i16 i32 i64 f16 bf16 f32 f64 add min max rank-1 rank-2 rank-3 rank-4 blocked mma
+scrambled tuples inexact-sums special-floats convert buffers clusters"""
+# What only some releases have, under only some semantics.
+PROBES = {"mul": ("muli", "i32"), "i8": ("addi", "i8")}
+
+
+def _source_of(program: Program) -> Source:
+    return print_kernel(program, has_store=hasattr(plgpu, "store"))
+
+
+class MosaicAdapter:
+    # Besides any NotImplementedError.
+    limitations = re.compile("exceeds available shared memory")
+
+    def describe(self, features: dict[str, str], seconds: float) -> Description:
+        routes = []
+        with Sandbox(self.compile) as compiler:
+            try:
+                compiler.call(probe("addi", "i32"), seconds)
+            except Failure as failure:
+                raise SystemExit(f"this JAX cannot compile a plain sum: {failure.summary}") from failure
+            for route in SEMANTICS:
+                # The CTAs of a program are a grid, and do not meet.
+                accepted = {**dict.fromkeys(FEATURES.split(), True), "cta-exchange": False}
+                for feature, (combiner, element) in PROBES.items():
+                    try:
+                        accepted[feature] = bool(compiler.call(probe(combiner, element, route), seconds))
+                    except Failure as failure:
+                        accepted[feature] = failure.verdict != "refused"
+                routes.append(Route(accepted, route))
+        return Description("mosaic", jax.__version__, routes, f"jaxlib {jaxlib.__version__}")
+
+    def compile(self, program: Program) -> Compiled:
+        return compile_source(_source_of(program), program.arch)
+
+    def attachments(self, program: Program, data: Data | None, seconds: float) -> list[File]:
+        try:
+            source = _source_of(program)
+        except Failure:
+            return []
+        try:
+            with Sandbox(self.compile) as compiler:
+                compiler.call(program, seconds)
+        except Failure:
+            data = None
+        return [File("repro.py", print_repro(source, program.arch, data))]

@@ -1,0 +1,102 @@
+"""Compiles a kernel for a GPU that is only described, and reads what Mosaic GPU prints."""
+
+import contextlib
+import ctypes
+import functools
+import itertools
+import os
+import re
+import tempfile
+import traceback
+from collections.abc import Iterator
+from typing import IO, Any
+
+import jax
+from jax.experimental import topologies
+
+from lanesmith_adapter import Compiled, Failure, Kernel, Pointer
+from lanesmith_adapter.answers import Verdict
+
+from .kernel import Source
+from .staging import Staging
+
+DEVICE = (
+    "gpu_device_info {{ threads_per_block_limit: 1024 threads_per_warp: 32 "
+    "shared_memory_per_block: 49152 shared_memory_per_block_optin: 232448 "
+    "device_memory_size: 80000000000 cuda_compute_capability {{ major: {major} }} }} "
+    'platform_name: "CUDA"'
+)
+PTX = re.compile(r"^\.version .*?(?=^; ModuleID)", re.MULTILINE | re.DOTALL)
+# Findings are grouped by their messages, which must not differ by the layouts in them.
+LAYOUT = re.compile(r"\b(?:Tiling|\w+Layout)\(.*")
+# Mosaic GPU prints nothing for a kernel that it has seen, so each gets a new name.
+_numbers = itertools.count()
+
+
+def description_of(arch: str) -> str:
+    if arch == "sm_80":
+        raise Failure("refused", "Mosaic GPU is for sm_90 and later")
+    return DEVICE.format(major=int(arch[3:]) // 10)
+
+
+@functools.cache
+def _sharding(arch: str) -> Any:
+    topology = topologies.get_topology_desc("gpu", "cuda", target_config=description_of(arch), topology="1x1x1")
+    return jax.NamedSharding(jax.sharding.Mesh(topology.devices, "gpu"), jax.P())
+
+
+@contextlib.contextmanager
+def _printing_to(file: IO[str]) -> Iterator[None]:
+    """The dumps come from C++."""
+    saved = os.dup(1)
+    os.dup2(file.fileno(), 1)
+    try:
+        yield
+    finally:
+        ctypes.CDLL(None).fflush(None)
+        os.dup2(saved, 1)
+        os.close(saved)
+
+
+def _launch(entry: str, host: str, pointers: list[Pointer]) -> Kernel:
+    """The host's code passes only the buffers that the kernel uses, in an order of its own."""
+    call = re.search(r"call void @mosaic_gpu_(?:launch_kernel|build_kernel_spec)\((.*)\)", host)
+    if not call:
+        raise Failure("unsupported", "the adapter finds no launch in Mosaic GPU's host code", host)
+    sizes = list(map(int, re.findall(r"i32 (\d+)", call[1])))
+    body = host[host.rindex("\ndefine ", 0, call.start()) : call.start()]
+    buffers = re.findall(r"ptr (%\w+)", body[: body.index("{")])[-1]
+    slots = {buffers: 0} | {
+        name: int(index)
+        for name, index in re.findall(rf"(%\w+) = getelementptr ptr, ptr {buffers}, i32 (\d+)", body)
+    }
+    loaded = {name: pointers[slots[slot]] for name, slot in re.findall(r"(%\w+) = load ptr, ptr (%\w+)", body) if slot in slots}
+    passed: list[Pointer | bytes] = [loaded[name] for name in re.findall(r"store ptr (%\w+),", body) if name in loaded]
+    grid, block = (sizes[0], sizes[1], sizes[2]), (sizes[6], sizes[7], sizes[8])
+    return Kernel(entry, block, passed, grid, shared=sizes[9])
+
+
+def compile_source(source: Source, arch: str) -> Compiled:
+    sharding, name = _sharding(arch), f"body_{next(_numbers)}_"
+    names: dict[str, Any] = {}
+    exec(compile(re.sub(r"\bbody\b", name, source.text), "kernel.py", "exec"), names)
+    # An error up to here is ours, and so is one in a layout.
+    for layout in re.findall(r"^LAYOUT\d+", source.text, re.MULTILINE):
+        names[layout].to_mgpu()
+    inputs = [jax.ShapeDtypeStruct(each.shape, each.dtype, sharding=sharding) for each in source.inputs]
+    with tempfile.TemporaryFile("w+", errors="replace") as file:
+        try:
+            with _printing_to(file):
+                jax.jit(names["kernel"]).lower(*inputs).compile()
+        except Exception as error:
+            verdict: Verdict = "refused" if isinstance(error, NotImplementedError) else "compile-error"
+            summary = f"{type(error).__name__}: {LAYOUT.sub('...', str(error).strip())}"
+            raise Failure(verdict, summary, traceback.format_exc(-8)) from error
+        file.seek(0)
+        printed = file.read().replace(name, "body")
+    if not (ptx := PTX.search(printed)):
+        raise Failure("unsupported", "Mosaic GPU printed no PTX", printed)
+    (entry,) = re.findall(r"\.entry (\w+)", ptx[0])
+    staging = Staging()
+    pointers = [*map(staging.place, source.inputs), *map(staging.place, source.outputs, source.copies)]
+    return staging.around(ptx[0], _launch(entry, printed, pointers), source.copies)

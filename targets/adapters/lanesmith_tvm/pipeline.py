@@ -1,0 +1,62 @@
+"""Runs `tvm.compile` on a source, and keeps what is needed to launch its kernels."""
+
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+import tvm
+
+from lanesmith_adapter import Compiled, Failure
+
+from .launches import Host
+from .nvrtc import Nvrtc
+from .tensors import Source
+
+# It would run a kernel that has no inputs on the CPU, and leave a constant to be uploaded.
+DISABLED_PASSES = ["FoldConstant"]
+# The passes after which the module is kept, and the names of their files in an export.
+STAGES = {"AttachGlobalSymbol": "graph.py", "tirx.SplitHostDevice": "lowered.py"}
+
+
+def _cuda_in(module: Any) -> str:
+    if module.kind == "cuda":
+        return str(module.inspect_source())
+    return "".join(map(_cuda_in, module.imports))
+
+
+def compile_source(source: Source, arch: str, nvrtc: Nvrtc, keep: Callable[[str, Any], object] = lambda *_: None) -> Compiled:
+    """`keep` sees the result of each stage."""
+    stages: dict[str, Any] = {}
+
+    @tvm.instrument.pass_instrument
+    class Watcher:
+        def run_after_pass(self, module: Any, info: Any) -> None:
+            if name := STAGES.get(info.name):
+                stages[name] = module
+                keep(name, module)
+
+    # An error up to here is ours: the module is only being described.
+    names: dict[str, Any] = {}
+    exec(source.text, names)
+    module = names["define"]()
+    module = module if source.is_relax else names["schedule"](module)
+    keep("input.py", module)
+
+    # The host's code never runs, and C is quicker to print than LLVM is to compile.
+    target = tvm.target.Target({"kind": "cuda", "arch": arch}, host="c")
+    try:
+        with tvm.transform.PassContext(disabled_pass=DISABLED_PASSES, instruments=[Watcher()]):
+            cuda = _cuda_in(tvm.compile(module, target).mod)
+    except Exception as error:
+        summary = f"{type(error).__name__}: {str(error).strip()}"
+        raise Failure("compile-error", summary, traceback.format_exc()) from error
+    keep("kernels.cu", cuda)
+
+    host = Host(stages["lowered.py"])
+    inputs, outputs = ([each.pointer for each in side] for side in (source.inputs, source.outputs))
+    if source.is_relax:
+        host.run_graph(stages["graph.py"]["main"], inputs, outputs)
+    else:
+        spares = [host.allocate(each.shape, each.dtype) for each in source.spares]
+        host.call("main", inputs + outputs + spares)
+    return Compiled(nvrtc.compile(cuda, arch), host.kernels, [1] * len(outputs), host.temporary_bytes)
