@@ -1,5 +1,5 @@
-// Moving 8x8 matrices of 16-bit elements. Lane 4R+C holds elements 2C and 2C+1 of row R, or of
-// column R if the matrix is transposed; each access is charged to the lane that holds the element.
+// Moving matrices between registers and rows of 16 bytes. Each access is charged to the lane that
+// holds the element.
 
 #include "device/simulator/machine/Banks.h"
 #include "device/simulator/machine/Transfer.h"
@@ -10,6 +10,7 @@ using namespace llvm;
 namespace lanesmith::sim {
 namespace {
 
+/// Each register of an instruction stands for this many rows.
 constexpr unsigned Rows = 8, RowBytes = 16;
 
 bool requireWholeWarp(Warp &W, const Instruction &I, LaneMask Lanes) {
@@ -23,43 +24,57 @@ bool requireWholeWarp(Warp &W, const Instruction &I, LaneMask Lanes) {
 }
 
 /// The rows that are in the CTA's shared memory, by the lanes that give their addresses.
-Target findRows(Warp &W, const Instruction &I, unsigned NumMatrices) {
+Target findRows(Warp &W, const Instruction &I, unsigned NumWords) {
   Target Found{};
-  forEachTarget(W, I, maskTrailingOnes<LaneMask>(Rows * NumMatrices), RowBytes,
-                [&](const Target &T) {
-                  if (T.In != &W.Block->Shared)
-                    return W.M->Reports.badAccess(
-                        "of a matrix outside the CTA's shared memory", {W.site(), W.Id, T.Lanes},
-                        toGeneric(T.Start + T.Offsets[firstLane(T.Lanes)], I.Memory.In));
-                  static_cast<Window &>(Found) = T;
-                  Found.Lanes |= T.Lanes;
-                  assign(Found.Offsets, T.Offsets, T.Lanes);
-                });
+  forEachTarget(W, I, maskTrailingOnes<LaneMask>(Rows * NumWords), RowBytes, [&](const Target &T) {
+    if (T.In != &W.Block->Shared)
+      return W.M->Reports.badAccess(
+          "of a matrix outside the CTA's shared memory", {W.site(), W.Id, T.Lanes},
+          toGeneric(T.Start + T.Offsets[firstLane(T.Lanes)], I.Memory.In));
+    static_cast<Window &>(Found) = T;
+    Found.Lanes |= T.Lanes;
+    assign(Found.Offsets, T.Offsets, T.Lanes);
+  });
   if (Found.Lanes)
     countWavefronts(W.M->Counts, Found, RowBytes);
   return Found;
 }
 
-/// Where each lane's word of a matrix is; if `Transposed`, where the given half of it is.
-Target elementsOf(const Target &AllRows, unsigned Matrix, bool Transposed, unsigned Half) {
-  auto Row = [=](unsigned Lane) {
-    return Rows * Matrix + (Transposed ? Lane % 4 * 2 + Half : Lane / 4);
-  };
+struct Place {
+  unsigned Row, Byte;
+};
+
+/// A register's word moves whole or, if the matrix is transposed, as one part for each element.
+Place placeOf(const Instruction &I, unsigned Word, unsigned Part, unsigned Lane) {
+  unsigned Group = Lane / 4, Member = Lane % 4;
+  if (I.Memory.Bytes == 4)
+    return {Rows * Word + Group, 4 * Member};
+  if (I.Memory.Bytes == 2)
+    return {Rows * Word + 2 * Member + Part, 2 * Group};
+  if (I.Memory.Writes) // m16n8
+    return {Rows * Word + 2 * Member + Part % 2, Group + 8 * (Part / 2)};
+  return {2 * Rows * (Word / 2) + 4 * Member + Part, Group + 8 * (Word % 2)}; // m16n16
+}
+
+Target elementsOf(const Target &AllRows, const Instruction &I, unsigned Word, unsigned Part) {
   Target T = AllRows;
-  T.Lanes = lanesWhere([&](unsigned Lane) { return AllRows.Lanes >> Row(Lane) & 1; });
+  T.Lanes = lanesWhere(
+      [&](unsigned Lane) { return AllRows.Lanes >> placeOf(I, Word, Part, Lane).Row & 1; });
   T.Offsets = planeOf([&](unsigned Lane) {
-    return AllRows.Offsets[Row(Lane)] + (Transposed ? Lane / 4 * 2 : Lane % 4 * 4);
+    Place At = placeOf(I, Word, Part, Lane);
+    return AllRows.Offsets[At.Row] + At.Byte;
   });
   return T;
 }
 
-Datum halfOf(const Register &R, unsigned Lane, unsigned Half) {
-  uint32_t Unknown = R.unknown(Lane) >> (16 * Half) & 0xFFFF;
-  return {R.Value[Lane] >> (16 * Half) & 0xFFFF, Unknown, Unknown ? R.Origin[Lane] : 0};
+Datum partOf(const Register &R, unsigned Lane, unsigned Shift, unsigned Width) {
+  auto Mask = maskTrailingOnes<uint32_t>(Width);
+  uint32_t Unknown = R.unknown(Lane) >> Shift & Mask;
+  return {R.Value[Lane] >> Shift & Mask, Unknown, Unknown ? R.Origin[Lane] : 0};
 }
 
-Datum joinHalves(const Datum &Low, const Datum &High) {
-  return {Low.Value | High.Value << 16, Low.Unknown | High.Unknown << 16,
+Datum join(const Datum &Low, const Datum &High, unsigned Shift) {
+  return {Low.Value | High.Value << Shift, Low.Unknown | High.Unknown << Shift,
           Origins::prefer(Low.Origin, High.Origin)};
 }
 
@@ -67,34 +82,39 @@ void loadMatrices(Warp &W, const Instruction &I, LaneMask Lanes) {
   if (!requireWholeWarp(W, I, Lanes))
     return;
   Target AllRows = findRows(W, I, I.NumResults);
-  bool Transposed = I.Mods.Variant;
-  for (auto [Matrix, Result] : enumerate(I.results())) {
-    Register *Parts = Transposed ? W.M->Staging.data() : W.at(Result);
-    for (unsigned Half = 0; Half <= unsigned{Transposed}; ++Half) {
-      Register *Part = &Parts[Half];
+  const unsigned NumParts = 4 / I.Memory.Bytes, Width = 8 * I.Memory.Bytes;
+  for (auto [Word, Result] : enumerate(I.results())) {
+    Register *Parts = NumParts > 1 ? W.M->Staging.data() : W.at(Result);
+    for (unsigned Index = 0; Index < NumParts; ++Index) {
+      Register *Part = &Parts[Index];
       Part->setKnown({}, AllLanes);
-      if (Target T = elementsOf(AllRows, Matrix, Transposed, Half); T.Lanes)
+      if (Target T = elementsOf(AllRows, I, Word, Index); T.Lanes)
         loadWords(W, T, I.Memory.Bytes, &Part);
     }
-    for (unsigned Lane : LanesOf(Transposed ? AllLanes : 0))
-      W.write(Result, Lane, joinHalves(halfOf(Parts[0], Lane, 0), halfOf(Parts[1], Lane, 0)));
+    for (unsigned Lane : LanesOf(NumParts > 1 ? AllLanes : 0)) {
+      Datum Whole = partOf(Parts[0], Lane, 0, Width);
+      for (unsigned Index = 1; Index < NumParts; ++Index)
+        Whole = join(Whole, partOf(Parts[Index], Lane, 0, Width), Index * Width);
+      W.write(Result, Lane, Whole);
+    }
   }
 }
 
 void storeMatrices(Warp &W, const Instruction &I, LaneMask Lanes) {
   if (!requireWholeWarp(W, I, Lanes))
     return;
-  ArrayRef<Operand> Matrices = I.sources().drop_front().drop_back();
-  Target AllRows = findRows(W, I, Matrices.size());
-  bool Transposed = I.Mods.Variant;
-  for (auto [Matrix, Source] : enumerate(Matrices)) {
-    Register Part = *W.at(Source);
-    const Register *Word = &Part;
-    for (unsigned Half = 0; Half <= unsigned{Transposed}; ++Half) {
-      if (Target T = elementsOf(AllRows, Matrix, Transposed, Half); T.Lanes)
-        storeWords(W, T, I.Memory.Bytes, &Word);
-      for (Plane *Words : {&Part.Value, &Part.Unknown})
-        *Words = planeOf([&](unsigned Lane) { return (*Words)[Lane] >> 16; });
+  ArrayRef<Operand> Words = I.sources().drop_front().drop_back();
+  Target AllRows = findRows(W, I, Words.size());
+  for (auto [Word, Source] : enumerate(Words)) {
+    Register Rest = *W.at(Source);
+    const Register *Part = &Rest;
+    for (unsigned Index = 0; Index < 4U / I.Memory.Bytes; ++Index) {
+      if (Target T = elementsOf(AllRows, I, Word, Index); T.Lanes)
+        storeWords(W, T, I.Memory.Bytes, &Part);
+      for (Plane *Bits : {&Rest.Value, &Rest.Unknown})
+        *Bits = planeOf([&](unsigned Lane) {
+          return static_cast<uint32_t>(uint64_t{(*Bits)[Lane]} >> 8 * I.Memory.Bytes);
+        });
     }
   }
 }
@@ -104,25 +124,23 @@ void transpose(Warp &W, const Instruction &I, LaneMask Lanes) {
     return;
   Register From = *W.at(I.source(0));
   auto At = [&](unsigned Row, unsigned Column) {
-    return halfOf(From, 4 * Row + Column / 2, Column % 2);
+    return partOf(From, 4 * Row + Column / 2, Column % 2 * 16, 16);
   };
   for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
-    W.write(I.result(), Lane,
-            joinHalves(At(Lane % 4 * 2, Lane / 4), At(Lane % 4 * 2 + 1, Lane / 4)));
-}
-
-void takeMatrixModifiers(Decoder &D) {
-  D.require(D.take("sync") && D.take("aligned") && D.take("m8n8"));
-  D.takeType({Type::B16});
-  D.I.Mods.Variant = D.take("trans");
+    W.write(I.result(), Lane, join(At(Lane % 4 * 2, Lane / 4), At(Lane % 4 * 2 + 1, Lane / 4), 16));
 }
 
 template <bool IsStore>
 void decodeTransfer(Decoder &D) {
-  takeMatrixModifiers(D);
-  unsigned Count = 1U << D.requireOneOf({"x1", "x2", "x4"});
+  D.require(D.take("sync") && D.take("aligned"));
+  const bool Transposed = D.take("trans"), OfBytes = D.take(IsStore ? "m16n8" : "m16n16");
+  D.require(OfBytes ? Transposed : D.take("m8n8"));
+  D.takeType({OfBytes ? Type::B8 : Type::B16});
+  const unsigned Count = (OfBytes && !IsStore ? 2U : 1U) << D.requireOneOf({"x1", "x2", "x4"});
+  D.require(Count <= 4);
+  const unsigned ElementBytes = OfBytes ? 1 : 2;
   D.I.Memory = {.In = D.takeSpace(),
-                .Bytes = static_cast<uint8_t>(D.I.Mods.Variant ? 2 : 4),
+                .Bytes = static_cast<uint8_t>(Transposed ? ElementBytes : 4),
                 .Reads = !IsStore,
                 .Writes = IsStore};
   if (!IsStore)
@@ -134,8 +152,8 @@ void decodeTransfer(Decoder &D) {
 }
 
 void decodeTranspose(Decoder &D) {
-  takeMatrixModifiers(D);
-  D.require(D.I.Mods.Variant);
+  D.require(D.take("sync") && D.take("aligned") && D.take("m8n8") && D.take("trans"));
+  D.takeType({Type::B16});
   D.operands(1);
   D.meetAsWarp(transpose, /*Aligned=*/true);
 }

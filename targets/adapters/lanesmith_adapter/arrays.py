@@ -46,7 +46,9 @@ class Array:
     def definition(self, data: Data) -> str:
         """The statement that gives an input its values."""
         values = data.inputs[self.number]
-        return _assignment(self.name, self._numbers(values) if values else [0], self.dtype, self.shape)
+        return _assignment(
+            self.name, self._numbers(values) if values else [0], self.dtype, self.shape
+        )
 
     def comparison(self, data: Data) -> list[str]:
         """The statements that hold an output, or each copy of it, to the expected values."""
@@ -68,7 +70,12 @@ class Array:
 
 def _assignment(name: str, numbers: list[int | float], dtype: str, shape: tuple[int, ...]) -> str:
     """One value is written once, since reduced inputs mostly have only one."""
-    texts = [repr(each) if math.isfinite(each) else f"{each}".replace("inf", "np.inf").replace("nan", "np.nan") for each in numbers]
+    texts = [
+        repr(each)
+        if math.isfinite(each)
+        else f"{each}".replace("inf", "np.inf").replace("nan", "np.nan")
+        for each in numbers
+    ]
     text = f'np.array([{", ".join(texts)}], "{dtype}").reshape({shape})'
     if len(set(texts)) == 1:
         text = f'np.full({shape}, {texts[0]}, "{dtype}")'

@@ -33,13 +33,17 @@ class MosaicAdapter:
             try:
                 compiler.call(probe("addi", "i32"), seconds)
             except Failure as failure:
-                raise SystemExit(f"this JAX cannot compile a plain sum: {failure.summary}") from failure
+                raise SystemExit(
+                    f"this JAX cannot compile a plain sum: {failure.summary}"
+                ) from failure
             for route in SEMANTICS:
                 # The CTAs of a program are a grid, and do not meet.
                 accepted = {**dict.fromkeys(FEATURES.split(), True), "cta-exchange": False}
                 for feature, (combiner, element) in PROBES.items():
                     try:
-                        accepted[feature] = bool(compiler.call(probe(combiner, element, route), seconds))
+                        accepted[feature] = bool(
+                            compiler.call(probe(combiner, element, route), seconds)
+                        )
                     except Failure as failure:
                         accepted[feature] = failure.verdict != "refused"
                 routes.append(Route(accepted, route))

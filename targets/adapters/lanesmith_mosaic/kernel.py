@@ -15,8 +15,8 @@ from jax.experimental import pallas as pl
 from jax.experimental.pallas import mosaic_gpu as plgpu
 """
 SEMANTICS = {"": "Lane", "warpgroup": "Warpgroup"}
-# By the number of warps, in a program with several CTAs. Any other gets one warpgroup, so that there
-# is a feature by which a campaign can steer away from what several get wrong.
+# By the number of warps, in a program with several CTAs. Any other gets one warpgroup, so that
+# there is a feature by which a campaign can steer away from what several get wrong.
 WARPGROUPS = {1: 1, 2: 1, 4: 2, 8: 3, 16: 4, 32: 4}
 OPERATORS = {"add": "sum", "mul": "prod", "min": "min", "max": "max"}
 SKIP_NANS = '''def skip_nans(reduce, neutral, x, axes):
@@ -83,7 +83,7 @@ class Printer:
         if buffer.type.space != "shared":
             raise Failure("refused", "Pallas has no buffers in local memory")
         name, shape = f"scope{buffer.number}", (self.warpgroups, *buffer.type.shape)
-        arguments = f'{name}, plgpu.SMEM({shape}, jnp.{dtype_of(buffer.type.element)})'
+        arguments = f"{name}, plgpu.SMEM({shape}, jnp.{dtype_of(buffer.type.element)})"
         arguments += ', collective_axes="wg"' * (self.warpgroups > 1)
         return [
             f"def {name}({_names([buffer])}):",
@@ -119,7 +119,13 @@ class Printer:
         copies = min(runs, _room(op.operands[0].type))
         self.outputs.append(array := Array.of(op))
         self.copies.append(copies)
-        copy = "0" if copies == 1 else "run" if copies == runs else f"lax.rem(run, jnp.int32({copies}))"
+        copy = (
+            "0"
+            if copies == 1
+            else "run"
+            if copies == runs
+            else f"lax.rem(run, jnp.int32({copies}))"
+        )
         return self.store(f"{array.name}.at[{copy}]", op.operands[0])
 
     def on_write(self, op: Op) -> list[str]:
@@ -165,7 +171,10 @@ class Printer:
         )
         parameters = ", ".join(each.name for each in self.inputs + self.outputs)
         function = "\n    ".join([f"def body({parameters}):", *head, *body]) + "\n"
-        call = ",\n    ".join(["kernel = plgpu.kernel(\n    body", f"out_type=[{types}]", *options]) + ",\n)\n"
+        call = (
+            ",\n    ".join(["kernel = plgpu.kernel(\n    body", f"out_type=[{types}]", *options])
+            + ",\n)\n"
+        )
         layouts = "".join(f"\n{name} = {text}" for text, name in self.layouts.items())
         return "\n\n".join([f"{IMPORTS}{layouts}\n", *self.helpers, function, call])
 

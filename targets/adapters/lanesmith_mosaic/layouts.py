@@ -34,7 +34,7 @@ Dims = tuple[int | Replicated, ...]
 
 @dataclass
 class Tiled:
-    """The arguments of Mosaic's TiledLayout, in its canonical form. The last dimension is the vector."""
+    """The arguments of a canonical TiledLayout. The last dimension is the vector."""
 
     tiles: tuple[tuple[int, ...], ...]
     warp_dims: Dims
@@ -51,7 +51,11 @@ def thread_bits(type_: Type) -> list[Bit | None]:
     bits = [_bit_of(basis) for basis in layout.lane + layout.warp[:WARP_BITS]]
     bits += [None] * (LANE_BITS + WARP_BITS - len(bits))
     # What further warps and CTAs held goes to registers.
-    held = [bit for basis in layout.register + layout.warp[WARP_BITS:] + layout.block if (bit := _bit_of(basis))]
+    held = [
+        bit
+        for basis in layout.register + layout.warp[WARP_BITS:] + layout.block
+        if (bit := _bit_of(basis))
+    ]
     while len(held) > MOST_REGISTER_BITS and None in bits:
         bits[bits.index(None)] = held.pop()
     return bits
@@ -70,7 +74,7 @@ def _vector_bits(type_: Type, bits: list[Bit | None]) -> int:
 
 
 def _runs(bits: list[Bit | None]) -> list[tuple[Bit | None, int]]:
-    """Neighbours that count up together, as their lowest bit and their number; the highest first."""
+    """Neighbours that count up together, as their lowest bit and their number; highest first."""
 
     def key(entry: tuple[int, Bit | None]) -> tuple[int, int] | None:
         index, bit = entry
@@ -102,10 +106,15 @@ def tiled(type_: Type) -> Tiled:
     tiles[1:] = [tile for outer, tile in itertools.pairwise(tiles) if outer[-len(tile) :] != tile]
 
     # Each tile adds a dimension for each of its axes, named here by its lowest bit and its size.
-    dims = [(Bit(axis, 0), size) for axis, size in zip(range(rank - len(tiles[0]), rank), tiles[0], strict=True)]
+    dims = [
+        (Bit(axis, 0), size)
+        for axis, size in zip(range(rank - len(tiles[0]), rank), tiles[0], strict=True)
+    ]
     for tile in tiles[1:]:
         pairs = list(zip(dims[-len(tile) :], tile, strict=True))
-        dims[-len(tile) :] = [(Bit(low.axis, part.bit_length() - 1), size // part) for (low, size), part in pairs]
+        dims[-len(tile) :] = [
+            (Bit(low.axis, part.bit_length() - 1), size // part) for (low, size), part in pairs
+        ]
         dims += [(low, part) for (low, _), part in pairs]
 
     def named(runs: list[tuple[Bit | None, int]]) -> Dims:
@@ -124,10 +133,15 @@ def _trimmed(tile: tuple[int, ...]) -> tuple[int, ...]:
 def layout_text(type_: Type, may_stride: bool) -> str:
     bits = thread_bits(type_)
     vector = _vector_bits(type_, bits)
-    if may_stride and len(type_.shape) == 1 and bits == [Bit(0, vector + n) for n in range(len(bits))]:
+    if (
+        may_stride
+        and len(type_.shape) == 1
+        and bits == [Bit(0, vector + n) for n in range(len(bits))]
+    ):
         return f"plgpu.Layout.WG_STRIDED({type_.shape}, vec_size={1 << vector})"
     layout = tiled(type_)
     return (
         f"plgpu.Layout.TILED(\n    plgpu.Tiling({layout.tiles}),\n"
-        f"    warp_dims={layout.warp_dims},\n    lane_dims={layout.lane_dims},\n    vector_dim=-1,\n)"
+        f"    warp_dims={layout.warp_dims},\n    lane_dims={layout.lane_dims},\n"
+        "    vector_dim=-1,\n)"
     )

@@ -41,7 +41,9 @@ def description_of(arch: str) -> str:
 
 @functools.cache
 def _sharding(arch: str) -> Any:
-    topology = topologies.get_topology_desc("gpu", "cuda", target_config=description_of(arch), topology="1x1x1")
+    topology = topologies.get_topology_desc(
+        "gpu", "cuda", target_config=description_of(arch), topology="1x1x1"
+    )
     return jax.NamedSharding(jax.sharding.Mesh(topology.devices, "gpu"), jax.P())
 
 
@@ -68,10 +70,18 @@ def _launch(entry: str, host: str, pointers: list[Pointer]) -> Kernel:
     buffers = re.findall(r"ptr (%\w+)", body[: body.index("{")])[-1]
     slots = {buffers: 0} | {
         name: int(index)
-        for name, index in re.findall(rf"(%\w+) = getelementptr ptr, ptr {buffers}, i32 (\d+)", body)
+        for name, index in re.findall(
+            rf"(%\w+) = getelementptr ptr, ptr {buffers}, i32 (\d+)", body
+        )
     }
-    loaded = {name: pointers[slots[slot]] for name, slot in re.findall(r"(%\w+) = load ptr, ptr (%\w+)", body) if slot in slots}
-    passed: list[Pointer | bytes] = [loaded[name] for name in re.findall(r"store ptr (%\w+),", body) if name in loaded]
+    loaded = {
+        name: pointers[slots[slot]]
+        for name, slot in re.findall(r"(%\w+) = load ptr, ptr (%\w+)", body)
+        if slot in slots
+    }
+    passed: list[Pointer | bytes] = [
+        loaded[name] for name in re.findall(r"store ptr (%\w+),", body) if name in loaded
+    ]
     grid, block = (sizes[0], sizes[1], sizes[2]), (sizes[6], sizes[7], sizes[8])
     return Kernel(entry, block, passed, grid, shared=sizes[9])
 
@@ -83,13 +93,17 @@ def compile_source(source: Source, arch: str) -> Compiled:
     # An error up to here is ours, and so is one in a layout.
     for layout in re.findall(r"^LAYOUT\d+", source.text, re.MULTILINE):
         names[layout].to_mgpu()
-    inputs = [jax.ShapeDtypeStruct(each.shape, each.dtype, sharding=sharding) for each in source.inputs]
+    inputs = [
+        jax.ShapeDtypeStruct(each.shape, each.dtype, sharding=sharding) for each in source.inputs
+    ]
     with tempfile.TemporaryFile("w+", errors="replace") as file:
         try:
             with _printing_to(file):
                 jax.jit(names["kernel"]).lower(*inputs).compile()
         except Exception as error:
-            verdict: Verdict = "refused" if isinstance(error, NotImplementedError) else "compile-error"
+            verdict: Verdict = (
+                "refused" if isinstance(error, NotImplementedError) else "compile-error"
+            )
             summary = f"{type(error).__name__}: {LAYOUT.sub('...', str(error).strip())}"
             raise Failure(verdict, summary, traceback.format_exc(-8)) from error
         file.seek(0)
@@ -98,5 +112,8 @@ def compile_source(source: Source, arch: str) -> Compiled:
         raise Failure("unsupported", "Mosaic GPU printed no PTX", printed)
     (entry,) = re.findall(r"\.entry (\w+)", ptx[0])
     staging = Staging()
-    pointers = [*map(staging.place, source.inputs), *map(staging.place, source.outputs, source.copies)]
+    pointers = [
+        *map(staging.place, source.inputs),
+        *map(staging.place, source.outputs, source.copies),
+    ]
     return staging.around(ptx[0], _launch(entry, printed, pointers), source.copies)

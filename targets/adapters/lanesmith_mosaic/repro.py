@@ -16,10 +16,13 @@ COMPILE_NOTE = "Run it with pytest or python. It only compiles, so it needs no G
 
 
 def _compilation(source: Source, arch: str) -> list[str]:
-    types = (f"jax.ShapeDtypeStruct({x.shape}, jnp.{x.dtype}, sharding=sharding)" for x in source.inputs)
+    types = (
+        f"jax.ShapeDtypeStruct({x.shape}, jnp.{x.dtype}, sharding=sharding)" for x in source.inputs
+    )
     return [
         f"device = {description_of(arch)!r}",
-        'topology = topologies.get_topology_desc("gpu", "cuda", target_config=device, topology="1x1x1")',
+        'options = dict(target_config=device, topology="1x1x1")',
+        'topology = topologies.get_topology_desc("gpu", "cuda", **options)',
         'sharding = jax.NamedSharding(jax.sharding.Mesh(topology.devices, "gpu"), jax.P())',
         f"jax.jit(kernel).lower({', '.join(types)}).compile()",
     ]
@@ -44,7 +47,11 @@ def print_repro(source: Source, arch: str, data: Data | None) -> str:
         note, imports = COMPILE_NOTE, "from jax.experimental import topologies\n"
         body += ['jax.config.update("jax_platforms", "cpu")', *_compilation(source, arch)]
     version = re.sub(r"[^\w.+-]", "", jax.__version__)
-    code = source.text.replace("from jax.experimental import", f"{imports}from jax.experimental import", 1)
+    code = source.text.replace(
+        "from jax.experimental import", f"{imports}from jax.experimental import", 1
+    )
     test = "def test_kernel():\n" + textwrap.indent("\n".join(body), "    ")
     main = 'if __name__ == "__main__":\n    test_kernel()\n'
-    return f'"""Written by lanesmith for JAX {version}.\n\n{note}\n"""\n\n{code}\n\n{test}\n\n\n{main}'
+    return (
+        f'"""Written by lanesmith for JAX {version}.\n\n{note}\n"""\n\n{code}\n\n{test}\n\n\n{main}'
+    )

@@ -10,7 +10,10 @@ def _kin_of_single_elements(program: Program) -> set[int]:
     """The numbers of the values that ops tie to a tensor with axes and only one element."""
     ties = [op.operands + op.results for op in program.walk()]
     found = {x.number for tie in ties for x in tie if x.type.shape and x.type.size == 1}
-    while more := {x.number for tie in ties if any(x.number in found for x in tie) for x in tie} - found:
+    while (
+        more := {x.number for tie in ties if any(x.number in found for x in tie) for x in tie}
+        - found
+    ):
         found |= more
     return found
 

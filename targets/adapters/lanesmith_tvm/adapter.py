@@ -38,7 +38,9 @@ class TvmAdapter:
             try:
                 compiler.call(probe("addi", "i32"), seconds)
             except Failure as failure:
-                raise SystemExit(f"this TVM cannot compile a plain sum: {failure.summary}") from failure
+                raise SystemExit(
+                    f"this TVM cannot compile a plain sum: {failure.summary}"
+                ) from failure
             try:
                 compiler.call(probe("ori", "i32"), seconds)
             except Failure as failure:
@@ -46,7 +48,9 @@ class TvmAdapter:
                 if self.limitations.search(failure.summary):
                     accepted |= dict.fromkeys(["and", "or", "xor"], False)
         build = "tvm-ffi {0}, NVRTC {2}.{3}".format(tvm_ffi.__version__, *nvrtcVersion())
-        return Description("tvm", tvm.__version__, [Route(accepted, name) for name in ROUTES], build)
+        return Description(
+            "tvm", tvm.__version__, [Route(accepted, name) for name in ROUTES], build
+        )
 
     def compile(self, program: Program) -> Compiled:
         return compile_source(ROUTES[program.route](program), program.arch, self._nvrtc)
@@ -62,10 +66,15 @@ class TvmAdapter:
             def keep(name: str, stage: object) -> None:
                 Path(folder, name).write_text(str(stage))
 
+            def compile_for(arch: str) -> Compiled:
+                return compile_source(source, arch, self._nvrtc, keep)
+
             try:
-                with Sandbox(lambda arch: compile_source(source, arch, self._nvrtc, keep)) as compiler:
+                with Sandbox(compile_for) as compiler:
                     compiler.call(program.arch, seconds)
             except Failure:
                 data = None
-            stages = [File(f"stages/{p.name}", p.read_text()) for p in sorted(Path(folder).iterdir())]
+            stages = [
+                File(f"stages/{p.name}", p.read_text()) for p in sorted(Path(folder).iterdir())
+            ]
         return [File("repro.py", print_repro(source, program.arch, data)), *stages]

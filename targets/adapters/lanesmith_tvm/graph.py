@@ -76,8 +76,13 @@ class GraphPrinter(Printer):
             return scalars.constant(bits_from(number, x.element), x.element)
 
         here = x.at(indices_of(x.shape))
-        is_nan, neutral = scalars.is_nan(here), special(math.inf if operator == "min" else -math.inf)
-        numbers = self.compute(f"{name}_numbers", x.shape, [x], scalars.select(is_nan, neutral, here))
+        is_nan, neutral = (
+            scalars.is_nan(here),
+            special(math.inf if operator == "min" else -math.inf),
+        )
+        numbers = self.compute(
+            f"{name}_numbers", x.shape, [x], scalars.select(is_nan, neutral, here)
+        )
         nans = self.compute(f"{name}_nans", x.shape, [x], Scalar(is_nan, "i1").to("i32"))
         best = self._apply(f"{name}_best", operator, numbers, op)
         only_nans = self._apply(f"{name}_only_nans", "min", nans, op)
@@ -98,7 +103,9 @@ class GraphPrinter(Printer):
         if index in self.used:
             found = self._apply(f"position{index.number}", operator, x, op)
             results[1] = replace(found, name=f"index{index.number}", element=index.type.element)
-            self.emit(results[1].name, f'relax.op.astype({found.name}, "{dtype_of(index.type.element)}")')
+            self.emit(
+                results[1].name, f'relax.op.astype({found.name}, "{dtype_of(index.type.element)}")'
+            )
         return results
 
 

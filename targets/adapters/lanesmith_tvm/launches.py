@@ -62,14 +62,19 @@ class Host:
     def _launch(self, operands: list[Any], values: dict[Any, Pointer | bytes]) -> None:
         entry = operands[0].value
         kernel = self.module[entry]
-        arguments, extents = operands[1 : 1 + len(kernel.params)], operands[1 + len(kernel.params) :]
+        arguments, extents = (
+            operands[1 : 1 + len(kernel.params)],
+            operands[1 + len(kernel.params) :],
+        )
         tags = map(str, kernel.attrs["tirx.kernel_launch_params"])
         sizes = dict(zip(tags, map(int, extents), strict=True))
 
         def take(name: str) -> tuple[int, int, int]:
             return sizes.pop(f"{name}.x", 1), sizes.pop(f"{name}.y", 1), sizes.pop(f"{name}.z", 1)
 
-        passed = [values[each if isinstance(each, tirx.Var) else each.args[0]] for each in arguments]
+        passed = [
+            values[each if isinstance(each, tirx.Var) else each.args[0]] for each in arguments
+        ]
         self.kernels.append(Kernel(entry, take("threadIdx"), passed, take("blockIdx")))
         if sizes:
             raise _unknown(f"the launch parameter {next(iter(sizes))}")
@@ -95,15 +100,23 @@ class Host:
                 calls.append((value.op.name_hint, [home_of(each) for each in value.args]))
             elif (name := _name_of(value.op)) == "relax.vm.alloc_storage":
                 homes[variable], sizes[variable] = variable, value.args[0].values
-            elif name == "vm.builtin.reshape" or (name == "relax.vm.alloc_tensor" and int(value.args[1]) == 0):
+            elif name == "vm.builtin.reshape" or (
+                name == "relax.vm.alloc_tensor" and int(value.args[1]) == 0
+            ):
                 homes[variable] = home_of(value.args[0])
             elif not name.endswith(("kill_object", "null_value", "match_shape", "_info")):
                 raise _unknown(name)
 
-        pointers = dict(zip([*main.params, *home_of(main.body.body)], inputs + outputs, strict=True))
+        pointers = dict(
+            zip([*main.params, *home_of(main.body.body)], inputs + outputs, strict=True)
+        )
         if len(pointers) < len(inputs + outputs):
             raise _unknown("a result shares its memory with another, or with an input")
-        pointers |= {each: self.allocate(size, "uint8") for each, size in sizes.items() if each not in pointers}
+        pointers |= {
+            each: self.allocate(size, "uint8")
+            for each, size in sizes.items()
+            if each not in pointers
+        }
         for callee, arguments in calls:
             self.call(callee, [pointers[each] for each in arguments])
 

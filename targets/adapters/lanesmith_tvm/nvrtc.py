@@ -13,14 +13,22 @@ from lanesmith_adapter import Failure
 # TVM asks for fast math, which flushes subnormal numbers to zero.
 EXACT = "--ftz=false"
 # Parsing these takes ten times as long as the rest, so they are precompiled.
-HEADERS = ("cuda/std/cstdint", "cuda/std/limits", "cuda/std/type_traits", "cuda_fp16.h", "cuda_bf16.h")
+HEADERS = (
+    "cuda/std/cstdint",
+    "cuda/std/limits",
+    "cuda/std/type_traits",
+    "cuda_fp16.h",
+    "cuda_bf16.h",
+)
 
 
 class Nvrtc:
     def __init__(self) -> None:
         runtime, cccl = (find_nvidia_header_directory(name) for name in ("cudart", "cccl"))
         if not runtime or not cccl:
-            raise SystemExit("CUDA's headers are missing: pip install nvidia-cuda-runtime nvidia-cuda-cccl nvidia-cuda-crt")
+            raise SystemExit(
+                "CUDA's headers are missing: pip install nvidia-cuda-{cccl,crt,runtime}"
+            )
         # By itself, TVM finds a toolkit but no wheel.
         os.environ.setdefault("CUDA_PATH", str(Path(runtime).parent))
         self._folder = tempfile.TemporaryDirectory()
@@ -31,9 +39,13 @@ class Nvrtc:
 
     def compile(self, cuda: str, arch: str) -> str:
         try:
-            ptx = compile_cuda(cuda, "ptx", arch.replace("sm", "compute"), self._options, compiler="nvrtc")
+            ptx = compile_cuda(
+                cuda, "ptx", arch.replace("sm", "compute"), self._options, compiler="nvrtc"
+            )
         except RuntimeError as error:
             if not (first := re.search(r"\berror: (.*)", str(error))):
                 raise
-            raise Failure("compile-error", f"NVRTC rejects TVM's CUDA: {first[1]}", str(error)) from error
+            raise Failure(
+                "compile-error", f"NVRTC rejects TVM's CUDA: {first[1]}", str(error)
+            ) from error
         return bytes(ptx).rstrip(b"\0").decode()

@@ -24,7 +24,9 @@ def _cuda_in(module: Any) -> str:
     return "".join(map(_cuda_in, module.imports))
 
 
-def compile_source(source: Source, arch: str, nvrtc: Nvrtc, keep: Callable[[str, Any], object] = lambda *_: None) -> Compiled:
+def compile_source(
+    source: Source, arch: str, nvrtc: Nvrtc, keep: Callable[[str, Any], object] = lambda *_: None
+) -> Compiled:
     """`keep` sees the result of each stage."""
     stages: dict[str, Any] = {}
 
@@ -59,4 +61,6 @@ def compile_source(source: Source, arch: str, nvrtc: Nvrtc, keep: Callable[[str,
     else:
         spares = [host.allocate(each.shape, each.dtype) for each in source.spares]
         host.call("main", inputs + outputs + spares)
-    return Compiled(nvrtc.compile(cuda, arch), host.kernels, [1] * len(outputs), host.temporary_bytes)
+    return Compiled(
+        nvrtc.compile(cuda, arch), host.kernels, [1] * len(outputs), host.temporary_bytes
+    )

@@ -30,12 +30,14 @@ MAIN = """if __name__ == "__main__":
 def _compilation(source: Source, arch: str) -> list[str]:
     module = "define()" if source.is_relax else "schedule(define())"
     return [
+        f'target = tvm.target.Target({{"kind": "cuda", "arch": "{arch}"}})',
         f"with tvm.transform.PassContext(disabled_pass={DISABLED_PASSES}):",
-        f'    built = tvm.compile({module}, tvm.target.Target({{"kind": "cuda", "arch": "{arch}"}}))',
+        f"    built = tvm.compile({module}, target)",
     ]
 
 
 def _run(source: Source, arch: str, data: Data) -> list[str]:
+    inputs = ", ".join(each.name for each in source.inputs)
     lines = [
         f'os.environ["TVM_CUDA_NVRTC_EXTRA_OPTS"] = "{EXACT}"',
         "if on_cpu:",
@@ -44,7 +46,7 @@ def _run(source: Source, arch: str, data: Data) -> list[str]:
         *(f"    {line}" for line in _compilation(source, arch)),
         "device = tvm.cpu() if on_cpu else tvm.cuda()",
         *(each.definition(data) for each in source.inputs),
-        f"inputs = [tvm.runtime.tensor(x, device) for x in [{', '.join(each.name for each in source.inputs)}]]",
+        f"inputs = [tvm.runtime.tensor(x, device) for x in [{inputs}]]",
     ]
     if source.is_relax:
         lines.append('outputs = relax.VirtualMachine(built, device)["main"](*inputs)')
@@ -60,7 +62,10 @@ def _run(source: Source, arch: str, data: Data) -> list[str]:
 def print_repro(source: Source, arch: str, data: Data | None) -> str:
     """With no data, the test only compiles."""
     if data:
-        note, imports = RUN_NOTE.format(arch=arch), "import sys\nimport traceback\n\nimport numpy as np\n"
+        note, imports = (
+            RUN_NOTE.format(arch=arch),
+            "import sys\nimport traceback\n\nimport numpy as np\n",
+        )
         parameter, argument, body = "on_cpu=False", '"--cpu" in sys.argv', _run(source, arch, data)
     else:
         note, imports = COMPILE_NOTE, "import traceback\n\nimport tvm.support.nvcc\n"
@@ -73,4 +78,5 @@ def print_repro(source: Source, arch: str, data: Data | None) -> str:
     version = re.sub(r"[^\w.+-]", "", tvm.__version__)
     test = f"def test_module({parameter}):\n" + textwrap.indent("\n".join(body), "    ")
     main = MAIN.format(argument)
-    return f'"""Written by lanesmith for TVM {version}.\n\n{note}\n"""\n\nimport os\n{imports}{source.text}\n\n{test}\n\n\n{main}'
+    head = f'"""Written by lanesmith for TVM {version}.\n\n{note}\n"""'
+    return f"{head}\n\nimport os\n{imports}{source.text}\n\n{test}\n\n\n{main}"

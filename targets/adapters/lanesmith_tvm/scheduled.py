@@ -40,7 +40,9 @@ class ScheduledPrinter(Printer):
 
     def on_load(self, op: Op) -> list[Tensor]:
         results, array = super().on_load(op), self.inputs[-1]
-        self.lines.append(f'{array.name} = te.placeholder({array.shape}, "{array.dtype}", "{array.name}")')
+        self.lines.append(
+            f'{array.name} = te.placeholder({array.shape}, "{array.dtype}", "{array.name}")'
+        )
         return results
 
     def on_keep(self, op: Op) -> list[Tensor]:

@@ -6,7 +6,6 @@ from lanesmith_adapter import Failure, Op, Program, Value
 from lanesmith_adapter.rewrite import Rewriter
 
 
-
 class Simplifier(Rewriter):
     def __init__(self, program: Program) -> None:
         super().__init__(program)

@@ -17,9 +17,12 @@ REDUCER = '''def reducer(combine, *identity):
     def fits(values):  # The scheduler tries each combiner on every reduction, whatever its types.
         return [str(x.ty) for x in values] == [str(x.ty) for x in identity]
 
+    def unmatched(x, y):
+        return [tirx.Select(a == b, a, b) for a, b in zip(x, y)]
+
     tvm.get_global_func("s_tir.schedule.RegisterReducer")(
         len(identity),
-        lambda x, y: combine(x, y) if fits(x) else [tirx.Select(a == b, a, b) for a, b in zip(x, y)],
+        lambda x, y: combine(x, y) if fits(x) else unmatched(x, y),
         lambda values: identity if fits(values) else values,
     )
     return te.comm_reducer(combine, lambda *_: identity)
@@ -103,13 +106,18 @@ class Printer:
             self.tensors.update(zip(op.results, results, strict=True))
 
     def text(self, imports: str, *functions: tuple[str, list[str]]) -> str:
-        bodies = [f"def {head}:\n" + textwrap.indent("\n".join(lines), "    ") + "\n" for head, lines in functions]
+        bodies = [
+            f"def {head}:\n" + textwrap.indent("\n".join(lines), "    ") + "\n"
+            for head, lines in functions
+        ]
         return "\n\n".join([f"import tvm\nfrom tvm import {imports}\n", *self.helpers, *bodies])
 
     def operands(self, op: Op) -> list[Tensor]:
         return [self.tensors[each] for each in op.operands]
 
-    def compute(self, name: str, shape: tuple[int, ...], operands: Sequence[Tensor], body: Scalar) -> Tensor:
+    def compute(
+        self, name: str, shape: tuple[int, ...], operands: Sequence[Tensor], body: Scalar
+    ) -> Tensor:
         result = Tensor(name, body.element, shape, body.unsigned)
         self.bind([result], operands, _te_compute(result, body.text))
         return result
@@ -143,7 +151,9 @@ class Printer:
 
     def on_iota(self, op: Op) -> list[Tensor]:
         index, element = f"i{op.attributes['axis']}", op.results[0].type.element
-        return self.pointwise(op, scalars.cast("trunci", Scalar(f'{index}.astype("int32")', "i32"), element))
+        return self.pointwise(
+            op, scalars.cast("trunci", Scalar(f'{index}.astype("int32")', "i32"), element)
+        )
 
     def on_broadcast(self, op: Op) -> list[Tensor]:
         indices = indices_of(op.results[0].type.shape)
@@ -178,7 +188,9 @@ class Printer:
             for bits, member in zip(identities(op), members, strict=True)
         ]
         name, combined = f"combine{op.results[0].number}", _listed(_combine(op, members))
-        self.lines.append(f"{name} = reducer(\n    lambda x, y: ({combined}),\n    {_listed(neutral)}\n)")
+        self.lines.append(
+            f"{name} = reducer(\n    lambda x, y: ({combined}),\n    {_listed(neutral)}\n)"
+        )
         return name
 
 

@@ -164,6 +164,26 @@ TEST(Matrix, LoadsStoresAndTransposes) {
     }
 }
 
+TEST(Memory, MovesMatricesOfBytes) {
+  // Each byte of the 16 rows holds its own offset, so its digits are its row and its column.
+  const std::string Code = R"(
+      mul.lo.u32 %r1, %t, 0x04040404; add.u32 %r1, %r1, 0x03020100; st.shared.u32 [%own], %r1;
+      add.u32 %r1, %r1, 0x80808080; st.shared.u32 [%own+128], %r1; bar.sync 0;
+      mad.lo.u32 %r8, %t, 16, %smem;
+      ldmatrix.sync.aligned.m16n16.x1.trans.shared.b8 {%r4, %r5}, [%r8];
+      mul.lo.u32 %r1, %t, 0x04040404; add.u32 %r1, %r1, 0x03020100;
+      stmatrix.sync.aligned.m16n8.x1.trans.shared.b8 [%r8+256], {%r1}; bar.sync 0;
+      ld.shared.u32 %r6, [%own+256];)";
+  auto Some = [&](StringRef Name) {
+    auto All = resultOf(Code + "mov.b32 %r0, " + Name.str() + ";", {.Target = "sm_100a"});
+    return std::vector{All[0], All[1], All[2], All[4], All[31]};
+  };
+  EXPECT_THAT(Some("%r4"), ElementsAre(0x30201000, 0x70605040, 0xB0A09080, 0x31211101, 0xF7E7D7C7));
+  EXPECT_THAT(Some("%r5"), ElementsAre(0x38281808, 0x78685848, 0xB8A89888, 0x39291909, 0xFFEFDFCF));
+  // Byte B of lane L holds 4L + B.
+  EXPECT_THAT(Some("%r6"), ElementsAre(0x30201000, 0x70605040, 0x32221202, 0x31211101, 0x7F6F5F4F));
+}
+
 TEST(Memory, ExtendsPacksAndUnpacks) {
   for (std::string Space : {"shared", "local", "global"})
     EXPECT_THAT(
