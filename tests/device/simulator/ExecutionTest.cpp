@@ -174,8 +174,8 @@ TEST(Memory, MovesMatricesOfBytes) {
       mul.lo.u32 %r1, %t, 0x04040404; add.u32 %r1, %r1, 0x03020100;
       stmatrix.sync.aligned.m16n8.x1.trans.shared.b8 [%r8+256], {%r1}; bar.sync 0;
       ld.shared.u32 %r6, [%own+256];)";
-  auto Some = [&](StringRef Name) {
-    auto All = resultOf(Code + "mov.b32 %r0, " + Name.str() + ";", {.Target = "sm_100a"});
+  auto Some = [&](const std::string &Name) {
+    auto All = resultOf(Code + "mov.b32 %r0, " + Name + ";", {.Target = "sm_100a"});
     return std::vector{All[0], All[1], All[2], All[4], All[31]};
   };
   EXPECT_THAT(Some("%r4"), ElementsAre(0x30201000, 0x70605040, 0xB0A09080, 0x31211101, 0xF7E7D7C7));
