@@ -23,4 +23,5 @@ def start() -> Adapter:
 
 
 if __name__ == "__main__":
-    serve(start)
+    # A reducer cannot be unregistered, and the scheduler may take it for another program's.
+    serve(start, calls_per_child=1)

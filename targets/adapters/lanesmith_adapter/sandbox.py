@@ -42,8 +42,8 @@ def explain(failure: Failure, log: str) -> Failure:
 class Sandbox(Generic[Argument, Result]):
     """Calls `work` in a child that is kept for the next call, unless this one fails."""
 
-    def __init__(self, work: Callable[[Argument], Result]) -> None:
-        self._work = work
+    def __init__(self, work: Callable[[Argument], Result], calls: int = CALLS_PER_CHILD) -> None:
+        self._work, self._most_calls = work, calls
         self._log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self._child: tuple[int, Connection[Any, Any]] | None = None
         self._calls = 0
@@ -57,7 +57,7 @@ class Sandbox(Generic[Argument, Result]):
 
     def call(self, argument: Argument, seconds: float) -> Result:
         """Raises a Failure, with what the child printed, if it raises one, dies or hangs."""
-        if self._calls >= CALLS_PER_CHILD:
+        if self._calls >= self._most_calls:
             self._stop()
         _, pipe = self._child or self._start()
         self._calls += 1

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from .answers import Compiled, Description, Failure, File
 from .program import Data, Program
-from .sandbox import Sandbox
+from .sandbox import CALLS_PER_CHILD, Sandbox
 
 PROTOCOL = 1
 # Of the time that lanesmith allows, this much is used, so that the answer still arrives.
@@ -55,14 +55,15 @@ def _answer(adapter: Adapter, compiler: Sandbox[Any, Compiled], request: dict[st
         return {"verdict": verdict, "summary": failure.summary, "log": failure.log}
 
 
-def serve(start: Callable[[], Adapter]) -> None:
-    """Answers until the input ends. `start` imports the compiler, which may print as it likes."""
+def serve(start: Callable[[], Adapter], calls_per_child: int = CALLS_PER_CHILD) -> None:
+    """Answers until the input ends. `start` imports the compiler, which may print as it likes.
+    If one program can change how the next compiles, `calls_per_child` must be 1."""
     with open(os.dup(1), "w") as answers:
         os.dup2(2, 1)
         adapter = start()
         print(json.dumps({"protocol": PROTOCOL}), file=answers, flush=True)
         with Sandbox[Any, Compiled](
-            lambda fields: adapter.compile(Program.read(fields))
+            lambda fields: adapter.compile(Program.read(fields)), calls_per_child
         ) as compiler:
             for line in sys.stdin.buffer:
                 answer = _answer(adapter, compiler, json.loads(line))

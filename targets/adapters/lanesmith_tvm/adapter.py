@@ -27,6 +27,12 @@ class TvmAdapter:
 
     def __init__(self) -> None:
         self._nvrtc = Nvrtc()
+        # Each child then starts with TVM's modules loaded, and the headers compiled.
+        for route in ROUTES:
+            try:
+                self.compile(probe("addi", "i32", route))
+            except Failure as failure:
+                raise SystemExit(f"this TVM cannot compile a sum: {failure.summary}") from failure
 
     def describe(self, features: dict[str, str], seconds: float) -> Description:
         accepted = {
@@ -35,12 +41,6 @@ class TvmAdapter:
         }
         accepted["xor-bases"] = False
         with Sandbox(self.compile) as compiler:
-            try:
-                compiler.call(probe("addi", "i32"), seconds)
-            except Failure as failure:
-                raise SystemExit(
-                    f"this TVM cannot compile a plain sum: {failure.summary}"
-                ) from failure
             try:
                 compiler.call(probe("ori", "i32"), seconds)
             except Failure as failure:
