@@ -1,10 +1,52 @@
 """TVM 0.26.0, whose bugs are known. test_tvm_and_jax_releases.py has the others."""
 
-import sys
-
 from harness import ROOT, CommandTest
 from wheels import main, python_with
 
 PYTHON = python_with("tvm", "0.26.0")
 TVM = ("--target", "tvm", "--python", PYTHON)
-CASES = ROOT / "corpus/cases"
+CASES = ROOT / "corpus/cases/tvm"
+
+
+class PinnedReleaseTest(CommandTest):
+    def export_only_finding(self, name):
+        self.write("corpus/case.mlir", (CASES / name).read_text())
+        summary = self.json("fuzz", *TVM, "--corpus", "corpus", "--count", 1, status=1)
+        (finding,) = summary["findings"]
+        self.lanesmith("export", finding["id"], "-o", "out")
+        return finding
+
+    def test_a_campaign_away_from_the_known_bugs_meets_only_the_lockstep_race(self):
+        options = ("--seed", 1, "--count", 24, "--only", "i32,f32,add", "--no-steer")
+        summary = self.json("fuzz", *TVM, *options, status=(0, 1))
+        verdicts = summary["verdicts"]
+        self.assertEqual(verdicts["pass"] + verdicts["race"], 24)
+        self.assertGreater(verdicts["pass"], verdicts["race"])
+        for finding in summary["findings"]:
+            self.assertIn("counts on lockstep", finding["title"])
+
+    def test_the_repro_of_an_error_needs_no_gpu(self):
+        self.export_only_finding("argmax-of-one.mlir")
+        result = self.execute([PYTHON, "-B", "out/repro.py"], 1)
+        self.assertIn("Cannot allocate global memory", result.stderr)
+
+    def test_the_repro_of_a_race_expects_what_the_cpu_gives(self):
+        self.assertIn("counts on lockstep", self.export_only_finding("lockstep-tail.mlir")["title"])
+        self.assertIn("volatile", (self.folder / "out/stages/kernels.cu").read_text())
+        self.execute([PYTHON, "-B", "out/repro.py", "--cpu"], 0)
+
+    def test_one_program_does_not_change_the_next(self):
+        lines = (CASES / "reducer-mistaken.mlir").read_text().splitlines(keepends=True)
+        names = [
+            self.write(f"{gone}.mlir", "".join(each for each in lines if f"%{gone} " not in each))
+            for gone in (2, 1)
+        ]
+        results = self.json_lines("check", *names, *TVM, "--jobs", 1)
+        self.assertEqual([each["verdict"] for each in results], ["pass", "pass"])
+
+    def test_the_corpus_has_the_verdicts_that_it_expects(self):
+        self.lanesmith("replay", CASES.parent, *TVM, "--strict")
+
+
+if __name__ == "__main__":
+    main()

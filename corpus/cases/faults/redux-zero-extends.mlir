@@ -1,5 +1,6 @@
 // Fails with --inject redux-zero-extends.
 // expect: reference pass
+// expect: tvm race
 // expect: * pass|refused
 #l = #lane.layout<lane = [[1], [2], [0], [0], [0]]>
 lane.program version 1 sm_90 warps 1 ctas 1 {

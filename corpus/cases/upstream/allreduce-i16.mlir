@@ -1,5 +1,6 @@
 // TVM's all-reduce of int16 over 8 threads: the type has no shuffle, so the lanes of one warp
 // exchange through shared memory, where volatile alone orders nothing.
+// expect: tvm race
 // expect: * pass|refused
 #l = #lane.layout<lane = [[1], [2], [4], [0], [0]]>
 lane.program version 1 sm_90 warps 1 ctas 1 {

@@ -1,4 +1,5 @@
 // Argmin of length 3 to a scalar, then a cast in a second kernel, as in TVM issue 20060.
+// expect: tvm wrong-result
 // expect: * pass|refused
 #l = #lane.layout<lane = [[1], [2], [0], [0], [0]]>
 lane.program version 1 sm_90 warps 1 ctas 1 {
