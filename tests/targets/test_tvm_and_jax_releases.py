@@ -7,7 +7,9 @@ from wheels import main, python_with
 
 CASES = ROOT / "corpus/cases"
 PACKAGES = {"tvm": "tvm", "mosaic": "jax"}
-RELEASES = {name: os.environ.get(f"LANESMITH_{name.upper()}_RELEASES", "").split() for name in PACKAGES}
+RELEASES = {
+    name: os.environ.get(f"LANESMITH_{name.upper()}_RELEASES", "").split() for name in PACKAGES
+}
 
 
 def target(name, release):

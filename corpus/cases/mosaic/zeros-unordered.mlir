@@ -1,5 +1,7 @@
 // The minimum of both zeros in f64 differs between the threads that all store it.
-// expect: mosaic race
+// expect: mosaic <0.11 race
+// expect: mosaic <0.12.1 race|pass
+// expect: mosaic pass
 // expect: * pass|refused
 #l = #lane.layout<lane = [[1], [2], [0], [0], [0]]>
 lane.program version 1 sm_90 warps 1 ctas 1 {
