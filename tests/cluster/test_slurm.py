@@ -108,7 +108,7 @@ class Slurm(CommandTest):
         self.assertEqual(
             [first[key] for key in ("id", "status", "note")], [1, "known", "written meanwhile"]
         )
-        self.assertEqual(list(self.folder.glob("local/*")), [])
+        self.assertEqual(list((self.folder / "local").rglob("*")), [], f"{lost} was killed")
         self.assertIn("in 4 shards", (self.campaign / "report.html").read_text())
 
         whole = ("fuzz", "--seed", SEED, "--count", COUNT, *CAMPAIGN, "--db", "one.db")
