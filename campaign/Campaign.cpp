@@ -86,6 +86,10 @@ llvm::Expected<bool> Campaign::tryToJoin(const Bench &Workers, Waiting &Next) {
   return true;
 }
 
+static bool hasMetAny(const Ledger &Book, llvm::ArrayRef<const Finding *> Findings) {
+  return llvm::any_of(Findings, [&](const Finding *F) { return Book.hasMet(F->Id); });
+}
+
 llvm::Error Campaign::admit(const JudgedProgram &Program) {
   const Judgement &Seen = Program.Result.Result;
   Waiting Next{{{Book.Record.Id, Program.Index, "", Program.Result.Text, Seen.verdict()}}, Seen};
@@ -113,14 +117,15 @@ llvm::Error Campaign::admit(const JudgedProgram &Program) {
     return llvm::Error::success();
   }
   Book.keep(Next.Case.Failure);
-  // A thousand failures' PTX would take much memory, and only the first few can need it.
-  if (Queue.size() >= NumVerdicts) {
-    Next.Seen->Ptx.clear();
-    Next.Seen->Ptx.shrink_to_fit();
-  }
+  std::vector<const Finding *> Alike =
+      lookalikes(Book.findings(), Next.Case.Failure.Text, Next.Case.ToHold);
+  // A thousand judgements would take much memory, and only the first few can need their PTX.
+  if (Queue.size() >= NumVerdicts && hasMetAny(Book, Alike))
+    Next.Seen.reset();
+  else if (Queue.size() >= NumVerdicts)
+    std::string().swap(Next.Seen->Ptx);
   // What is like no finding goes first.
-  bool IsNovel = lookalikes(Book.findings(), Next.Case.Failure.Text, Next.Case.ToHold).empty();
-  Queue.insert(IsNovel ? Queue.begin() : Queue.end(), std::move(Next));
+  Queue.insert(Alike.empty() ? Queue.begin() : Queue.end(), std::move(Next));
   return llvm::Error::success();
 }
 
@@ -189,9 +194,7 @@ llvm::Error Campaign::showWhatWaits() {
       ++Next;
       continue;
     }
-    if (std::vector<const Finding *> Alike =
-            lookalikes(Book.findings(), Case.Failure.Text, Case.ToHold);
-        llvm::any_of(Alike, [&](const Finding *F) { return Book.hasMet(F->Id); })) {
+    if (hasMetAny(Book, lookalikes(Book.findings(), Case.Failure.Text, Case.ToHold))) {
       ++Next;
       continue;
     }

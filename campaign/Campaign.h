@@ -64,7 +64,7 @@ public:
 private:
   struct Waiting {
     Suspicion Case;
-    /// None for one from an earlier run, until it is judged again.
+    /// None for one from an earlier run or far back in the queue, until it is judged again.
     std::optional<Judgement> Seen;
     /// How many reductions had been filed when it last failed to join a finding.
     std::optional<uint64_t> TriedAt;

@@ -24,10 +24,6 @@ public:
       : Programs(std::move(Programs)), Own(Options) {}
 
   Answer answer(const Job &Work, Progress &Where) {
-    // A context never frees its types and attributes.
-    constexpr unsigned JobsPerContext = 1000;
-    if (Jobs++ % JobsPerContext == 0)
-      Context = lane::makeContext();
     Ruling Result;
     StageSeconds Seconds;
     llvm::Expected<lane::OwnedProgram> Program = inStage(Stage::Generate, Where, Seconds, [&] {
@@ -49,8 +45,7 @@ public:
 private:
   JudgePool::Source Programs;
   Oracle Own;
-  std::unique_ptr<mlir::MLIRContext> Context;
-  unsigned Jobs = 0;
+  std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
 };
 } // namespace
 

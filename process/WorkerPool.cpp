@@ -24,6 +24,8 @@ llvm::Error WorkerPool::submit(uint64_t Ticket, llvm::StringRef Request) {
   auto Idle = llvm::find_if(Slots, std::mem_fn(&Slot::isIdle));
   if (Idle == Slots.end())
     llvm::reportFatalInternalError("a request was submitted to a pool with no idle worker");
+  if (Idle->Requests++ % RequestsPerWorker == 0)
+    Idle->Process.restart();
   if (llvm::Error Failure = Idle->Process.begin(Request))
     return Failure;
   Idle->Ticket = Ticket;

@@ -16,6 +16,9 @@ public:
     Reply Result;
   };
 
+  /// A worker is replaced after this many, and what it has cached or leaked goes with it.
+  static constexpr unsigned RequestsPerWorker = 1000;
+
   WorkerPool(unsigned Size, const HandlerFactory &Factory, Limits Bounds);
 
   unsigned size() const { return Slots.size(); }
@@ -37,6 +40,7 @@ private:
   struct Slot {
     Worker Process;
     std::optional<uint64_t> Ticket;
+    uint64_t Requests = 0;
 
     bool isIdle() const { return !Ticket; }
   };

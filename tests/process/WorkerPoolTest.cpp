@@ -60,6 +60,19 @@ TEST(WorkerPool, AHungWorkerHoldsUpNoOtherAndCanBeCancelled) {
   EXPECT_EQ(valueOf(Pool.wait(Patience)).value().Result.Payload, "after");
 }
 
+TEST(WorkerPool, ReplacesAWorkerThatHasServedLong) {
+  auto Counting = []() -> Handler {
+    return [Served = 0](llvm::StringRef, Progress &) mutable { return std::to_string(Served++); };
+  };
+  WorkerPool Pool(1, Counting, {Patience});
+  for (unsigned Ticket = 0; Ticket < 2 * WorkerPool::RequestsPerWorker + 1; ++Ticket) {
+    llvm::cantFail(Pool.submit(Ticket, ""));
+    std::optional<WorkerPool::Finished> Done = valueOf(Pool.wait(Patience));
+    ASSERT_TRUE(Done);
+    ASSERT_EQ(Done->Result.Payload, std::to_string(Ticket % WorkerPool::RequestsPerWorker));
+  }
+}
+
 TEST(WorkerPool, TimesOutAHungWorker) {
   WorkerPool Pool(1, echo, {50ms});
   llvm::cantFail(Pool.submit(1, "hang"));
