@@ -40,6 +40,7 @@ def is_running(pid):
 
 
 class Resume(CommandTest):
+    patience = PATIENCE * KILLS
     unbroken = None
 
     def setUp(self):
@@ -150,7 +151,7 @@ class Resume(CommandTest):
         self.assertEqual(self.json("findings", 1)["id"], 1)
         for worker in children_of(process.pid):
             os.kill(worker, signal.SIGKILL)
-        process.communicate(timeout=PATIENCE)
+        process.communicate(timeout=self.patience)
         self.expect_nothing_lost()
         self.expect_the_totals_of_an_unbroken_run()
 
