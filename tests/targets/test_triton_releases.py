@@ -26,7 +26,8 @@ class ReleasesTest(TritonTest):
     def test_campaigns_judge_nearly_every_program(self):
         for release in RELEASES:
             options = ("--seed", 2, "--count", 300, "--db", f"{release}.db")
-            verdicts = self.json("fuzz", *triton(release), *options, status=1)["verdicts"]
+            summary = self.json("fuzz", *triton(release), *options, status=1)
+            verdicts = collections.Counter(summary["verdicts"])
             self.assertLess(verdicts["unsupported"], 3, release)
             self.assertLess(verdicts["refused"], 45, release)
 

@@ -1,5 +1,7 @@
 """TVM 0.26.0, whose bugs are known. test_tvm_and_jax_releases.py has the others."""
 
+from collections import Counter
+
 from harness import ROOT, CommandTest
 from wheels import main, python_with
 
@@ -19,7 +21,7 @@ class PinnedReleaseTest(CommandTest):
     def test_a_campaign_away_from_the_known_bugs_meets_only_the_lockstep_race(self):
         options = ("--seed", 1, "--count", 24, "--only", "i32,f32,add", "--no-steer")
         summary = self.json("fuzz", *TVM, *options, status=(0, 1))
-        verdicts = summary["verdicts"]
+        verdicts = Counter(summary["verdicts"])
         self.assertEqual(verdicts["pass"] + verdicts["race"], 24)
         self.assertGreater(verdicts["pass"], verdicts["race"])
         for finding in summary["findings"]:
