@@ -19,7 +19,7 @@ class PinnedReleaseTest(CommandTest):
         return finding
 
     def test_a_campaign_away_from_the_known_bugs_meets_only_the_lockstep_race(self):
-        options = ("--seed", 1, "--count", 24, "--only", "i32,f32,add", "--no-steer")
+        options = ("--seed", 1, "--count", 24, "--only", "i32,f32,add,rank-1,rank-2", "--no-steer")
         summary = self.json("fuzz", *TVM, *options, status=(0, 1))
         verdicts = Counter(summary["verdicts"])
         self.assertEqual(verdicts["pass"] + verdicts["race"], 24)
