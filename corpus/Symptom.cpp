@@ -1,6 +1,7 @@
 #include "corpus/Symptom.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -90,12 +91,17 @@ static Symptom symptomOf(const Problem &P) {
 }
 
 std::vector<Symptom> Symptom::allOf(const std::vector<Problem> &Problems) {
+  // The simulator keeps a converged warp in lockstep, so a race that counts on that is the cause of
+  // nothing else, and must hide nothing else.
+  auto Each = llvm::map_to_vector<1>(Problems, symptomOf);
+  Verdict Kind = Verdict::Pass;
+  for (const Symptom &S : Each)
+    Kind = S.CountsOnLockstep ? Kind : std::min(Kind, S.Kind);
+
   std::vector<Symptom> All;
-  Verdict Kind = verdictOf(Problems);
-  for (const Problem &P : Problems) {
-    if (P.Kind != Kind || !isFailure(Kind))
+  for (Symptom &S : Each) {
+    if (!S.CountsOnLockstep && (S.Kind != Kind || !isFailure(Kind)))
       continue;
-    Symptom S = symptomOf(P);
     auto Same = llvm::find_if(All, [&](const Symptom &Seen) { return Seen.str() == S.str(); });
     if (Same == All.end())
       All.push_back(std::move(S));
@@ -120,6 +126,8 @@ std::optional<Symptom> Symptom::shownIn(const std::vector<Problem> &Problems, St
   if (IsWithoutSharedMemory && !HasNone)
     return std::nullopt;
   for (Symptom &S : allOf(Problems)) {
+    if (S.CountsOnLockstep && !CountsOnLockstep)
+      continue;
     // Once one of two calls is inlined, a race between them enters or leaves the other.
     bool SameCalls = S.Crossing == Crossing || MayWorsen ||
                      (Crossing == Calls::Between && S.Crossing != Calls::None);
@@ -142,6 +150,7 @@ std::optional<Symptom> Symptom::shownIn(const std::vector<Problem> &Problems, St
 std::string Symptom::str() const {
   constexpr std::array Phrases = {"", " into a call", " out of a call", " between calls"};
   return verdictName(Kind).str() + Phrases[static_cast<unsigned>(Crossing)] +
+         (CountsOnLockstep ? " that counts on lockstep" : "") +
          (Message.empty() ? "" : ": " + Message);
 }
 

@@ -6,7 +6,8 @@ namespace lanesmith {
 
 /// How a failure shows, apart from the program that it shows in. A reduction holds it fixed.
 struct Symptom {
-  /// Those of the problems that decide the verdict, each once, and none after a pass.
+  /// Those of the problems that decide the verdict, or would but for a race that counts on
+  /// lockstep. Each once, and none after a pass.
   static std::vector<Symptom> allOf(const std::vector<Problem> &Problems);
 
   /// The symptom among `Problems` that stands for this one. A race between warps also stands for

@@ -105,6 +105,19 @@ TEST(Title, SaysWhenARaceIsInCodeThatCountsOnLockstep) {
   EXPECT_THAT(titleOf(symptomOf(Race), {}), testing::HasSubstr("counts on lockstep"));
 }
 
+TEST(Symptom, ARaceThatCountsOnLockstepHidesNoOtherBug) {
+  Problem Lockstep = race({1}, {2}, 0);
+  Lockstep.Summary = "race: volatile store and volatile load";
+  for (const Problem &Other : {race({1}, {2}, 1), Problem{Verdict::WrongResult}}) {
+    std::vector<Symptom> Shown = Symptom::allOf({Lockstep, Other});
+    ASSERT_EQ(Shown.size(), 2u);
+    EXPECT_EQ(Shown[1].str(), symptomOf(Other).str());
+    Shown[1].MayWorsen = true;
+    EXPECT_TRUE(Shown[1].shownIn({Lockstep, Other}));
+    EXPECT_FALSE(Shown[1].shownIn({Lockstep}));
+  }
+}
+
 TEST(Grouping, SamplesEverMoreSeldomButNeverStops) {
   EXPECT_THAT(llvm::filter_to_vector(llvm::seq<uint64_t>(1, 1100), isSample),
               testing::ElementsAre(2, 8, 32, 128, 256, 512, 768, 1024));

@@ -4,6 +4,7 @@ import re
 
 import jax
 import jaxlib
+from jax.experimental.mosaic.gpu import layout_inference
 from jax.experimental.pallas import mosaic_gpu as plgpu
 
 from lanesmith_adapter import Compiled, Data, Description, Failure, File, Program, Route, Sandbox
@@ -17,6 +18,8 @@ FEATURES = """i16 i32 i64 f16 bf16 f32 f64 add min max rank-1 rank-2 rank-3 rank
 scrambled tuples inexact-sums special-floats convert buffers clusters"""
 # What only some releases have, under only some semantics.
 PROBES = {"mul": ("muli", "i32"), "i8": ("addi", "i8")}
+# Where no layouts fit, JAX's search backtracks for minutes with its own 100,000 steps.
+LAYOUT_SEARCH_STEPS = 400
 
 
 def _source_of(program: Program) -> Source:
@@ -25,7 +28,10 @@ def _source_of(program: Program) -> Source:
 
 class MosaicAdapter:
     # Besides any NotImplementedError.
-    limitations = re.compile("exceeds available shared memory")
+    limitations = re.compile("exceeds available shared memory|Consider adding layout annotations")
+
+    def __init__(self) -> None:
+        layout_inference.infer_layout.__kwdefaults__["fuel"] = LAYOUT_SEARCH_STEPS
 
     def describe(self, features: dict[str, str], seconds: float) -> Description:
         routes = []
