@@ -32,13 +32,24 @@ void Campaign::announce(int64_t FindingId, llvm::StringRef Where) {
                  Where);
 }
 
+/// If few programs with a finding's traits meet it, avoiding them costs more than it saves.
+static bool isWorthAvoiding(const FeatureSet &Traits, uint64_t Hits, const Tally &Counts) {
+  constexpr uint64_t MostProgramsPerHit = 16;
+  uint64_t AtMostWithAll = Counts.Programs;
+  for (Feature A : Traits.members())
+    for (Feature B : Traits.members())
+      AtMostWithAll = std::min(AtMostWithAll, Counts.count(A, B));
+  return !Traits.empty() && AtMostWithAll <= MostProgramsPerHit * std::max<uint64_t>(Hits, 1);
+}
+
 void Campaign::steer() {
   std::vector<FeatureSet> &Avoided = Book.Counts.Avoided;
   Avoided.clear();
   for (const Finding &F : Book.findings())
-    if (FeatureSet Traits = FeatureSet::parseKnown(F.Traits); Options.Steer && Book.hasMet(F.Id) &&
-                                                              !Traits.empty() &&
-                                                              !llvm::is_contained(Avoided, Traits))
+    if (FeatureSet Traits = FeatureSet::parseKnown(F.Traits);
+        Options.Steer && Book.hasMet(F.Id) &&
+        isWorthAvoiding(Traits, Book.hitsOf(F.Id), Book.Counts) &&
+        !llvm::is_contained(Avoided, Traits))
       Avoided.push_back(Traits);
   Programs.avoid(Avoided);
 }
@@ -178,11 +189,16 @@ llvm::Error Campaign::step() {
   if (!Next || !*Next)
     return Next.takeError();
   const Ruling &R = (*Next)->Result;
-  if (isFailure(R.Result.verdict()))
-    return admit(**Next);
-  Book.Counts.add(R);
-  if (R.Result.verdict() != Verdict::Pass)
-    Observer.notJudged((*Next)->Index, R.Result);
+  if (!isFailure(R.Result.verdict())) {
+    Book.Counts.add(R);
+    if (R.Result.verdict() != Verdict::Pass)
+      Observer.notJudged((*Next)->Index, R.Result);
+  } else if (llvm::Error Failure = admit(**Next)) {
+    return Failure;
+  }
+  constexpr uint64_t ProgramsPerSteering = 100;
+  if (Book.Counts.Programs % ProgramsPerSteering == 0)
+    steer();
   return llvm::Error::success();
 }
 

@@ -54,7 +54,8 @@ Triage::reduceAndFile(Bench Workers, const Suspicion &Case,
 
   Deposit Filed{keyOf(Held, Small->Needs),
                 titleOf(Held, Small->Needs),
-                Small->Needs.essence().str(),
+                // It hides no other bug, so there is nothing to steer away from.
+                Held.CountsOnLockstep ? "" : Small->Needs.essence().str(),
                 {Case.ToHold.str(), Held.str()}};
   Filed.Refines = Case.Refines;
   Filed.Sighting.Hits = Case.Hits;

@@ -38,7 +38,11 @@ llvm::Error CaseRunner::judgeFiles(llvm::ArrayRef<std::string> Paths, const Cons
 void CaseRunner::printJson(llvm::raw_ostream &Out, llvm::StringRef Path, const Ruling &R) const {
   const Judgement &J = R.Result;
   RunOn On = J.RanOnGpu ? Flags.Place.On : RunOn::Simulator;
-  printFileJson(Out, {Path, R.BadProgram, J.Problems, On, J.Counts, J.Seconds.total()});
+  FileVerdict Line{Path, R.BadProgram, J.Problems, On, J.Counts, J.Seconds.total()};
+  for (auto [Name, Seconds] : llvm::zip_equal(StageNames, J.Seconds.Each))
+    if (Name != stageName(Stage::Reduce))
+      Line.Stages.emplace_back(Name, Seconds);
+  printFileJson(Out, Line);
 }
 
 std::string CaseRunner::summaryHead(uint64_t Cases) const {

@@ -1,5 +1,6 @@
 #include "cli/ProgramOptions.h"
 #include "cli/Text.h"
+#include "corpus/Files.h"
 
 namespace lanesmith {
 namespace {
@@ -9,6 +10,8 @@ class GenCommand final : public Command {
     Opts.number("seed", Seed, "The campaign's seed");
     Opts.required();
     Opts.number("index", Index, "Which of its programs (default: 0)");
+    Opts.number("count", Count, "How many, from there on; needs -o (default: 1)", 1, MostPrograms);
+    Opts.text("output,o", "DIR", Folder, "Write each to DIR/INDEX.mlir");
     Flags.declare(Opts);
     auto Avoid = [this](llvm::StringRef Names) {
       return FeatureSet::parse(Names).moveInto(Avoided.emplace_back());
@@ -18,6 +21,10 @@ class GenCommand final : public Command {
   }
 
   llvm::Expected<ExitStatus> run(const Console &Io) override {
+    if (Count > 1 && !Folder)
+      return badInput("--count needs -o DIR, since a file holds one case");
+    if (Count - 1 > UINT64_MAX - Index)
+      return badInput("--count reaches past the last index");
     llvm::Expected<GeneratorOptions> Options = Flags.resolve();
     if (!Options)
       return Options.takeError();
@@ -33,16 +40,25 @@ class GenCommand final : public Command {
       Rest += " --avoid " + Traits.str();
 
     std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
-    llvm::Expected<lane::OwnedProgram> Program = generate(*Context, Seed, Index, *Options);
-    if (!Program)
-      return badInput(Program.takeError());
-    Io.Out << llvm::formatv("// lanesmith gen --seed {0} --index {1} {2}\n", Seed, Index,
-                            forOneLine(Rest))
-           << lane::printCase(**Program);
+    std::vector<NamedFile> Cases;
+    for (uint64_t I = Index; Cases.size() < Count; ++I) {
+      llvm::Expected<lane::OwnedProgram> Program = generate(*Context, Seed, I, *Options);
+      if (!Program)
+        return badInput(Program.takeError());
+      Cases.push_back({std::to_string(I) + ".mlir",
+                       llvm::formatv("// lanesmith gen --seed {0} --index {1} {2}\n{3}", Seed, I,
+                                     forOneLine(Rest), lane::printCase(**Program))});
+    }
+    if (!Folder)
+      Io.Out << Cases.front().Contents;
+    else if (llvm::Error Failure = addFiles(*Folder, Cases))
+      return Failure;
     return ExitStatus::Clean;
   }
 
-  uint64_t Seed = 0, Index = 0;
+  static constexpr uint64_t MostPrograms = 100'000;
+  uint64_t Seed = 0, Index = 0, Count = 1;
+  std::optional<std::string> Folder;
   GeneratorFlags Flags;
   std::vector<FeatureSet> Avoided;
   TargetRequest Compiler;
@@ -50,7 +66,7 @@ class GenCommand final : public Command {
 
 } // namespace
 
-extern const CommandEntry GenEntry{"gen", "Print one program of a campaign", "",
+extern const CommandEntry GenEntry{"gen", "Print programs of a campaign", "",
                                    "lanesmith gen --seed 1 --index 42 > case.mlir",
                                    makeCommand<GenCommand>};
 

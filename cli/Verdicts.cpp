@@ -34,6 +34,12 @@ static void writeVerdict(llvm::json::OStream &Json, const std::vector<Problem> &
   });
 }
 
+static void writeSeconds(llvm::json::OStream &Json, llvm::StringRef Name, double Seconds) {
+  Json.attributeBegin(Name);
+  Json.rawValue(llvm::formatv("{0:f6}", Seconds).str());
+  Json.attributeEnd();
+}
+
 void printFileJson(llvm::raw_ostream &Out, const FileVerdict &Result) {
   llvm::json::OStream Line(Out);
   Line.object([&] {
@@ -48,9 +54,14 @@ void printFileJson(llvm::raw_ostream &Out, const FileVerdict &Result) {
     Line.attribute("warp_instructions", Result.Counts.WarpInstructions);
     Line.attribute("shared_wavefronts", Result.Counts.SharedWavefronts);
     Line.attribute("bank_conflicts", Result.Counts.BankConflicts);
-    Line.attributeBegin("seconds");
-    Line.rawValue(llvm::formatv("{0:f6}", Result.Seconds).str());
-    Line.attributeEnd();
+    Line.attribute("barriers", Result.Counts.Barriers);
+    Line.attribute("shared_bytes", Result.Counts.SharedBytes);
+    writeSeconds(Line, "seconds", Result.Seconds);
+    if (!Result.Stages.empty())
+      Line.attributeObject("stages", [&] {
+        for (auto [Name, Seconds] : Result.Stages)
+          writeSeconds(Line, Name, Seconds);
+      });
   });
   Out << "\n";
 }

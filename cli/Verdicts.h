@@ -22,6 +22,8 @@ struct FileVerdict {
   RunOn On;
   Counters Counts;
   double Seconds;
+  /// The parts of `Seconds`, by name.
+  std::vector<std::pair<llvm::StringRef, double>> Stages;
 };
 
 /// The line that --json gives for each file.

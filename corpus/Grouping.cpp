@@ -11,14 +11,13 @@ namespace lanesmith {
 
 /// Where something too weak stands in for a barrier, any ops that use memory around it will race.
 static Cause telling(const Symptom &Shown, const Cause &Needs) {
-  return Shown.IsPastWarpBarrier || Shown.CountsOnLockstep ? Needs.structure() : Needs;
+  return Shown.IsPastWarpBarrier ? Needs.structure() : Needs;
 }
 
 std::string keyOf(const Symptom &Shown, const Cause &Needs) {
   if (Shown.isConclusive())
     return Shown.family();
-  return Shown.family() + " | " + telling(Shown, Needs).key() +
-         (Shown.CountsOnLockstep ? ":lockstep" : "");
+  return Shown.family() + " | " + telling(Shown, Needs).key();
 }
 
 bool isKeyOfFamily(StringRef Key, const Symptom &Shown) {
@@ -30,7 +29,7 @@ std::string titleOf(const Symptom &Shown, const Cause &Needs) {
   if (Shown.IsWithinWarp)
     Title += " between lanes of one warp";
   if (Shown.CountsOnLockstep)
-    Title += ", in volatile code that counts on lockstep,";
+    return Title + ", in volatile code that counts on lockstep";
   if (Shown.IsPastWarpBarrier)
     Title += " between warps, past a barrier for lanes,";
   if (!Needs.Route.empty())

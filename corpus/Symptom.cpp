@@ -108,6 +108,9 @@ std::vector<Symptom> Symptom::allOf(const std::vector<Problem> &Problems) {
     else if (Same->IsWithinWarp && !S.IsWithinWarp)
       *Same = std::move(S);
   }
+  auto Lockstep = std::ranges::find_if(All, &Symptom::CountsOnLockstep);
+  if (Lockstep != All.end())
+    std::rotate(Lockstep, Lockstep + 1, All.end());
   return All;
 }
 
@@ -154,6 +157,6 @@ std::string Symptom::str() const {
          (Message.empty() ? "" : ": " + Message);
 }
 
-std::string Symptom::family() const { return isOfData() ? "data" : str(); }
+std::string Symptom::family() const { return isOfData() && !CountsOnLockstep ? "data" : str(); }
 
 } // namespace lanesmith

@@ -7,7 +7,7 @@ namespace lanesmith {
 /// How a failure shows, apart from the program that it shows in. A reduction holds it fixed.
 struct Symptom {
   /// Those of the problems that decide the verdict, or would but for a race that counts on
-  /// lockstep. Each once, and none after a pass.
+  /// lockstep, which comes last. Each once, and none after a pass.
   static std::vector<Symptom> allOf(const std::vector<Problem> &Problems);
 
   /// The symptom among `Problems` that stands for this one. A race between warps also stands for
@@ -19,8 +19,10 @@ struct Symptom {
   /// read of what is unwritten, and as a wrong value.
   std::string family() const;
   bool isOfData() const { return Kind >= Verdict::Race && Kind <= Verdict::WrongResult; }
-  /// Whether its message alone tells which bug it is.
-  bool isConclusive() const { return Kind == Verdict::CompileCrash && !Message.empty(); }
+  /// Whether it alone tells which bug it is.
+  bool isConclusive() const {
+    return CountsOnLockstep || (Kind == Verdict::CompileCrash && !Message.empty());
+  }
 
   enum class Calls { None, Into, OutOf, Between };
 

@@ -52,8 +52,7 @@ static Operation *recreate(Emitter &E, Operation *Op, ValueRange Operands, TypeR
 
 static Registers iota(Emitter &E, lane::IotaOp Iota) {
   Layout L = lane::layoutOf(Iota.getType());
-  Layout Position =
-      L.transformed(L.shape(), [&](Bits B) { return L.shape().coordinate(B, Iota.getAxis()); });
+  Layout Position = positionsAlong(L, Iota.getAxis());
   Value OfThread = E.linear(Position.threadBases());
   Type Element = Iota.getType().getElementType();
   return llvm::map_to_vector(llvm::seq(L.numRegisters()), [&](unsigned R) -> Value {

@@ -8,6 +8,7 @@
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Rewrite/PatternApplicator.h"
 
 using namespace mlir;
 
@@ -30,6 +31,25 @@ static void describeKernel(func::FuncOp Kernel, lane::ProgramOp Program) {
     Kernel->setAttr("nvvm.cluster_dim", AlongX(Program.getCtas()));
 }
 
+/// Last op first, since each moves the rest of its block to a new one.
+static LogicalResult flattenControlFlow(ModuleOp Module) {
+  RewritePatternSet Patterns(Module.getContext());
+  populateSCFToControlFlowConversionPatterns(Patterns);
+  FrozenRewritePatternSet Frozen(std::move(Patterns));
+  PatternApplicator Applicator(Frozen);
+  Applicator.applyDefaultCostModel();
+
+  SmallVector<Operation *> Structured;
+  Module.walk([&](Operation *Op) {
+    if (isa<scf::IfOp, scf::ForOp>(Op))
+      Structured.push_back(Op);
+  });
+  PatternRewriter Rewriter(Module.getContext());
+  return success(llvm::all_of(llvm::reverse(Structured), [&](Operation *Op) {
+    return succeeded(Applicator.matchAndRewrite(Op, Rewriter));
+  }));
+}
+
 LogicalResult convertToLlvm(lane::ProgramOp Program) {
   auto Module = cast<ModuleOp>(Program->getParentOp());
 
@@ -47,13 +67,13 @@ LogicalResult convertToLlvm(lane::ProgramOp Program) {
   MLIRContext *Context = Module.getContext();
   LLVMTypeConverter Types(Context);
   RewritePatternSet Patterns(Context);
-  populateSCFToControlFlowConversionPatterns(Patterns);
   arith::populateArithToLLVMConversionPatterns(Types, Patterns);
   cf::populateControlFlowToLLVMConversionPatterns(Types, Patterns);
   populateFuncToLLVMConversionPatterns(Types, Patterns);
   ConversionTarget Target(*Context);
   Target.addLegalDialect("llvm", "nvvm", "builtin");
-  if (failed(applyFullConversion(Module, Target, std::move(Patterns))))
+  if (failed(flattenControlFlow(Module)) ||
+      failed(applyFullConversion(Module, Target, std::move(Patterns))))
     return failure();
 
   for (LLVM::LLVMFuncOp Function : Module.getOps<LLVM::LLVMFuncOp>())

@@ -83,4 +83,13 @@ Layout accessMap(lane::ProgramOp Program, lane::LayoutAttr Map, lane::BufferType
   return Map.over(Shape({Program.getCtas(), Elements}));
 }
 
+bool leavesCta(const Layout &Map, Bits Idle) {
+  LinearMap Whole = Map.map();
+  for (auto [I, Column] : llvm::enumerate(Whole.columns()))
+    if (!(bit(I) >> Map.offset(Level::Lane) & Idle) &&
+        Map.shape().coordinate(Column, 0) != Map.field(bit(I), Level::Block))
+      return true;
+  return false;
+}
+
 } // namespace lanesmith::compiler

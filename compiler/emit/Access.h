@@ -30,4 +30,7 @@ unsigned allocationAlignment(uint64_t Bytes);
 /// The map of a scatter or a gather.
 Layout accessMap(lane::ProgramOp Program, lane::LayoutAttr Map, lane::BufferType Buffer);
 
+/// Whether a thread that is not `Idle` accesses another CTA than its own under that map.
+bool leavesCta(const Layout &Map, Bits Idle);
+
 } // namespace lanesmith::compiler

@@ -115,4 +115,8 @@ Layout withDistinctRegisters(Layout L) {
   return L;
 }
 
+Layout positionsAlong(const Layout &L, unsigned Axis) {
+  return L.transformed(L.shape(), [&](Bits Basis) { return L.shape().coordinate(Basis, Axis); });
+}
+
 } // namespace lanesmith::compiler

@@ -84,4 +84,7 @@ llvm::SmallVector<T> rebase(const llvm::SmallVector<T> &Values, llvm::ArrayRef<B
 /// `L` without the registers that only hold copies.
 Layout withDistinctRegisters(Layout L);
 
+/// From each location to its element's coordinate along `Axis`.
+Layout positionsAlong(const Layout &L, unsigned Axis);
+
 } // namespace lanesmith::compiler

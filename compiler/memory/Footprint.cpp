@@ -53,8 +53,8 @@ static std::optional<Footprint> footprintOf(AccessOp Access) {
     if (Thread & Access.getIdle())
       continue;
     Add(Cta << CtaShift | Map.shape().coordinate(Column, 1) * ElementBytes, Thread);
-    Result.LeavesCta |= Cta != Map.field(bit(I), Level::Block);
   }
+  Result.LeavesCta = leavesCta(Map, Access.getIdle());
   Result.FirstAddress = Access.getFlip() * ElementBytes;
   return Result;
 }

@@ -112,15 +112,12 @@ Registers FunctionLowering::access(AccessOp Op, ValueRange Stored) {
   auto OffsetOf = [&](Bits Column) { return Map.shape().coordinate(Column, 1) * Bytes; };
   BitsList Threads = Map.threadBases();
   Bits Varying = 0;
-  bool Remote = llvm::any_of(Map[Level::Register], CtaOf);
   for (auto [I, Column] : llvm::enumerate(Threads)) {
     if (Op.getIdle() & bit(I))
       Column = 0;
-    else
-      Remote |= CtaOf(Column) != bit(I) / E.program().getThreadsPerCta();
     Varying |= OffsetOf(Column);
   }
-  Remote &= Buffer.getSpace() == lane::Space::Shared;
+  bool Remote = Buffer.getSpace() == lane::Space::Shared && leavesCta(Map, Op.getIdle());
 
   Value Active = Op.getIdle() ? E.isZero(E.masked(E.thread(), Op.getIdle())) : Value();
   if (Value Guard = Op.getGuard())

@@ -75,8 +75,7 @@ static TypedAttr identityOf(Combiner C, Type T) {
 }
 
 void Partial::padWithIdentity() {
-  const Shape &S = Current.shape();
-  if (Reduce.getExtent() == S.extents()[Axis])
+  if (Reduce.getExtent() == Current.shape().extents()[Axis])
     return;
   Tuple Identity;
   auto Append = [&](Combiner C) {
@@ -92,7 +91,7 @@ void Partial::padWithIdentity() {
       Append(Combiner::MinSI);
   }
 
-  Layout Position = Current.transformed(S, [&](Bits Basis) { return S.coordinate(Basis, Axis); });
+  Layout Position = positionsAlong(Current, Axis);
   Value OfThread = E.linear(Position.threadBases());
   llvm::SmallDenseMap<Bits, Value> IsCovered;
   for (auto [Register, T] : llvm::enumerate(Tuples)) {

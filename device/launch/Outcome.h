@@ -68,6 +68,10 @@ struct Counters {
   /// Passes through the shared-memory banks, and those of them that a bank conflict caused.
   uint64_t SharedWavefronts = 0;
   uint64_t BankConflicts = 0;
+  /// Arrivals of a warp at a barrier of any width.
+  uint64_t Barriers = 0;
+  /// The most that a CTA has.
+  uint64_t SharedBytes = 0;
 };
 
 /// What running a launch showed. Values are not judged here.

@@ -28,7 +28,8 @@ MemoryPlan::MemoryPlan(ProgramOp Program) {
         Temporaries[Temporary.getNameAttr()] =
             reserve(GlobalBuffer::Temporaries, Temporary.getType().getBytes());
     } else if (auto Record = dyn_cast<RecordOp>(Op)) {
-      Regions.insert(Record.getNameAttr());
+      if (Regions.try_emplace(Record.getNameAttr(), RegionNames.size()).second)
+        RegionNames.push_back(Record.getNameAttr());
     }
   });
   if (!Regions.empty())
@@ -40,7 +41,7 @@ MemoryPlan::MemoryPlan(ProgramOp Program) {
 uint64_t MemoryPlan::totalBytes() const { return std::reduce(Sizes.begin(), Sizes.end()); }
 
 uint32_t MemoryPlan::tagOf(RecordOp Op) const {
-  return ProfileSegment::tag(llvm::find(Regions, Op.getNameAttr()) - Regions.begin(), Op.getEdge());
+  return ProfileSegment::tag(Regions.at(Op.getNameAttr()), Op.getEdge());
 }
 
 } // namespace lanesmith::lane

@@ -35,7 +35,7 @@ public:
   uint64_t offsetOf(TemporaryOp Op) const { return Temporaries.lookup(Op.getNameAttr()); }
 
   /// The profile has a segment for each warp of each CTA of each kernel, warps fastest.
-  llvm::ArrayRef<mlir::StringAttr> regionNames() const { return Regions.getArrayRef(); }
+  llvm::ArrayRef<mlir::StringAttr> regionNames() const { return RegionNames; }
   uint32_t tagOf(RecordOp Op) const;
 
 private:
@@ -44,7 +44,8 @@ private:
   std::array<uint64_t, NumGlobalBuffers> Sizes = {};
   llvm::MapVector<mlir::Operation *, uint64_t> Inputs, Outputs;
   llvm::DenseMap<mlir::StringAttr, uint64_t> Temporaries;
-  llvm::SetVector<mlir::StringAttr> Regions;
+  llvm::DenseMap<mlir::StringAttr, unsigned> Regions;
+  llvm::SmallVector<mlir::StringAttr> RegionNames;
 };
 
 } // namespace lanesmith::lane

@@ -4,7 +4,7 @@ import sys
 import time
 from typing import Any
 
-from lanesmith_adapter import serve
+from lanesmith_adapter import Compiled, Program, serve
 from lanesmith_triton import adapter, pipeline
 from lanesmith_triton.source import Source
 
@@ -18,5 +18,11 @@ def timed(source: Source) -> Any:
             print(times[-1] - times[0], file=log)
 
 
-vars(adapter)["compile_source"] = timed
-serve(adapter.TritonAdapter)
+class Timed(adapter.TritonAdapter):
+    def compile(self, program: Program) -> Compiled:
+        # Only now, so that the probes do not count.
+        vars(adapter)["compile_source"] = timed
+        return super().compile(program)
+
+
+serve(Timed)

@@ -92,6 +92,22 @@ TEST_F(Campaigns, SteeringLeavesASmallShareThatMeetsTheFinding) {
   EXPECT_LT(Steered.failures(), Unsteered / 4);
 }
 
+TEST_F(Campaigns, SteeringKeepsTraitsThatSeldomLeadToTheFinding) {
+  // The extent is no trait, so the finding has only those of any reduction.
+  TargetChoice Compiler = standInTarget([](lane::ProgramOp Program, Target &Reference) {
+    auto IsRare = [](lane::ReduceOp Reduce) {
+      bool Matches = Reduce.getExtent() == 16 && Reduce.getAxis() == 3;
+      return Matches ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
+    };
+    return Program.walk(IsRare).wasInterrupted() ? Compilation(Rejection)
+                                                 : Reference.compile(Program);
+  });
+  Tally Steered = run({.Seed = 1, .Count = 300}, Compiler, {.Steer = true});
+  ASSERT_FALSE(Findings.empty());
+  EXPECT_NE(Findings[0].Traits, "");
+  EXPECT_THAT(Steered.Avoided, testing::IsEmpty());
+}
+
 TEST_F(Campaigns, LanesmithIsSuspectIfTheReferenceFailsToo) {
   TargetChoice Compiler = failingOn({{Feature::Calls}}, Rejection);
   run({.Seed = 1, .Count = 8}, Compiler, {.Reference = OracleOptions{Compiler}});

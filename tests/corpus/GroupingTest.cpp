@@ -111,10 +111,10 @@ TEST(Symptom, ARaceThatCountsOnLockstepHidesNoOtherBug) {
   for (const Problem &Other : {race({1}, {2}, 1), Problem{Verdict::WrongResult}}) {
     std::vector<Symptom> Shown = Symptom::allOf({Lockstep, Other});
     ASSERT_EQ(Shown.size(), 2u);
-    EXPECT_EQ(Shown[1].str(), symptomOf(Other).str());
-    Shown[1].MayWorsen = true;
-    EXPECT_TRUE(Shown[1].shownIn({Lockstep, Other}));
-    EXPECT_FALSE(Shown[1].shownIn({Lockstep}));
+    EXPECT_EQ(Shown[0].str(), symptomOf(Other).str());
+    Shown[0].MayWorsen = true;
+    EXPECT_TRUE(Shown[0].shownIn({Lockstep, Other}));
+    EXPECT_FALSE(Shown[0].shownIn({Lockstep}));
   }
 }
 

@@ -149,6 +149,7 @@ void Loader::layOutSharedMemory(ArrayRef<uint32_t> Used) {
     M.giveUp(formatv("the kernel needs {0} bytes of shared memory, but sm_{1} has {2}", Total,
                      Code.Architecture, maxSharedBytes(Code.Architecture)));
   M.Current.SharedBytes = Total;
+  M.Counts.SharedBytes = std::max(M.Counts.SharedBytes, Total);
 }
 
 void Loader::placeLastingVariables(ArrayRef<uint32_t> Used) {

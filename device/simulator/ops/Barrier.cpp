@@ -60,6 +60,7 @@ void arriveAtCta(Warp &W, const Instruction &I, LaneMask Lanes) {
     Arrival.Voters = popcount(Lanes);
     Arrival.Votes = countVotes(W, I.source(1 + HasCount), Lanes);
   }
+  ++W.M->Counts.Barriers;
   arriveAtCtaBarrier(W, Arrival);
 }
 
@@ -100,11 +101,13 @@ void decodeWarpBarrier(Decoder &D) {
   D.source(Type::B32);
   D.I.Run = meet;
   D.I.Collective = [](Warp &W, const Instruction &I, LaneMask Lanes) {
+    ++W.M->Counts.Barriers;
     synchronizeLanes(W, Lanes, W.at(I.source(0))->Value[firstLane(Lanes)]);
   };
 }
 
 void arriveAtCluster(Warp &W, const Instruction &I, LaneMask Lanes) {
+  ++W.M->Counts.Barriers;
   arriveAtClusterBarrier(W, Lanes, I.Memory.Releases);
 }
 

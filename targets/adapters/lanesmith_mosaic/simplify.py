@@ -43,7 +43,9 @@ class Simplifier(Rewriter):
         return self.keep(replace(op, results=list(map(self._new, op.results))))
 
     def on_convert(self, op: Op) -> list[Value]:
-        """Mosaic GPU converts between only a few layouts in registers."""
+        """Mosaic GPU converts between only a few layouts in registers. A scalar has none."""
+        if not op.operands[0].type.shape:
+            return op.operands
         results = []
         for value, result in zip(op.operands, op.results, strict=True):
             buffer = self.add("alloc", replace(value.type, kind="buffer", space="shared"))

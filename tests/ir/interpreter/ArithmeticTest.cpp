@@ -67,20 +67,11 @@ Outcome unlessRounded(APFloat::opStatus Status, const Number &Result) {
 
 TEST_F(Arithmetic, IntegerOpsAgreeWithApInt) {
   using Int = const APInt &;
-  const std::pair<const char *, APInt (*)(Int, Int)> Ops[] = {
-      {"addi", [](Int A, Int B) { return A + B; }},
-      {"subi", [](Int A, Int B) { return A - B; }},
-      {"muli", [](Int A, Int B) { return A * B; }},
-      {"andi", [](Int A, Int B) { return A & B; }},
-      {"ori", [](Int A, Int B) { return A | B; }},
-      {"xori", [](Int A, Int B) { return A ^ B; }},
-      {"minsi", [](Int A, Int B) { return A.slt(B) ? A : B; }},
-      {"maxsi", [](Int A, Int B) { return A.sgt(B) ? A : B; }},
-      {"minui", [](Int A, Int B) { return A.ult(B) ? A : B; }},
-      {"maxui", [](Int A, Int B) { return A.ugt(B) ? A : B; }},
-      {"shli", [](Int A, Int B) { return A.shl(B); }},
-      {"shrsi", [](Int A, Int B) { return A.ashr(B); }},
-      {"shrui", [](Int A, Int B) { return A.lshr(B); }}};
+  std::vector<IntegerOp> Ops = {{"subi", [](Int A, Int B) { return A - B; }},
+                                {"shli", [](Int A, Int B) { return A.shl(B); }},
+                                {"shrsi", [](Int A, Int B) { return A.ashr(B); }},
+                                {"shrui", [](Int A, Int B) { return A.lshr(B); }}};
+  llvm::append_range(Ops, IntegerCombiners);
   for (const char *Type : IntegerTypes)
     for (const auto &[Name, Apply] : Ops)
       expectOnPairs(Name, Type, integerEdges(Type), [&](Int A, Int B) {

@@ -63,6 +63,18 @@ inline std::vector<llvm::APFloat> floatEdges(llvm::StringRef Type) {
   return Edges;
 }
 
+using IntegerOp = std::pair<const char *, APInt (*)(const APInt &, const APInt &)>;
+inline constexpr IntegerOp IntegerCombiners[] = {
+    {"addi", [](const APInt &A, const APInt &B) { return A + B; }},
+    {"muli", [](const APInt &A, const APInt &B) { return A * B; }},
+    {"andi", [](const APInt &A, const APInt &B) { return A & B; }},
+    {"ori", [](const APInt &A, const APInt &B) { return A | B; }},
+    {"xori", [](const APInt &A, const APInt &B) { return A ^ B; }},
+    {"minsi", [](const APInt &A, const APInt &B) { return A.slt(B) ? A : B; }},
+    {"maxsi", [](const APInt &A, const APInt &B) { return A.sgt(B) ? A : B; }},
+    {"minui", [](const APInt &A, const APInt &B) { return A.ult(B) ? A : B; }},
+    {"maxui", [](const APInt &A, const APInt &B) { return A.ugt(B) ? A : B; }}};
+
 /// Whether `Wanted` admits `Value` and none of the numbers that differ from it in one bit.
 inline bool admitsOnly(const Tensor &Wanted, uint64_t Value) {
   bool IsNan = Wanted.Type.isNan(Value);

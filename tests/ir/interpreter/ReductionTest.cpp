@@ -121,19 +121,8 @@ private:
 };
 
 TEST_F(Reduction, IntegerCombinersAgreeWithApInt) {
-  using Int = const APInt &;
-  const std::pair<const char *, APInt (*)(Int, Int)> Combiners[] = {
-      {"addi", [](Int A, Int B) { return A + B; }},
-      {"muli", [](Int A, Int B) { return A * B; }},
-      {"andi", [](Int A, Int B) { return A & B; }},
-      {"ori", [](Int A, Int B) { return A | B; }},
-      {"xori", [](Int A, Int B) { return A ^ B; }},
-      {"minsi", [](Int A, Int B) { return A.slt(B) ? A : B; }},
-      {"maxsi", [](Int A, Int B) { return A.sgt(B) ? A : B; }},
-      {"minui", [](Int A, Int B) { return A.ult(B) ? A : B; }},
-      {"maxui", [](Int A, Int B) { return A.ugt(B) ? A : B; }}};
   for (const char *Type : IntegerTypes)
-    for (const auto &[Name, Apply] : Combiners)
+    for (const auto &[Name, Apply] : IntegerCombiners)
       for (unsigned Trial = 0; Trial < 50; ++Trial) {
         Row Terms = drawRow(integerEdges(Type));
         APInt Total(widthOf(Type), Terms.front());

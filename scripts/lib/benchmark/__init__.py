@@ -1,0 +1,1 @@
+"""The ratios of docs/performance.md. `scripts/benchmark` runs this."""
