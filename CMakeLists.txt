@@ -28,6 +28,7 @@ add_subdirectory(reduce)
 add_subdirectory(corpus)
 add_subdirectory(campaign)
 add_subdirectory(cli)
+add_subdirectory(packaging)
 
 if(LANESMITH_TESTS)
   enable_testing()

@@ -1,5 +1,5 @@
 # GPU nodes seldom have LLVM, so everything but the system's C and C++ libraries, zlib and zstd is
-# linked statically.
+# linked statically where there is an archive. packaging/ carries any other library along.
 
 find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
 if(LLVM_VERSION_MAJOR LESS 21)
@@ -26,7 +26,7 @@ foreach(archive IN LISTS imported)
   endif()
 endforeach()
 
-set(Boost_USE_STATIC_LIBS ON)
+option(Boost_USE_STATIC_LIBS "Link Boost statically" ON)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 
 find_library(SQLite3_LIBRARY NAMES libsqlite3.a sqlite3)

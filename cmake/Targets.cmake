@@ -26,3 +26,10 @@ function(lanesmith_unit_test name)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
+
+# lanesmith_python_test(<name> <file.py> [<variable>=<value>...]) has CTest run a test of the executable.
+function(lanesmith_python_test name file)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  set(environment "LANESMITH=$<TARGET_FILE:lanesmith>" "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli" ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
+endfunction()

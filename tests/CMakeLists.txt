@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED CONFIG)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 add_subdirectory(process)
 add_subdirectory(device/launch)
@@ -15,6 +16,8 @@ add_subdirectory(reduce)
 add_subdirectory(corpus)
 add_subdirectory(campaign)
 add_subdirectory(cluster)
+add_subdirectory(packaging)
+add_subdirectory(docs)
 
 find_program(LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 add_test(NAME lit

@@ -17,14 +17,11 @@ nvrtc_wheels=(
 # Prints a Python of 3.12 or later, from conda-forge if the system has none.
 recent_python() {
   local name ours=${cache:?}/python-3.12
-  for name in python3 python3.12 python3.13 python3.14 "$ours/bin/python"; do
+  for name in "${base_python:-python3}" python3.12 python3.13 python3.14 "$ours/bin/python"; do
     "$name" -c 'import ensurepip, sys; assert sys.version_info >= (3, 12); print(sys.executable)' \
       2>/dev/null && return
   done
-  command -v micromamba >/dev/null || return
-  say "installing with micromamba into $ours: Python 3.12"
-  micromamba create --quiet --yes --prefix "$ours" --channel conda-forge python=3.12 >&2 </dev/null &&
-    echo "$ours/bin/python"
+  conda_environment "$ours" python=3.12 && echo "$ours/bin/python"
 }
 
 # PACKAGE_python RELEASE prints the interpreter of an environment with that wheel.
@@ -40,7 +37,7 @@ tvm_python() {
 
 # With its CUDA plugin, ptxas, nvlink and libdevice. To run a kernel on a GPU, JAX needs more.
 jax_python() {
-  local base=python3
+  local base=${base_python:-python3}
   [[ $1 == "$jax_release_before_python_3_12" ]] || base=$(recent_python) || return
   base_python=$base python_environment "$cache/jax-$1" --only-binary :all: absl-py \
     {jax,jaxlib,jax-cuda13-plugin}=="$1" nvidia-{cuda-nvcc,nvvm}==13.0.88 &&
@@ -67,7 +64,7 @@ provide_compiler() {
     [[ -f $cache/$package-$release/complete ]] || return 0
   elif [[ $package == jax ]] && ! recent_python >/dev/null; then
     release=$jax_release_before_python_3_12
-    say "later releases of JAX than $release need Python 3.12, or micromamba to install it"
+    say "later releases of JAX than $release need Python 3.12, or conda or micromamba to install it"
   fi
   python=$("${package}_python" "$release") || give_up "cannot install $package $release"
   export "$variable=$python"

@@ -11,7 +11,11 @@ build_packages=(
 )
 test_packages=(chromium-headless-shell clang-format-22 clang-tidy-22 clang-tools-22 shellcheck)
 ptxas_release=13.0.88
+# set_up_for_running may choose those of conda-forge.
+cmake=cmake preset=default
 
+# shellcheck source=scripts/lib/conda.sh
+source "$root/scripts/lib/conda.sh"
 # shellcheck source=scripts/lib/compilers.sh
 source "$root/scripts/lib/compilers.sh"
 
@@ -36,18 +40,24 @@ apt_install() {
   "${apt[@]}" install -y --no-install-recommends "$@" >&2 </dev/null
 }
 
-install_packages() {
-  local package missing=()
+missing_packages() {
+  local package
   for package; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
-      missing+=("$package")
+      echo "$package"
   done
+}
+
+install_packages() {
+  local missing
+  mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]} == 0)) || apt_install "${missing[@]}" && return
   # Whoever configured the build by hand has brought the dependencies some other way.
   [[ -f $root/build/build.ninja || -f $root/build/Makefile ]] && return
   give_up "cannot install these Debian packages:
   ${missing[*]}
-Have them installed, or bring your own and configure build/ with cmake; see docs/building.md."
+Have them installed, put conda or micromamba on the PATH, or configure build/ with cmake and your own;
+see docs/building.md."
 }
 
 # python_environment FOLDER PIP_ARGUMENT... makes a virtual environment of $base_python, unless it
@@ -55,8 +65,11 @@ Have them installed, or bring your own and configure build/ with cmake; see docs
 python_environment() (
   local folder=$1
   shift
+  is_complete() { [[ -f $folder/complete && -x $folder/bin/python ]]; }
+  # First without the lock, since the home may be read-only by now.
+  is_complete && exit
   mkdir -p "$folder" && exec 9>"$folder.lock" && flock 9 || exit
-  [[ -f $folder/complete && -x $folder/bin/python ]] && exit
+  is_complete && exit
   say "installing with pip into $folder: $*"
   # Debian's Python first, since that is the one whose venv module we have installed.
   PATH=/usr/bin:$PATH "${base_python:-python3}" -m venv --clear "$folder" >&2 &&
@@ -82,19 +95,20 @@ provide_ptxas() {
 }
 
 build_folder() {
-  if [[ $1 == default ]]; then echo "$root/build"; else echo "$root/build-$1"; fi
+  if [[ $1 == default || $1 == "$preset" ]]; then echo "$root/build"; else echo "$root/build-$1"; fi
 }
 
 # configure PRESET leaves a configured folder as it is, unless that belongs to another checkout.
 configure() {
   local folder source
+  [[ $1 != default ]] || set -- "$preset"
   folder=$(build_folder "$1")
   if [[ -f $folder/build.ninja || -f $folder/Makefile ]]; then
     source=$(sed -n 's/^CMAKE_HOME_DIRECTORY:INTERNAL=//p' "$folder/CMakeCache.txt")
     [[ $source -ef $root ]] && return
   fi
   mkdir -p "$folder"
-  flock "$folder" cmake -S "$root" --preset "$1" --fresh --log-level=WARNING >&2 </dev/null ||
+  flock "$folder" "$cmake" -S "$root" --preset "$1" --fresh --log-level=WARNING >&2 </dev/null ||
     give_up "cannot configure $folder"
 }
 
@@ -104,12 +118,12 @@ build() {
   folder=$(build_folder "$1")
   configure "$1"
   shift
-  flock --close "$folder" cmake --build "$folder" --target "${@:-all}" >&2 </dev/null ||
+  flock --close "$folder" "$cmake" --build "$folder" --target "${@:-all}" >&2 </dev/null ||
     give_up "the build failed"
 }
 
 set_up_for_running() {
-  install_packages "${build_packages[@]}"
+  if wants_conda; then use_conda; else install_packages "${build_packages[@]}"; fi
   provide_ptxas
 }
 

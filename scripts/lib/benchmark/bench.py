@@ -54,7 +54,7 @@ def show(
     ratio = over / under
     aim = f"at most {most:.3g}" if most else f"at least {least:.3g}" if least else ""
     missed = ratio > most if most else ratio < least
-    parts = f"{_number(over)} / {_number(under)} {unit}"
+    parts = f"{_number(over)} / {_number(under)} {unit}".strip()
     print(f"| {what} | {parts} | {ratio:.2f} | {aim}{': missed' * missed} |", flush=True)
 
 

@@ -36,9 +36,9 @@ def _case(groups: int = 10, depth: int = 1, bits: int = 9) -> str:
 
 # The smaller and the larger case. Extents are powers of two, and calls nest at most 32 deep.
 GROWTH: dict[str, Callable[[bool], str]] = {
-    "Ten times the ops": lambda large: _case(groups=500 if large else 50),
-    "Ten times the depth of calls": lambda large: _case(depth=30 if large else 3),
-    "Sixteen times the elements": lambda large: _case(bits=15 if large else 11),
+    "Ten times the ops": lambda large: _case(groups=1000 if large else 100),
+    "Ten times the depth of calls": lambda large: _case(groups=30, depth=30 if large else 3),
+    "Sixteen times the elements": lambda large: _case(bits=16 if large else 12),
 }
 
 
@@ -47,18 +47,27 @@ class Cost(NamedTuple):
     peak_bytes: int
     ptx_bytes: int
 
+    def beyond(self, other: "Cost") -> "Cost":
+        return Cost(
+            self.seconds - other.seconds,
+            self.peak_bytes - other.peak_bytes,
+            self.ptx_bytes - other.ptx_bytes,
+        )
+
 
 def _cost(bench: Bench, case: str) -> Cost:
     (bench.folder / "case.mlir").write_text(case)
-    check = ("check", "case.mlir", "--on", "sim", "--assemble", "none", "--jobs", 1, "--json")
+    check = ("check", "case.mlir", "--on", "sim", "--assemble", "none", "--jobs", 1)
     runs = [bench.run(*check) for _ in range(bench.repeats)]
     ptx = bench.run("compile", "case.mlir", "--emit", "ptx").output
-    return Cost(min(r.json()["seconds"] for r in runs), min(r.peak_bytes for r in runs), len(ptx))
+    return Cost(min(r.processor for r in runs), min(r.peak_bytes for r in runs), len(ptx))
 
 
 def measure(bench: Bench) -> None:
+    # What every run costs would flatter the ratios.
+    fixed = _cost(bench, _case(groups=1))
     for name, case in GROWTH.items():
-        small, large = (_cost(bench, case(size)) for size in (False, True))
+        small, large = (_cost(bench, case(size)).beyond(fixed) for size in (False, True))
         output = large.ptx_bytes / small.ptx_bytes
         show(f"{name}: time", large.seconds * 1e3, small.seconds * 1e3, "ms", most=output)
         show(f"{name}: memory", large.peak_bytes / 1e6, small.peak_bytes / 1e6, "MB", most=output)

@@ -11,24 +11,36 @@ from lanesmith_adapter import Compiled, Data, Description, Failure, File, Progra
 from lanesmith_adapter.probe import probe
 
 from .kernel import SEMANTICS, Source, print_kernel
-from .pipeline import compile_source
+from .pipeline import compile_source, lower_source
 from .repro import print_repro
+from .simplify import parts_of
 
 FEATURES = """i16 i32 i64 f16 bf16 f32 f64 add min max rank-1 rank-2 rank-3 rank-4 blocked mma
 scrambled tuples inexact-sums special-floats convert buffers clusters"""
 # What only some releases have, under only some semantics.
 PROBES = {"mul": ("muli", "i32"), "i8": ("addi", "i8")}
 # Where no layouts fit, JAX's search backtracks for minutes with its own 100,000 steps.
-LAYOUT_SEARCH_STEPS = 400
+LAYOUT_SEARCH_STEPS = 200
+OUT_OF_STEPS, NO_LAYOUTS = "Consider adding layout annotations", "Failed to infer"
 
 
 def _source_of(program: Program) -> Source:
     return print_kernel(program, has_store=hasattr(plgpu, "store"))
 
 
+def _fail_as_a_part_does(program: Program) -> None:
+    """If no layouts fit a part, then no number of steps would find some for the whole."""
+    for part in parts_of(program):
+        try:
+            lower_source(_source_of(part), part.arch)
+        except Failure as failure:
+            if NO_LAYOUTS in failure.summary:
+                raise
+
+
 class MosaicAdapter:
     # Besides any NotImplementedError.
-    limitations = re.compile("exceeds available shared memory|Consider adding layout annotations")
+    limitations = re.compile(f"exceeds available shared memory|{OUT_OF_STEPS}")
 
     def __init__(self) -> None:
         layout_inference.infer_layout.__kwdefaults__["fuel"] = LAYOUT_SEARCH_STEPS
@@ -56,7 +68,12 @@ class MosaicAdapter:
         return Description("mosaic", jax.__version__, routes, f"jaxlib {jaxlib.__version__}")
 
     def compile(self, program: Program) -> Compiled:
-        return compile_source(_source_of(program), program.arch)
+        try:
+            return compile_source(_source_of(program), program.arch)
+        except Failure as failure:
+            if OUT_OF_STEPS in failure.summary:
+                _fail_as_a_part_does(program)
+            raise
 
     def attachments(self, program: Program, data: Data | None, seconds: float) -> list[File]:
         try:

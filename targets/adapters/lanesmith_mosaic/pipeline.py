@@ -86,8 +86,18 @@ def _launch(entry: str, host: str, pointers: list[Pointer]) -> Kernel:
     return Kernel(entry, block, passed, grid, shared=sizes[9])
 
 
-def compile_source(source: Source, arch: str) -> Compiled:
-    sharding, name = _sharding(arch), f"body_{next(_numbers)}_"
+@contextlib.contextmanager
+def _blaming_jax() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        verdict: Verdict = "refused" if isinstance(error, NotImplementedError) else "compile-error"
+        summary = f"{type(error).__name__}: {LAYOUT.sub('...', str(error).strip())}"
+        raise Failure(verdict, summary, traceback.format_exc(-8)) from error
+
+
+def lower_source(source: Source, arch: str, name: str = "body") -> Any:
+    sharding = _sharding(arch)
     names: dict[str, Any] = {}
     exec(compile(re.sub(r"\bbody\b", name, source.text), "kernel.py", "exec"), names)
     # An error up to here is ours, and so is one in a layout.
@@ -96,16 +106,16 @@ def compile_source(source: Source, arch: str) -> Compiled:
     inputs = [
         jax.ShapeDtypeStruct(each.shape, each.dtype, sharding=sharding) for each in source.inputs
     ]
+    with _blaming_jax():
+        return jax.jit(names["kernel"]).lower(*inputs)
+
+
+def compile_source(source: Source, arch: str) -> Compiled:
+    name = f"body_{next(_numbers)}_"
+    lowered = lower_source(source, arch, name)
     with tempfile.TemporaryFile("w+", errors="replace") as file:
-        try:
-            with _printing_to(file):
-                jax.jit(names["kernel"]).lower(*inputs).compile()
-        except Exception as error:
-            verdict: Verdict = (
-                "refused" if isinstance(error, NotImplementedError) else "compile-error"
-            )
-            summary = f"{type(error).__name__}: {LAYOUT.sub('...', str(error).strip())}"
-            raise Failure(verdict, summary, traceback.format_exc(-8)) from error
+        with _blaming_jax(), _printing_to(file):
+            lowered.compile()
         file.seek(0)
         printed = file.read().replace(name, "body")
     if not (ptx := PTX.search(printed)):

@@ -1,9 +1,24 @@
 """Rewrites a program into what Pallas takes."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from lanesmith_adapter import Failure, Layout, Op, Program, Type, Value
 from lanesmith_adapter.rewrite import Rewriter
+
+
+def parts_of(program: Program) -> Iterator[Program]:
+    """Each store alone, with the ops that lead to it."""
+    body = program.functions[kernel := program.kernels[0]]
+    for end, last in enumerate(body.ops):
+        if last.name != "store":
+            continue
+        ops, needed = [last], set(last.operands)
+        for op in reversed(body.ops[:end]):
+            if needed.intersection(op.operands[1:] if op.name == "write" else op.results):
+                ops.append(op)
+                needed.update(op.operands)
+        yield replace(program, functions={kernel: replace(body, ops=ops[::-1])})
 
 
 def _kin_of_single_elements(program: Program) -> set[int]:

@@ -1,0 +1,1 @@
+lanesmith_python_test(docs test_docs.py)
