@@ -21,7 +21,8 @@ conda_environment() (
   local folder=$1 tool
   shift
   [[ -f $folder/complete ]] && exit
-  tool=$(conda_tool) && mkdir -p "${folder%/*}" && exec 9>"$folder.lock" && flock 9 || exit
+  tool=$(conda_tool) || { say "there is no conda, mamba or micromamba"; exit 1; }
+  mkdir -p "${folder%/*}" && exec 9>"$folder.lock" && flock 9 || exit
   [[ -f $folder/complete ]] && exit
   say "installing with ${tool##*/} into $folder: $*"
   rm -rf -- "$folder"
@@ -46,7 +47,7 @@ use_conda() {
   local prefix
   prefix=${cache:?}/tools-$(cksum <<<"${conda_packages[*]}" | cut -d ' ' -f 1)
   conda_environment "$prefix" "${conda_packages[@]}" ||
-    give_up "cannot install the tools from conda-forge; that needs conda, mamba or micromamba"
+    give_up "cannot install the tools from conda-forge"
   export LANESMITH_CONDA_PREFIX=$prefix
   cmake=$prefix/bin/cmake preset=conda base_python=$prefix/bin/python3
 }

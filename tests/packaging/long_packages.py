@@ -13,6 +13,7 @@ from harness import ROOT
 WORK = Path(os.environ["LANESMITH_WORK"])
 SYSTEM = WORK / "debian"
 USER, HOME = 1000, "/home/user"
+CERTIFICATES = "/etc/ssl/certs/ca-certificates.crt"
 CAMPAIGN = "fuzz --seed 1 --count 30 --db /tmp/lanesmith.db"
 
 
@@ -27,7 +28,7 @@ def inside(line, *, user=USER, network=False):
         mounts += '; mount --bind -o ro "$0/home" "$0/home"'
     enter = f'{mounts}; exec chroot --userspec={user}:{user} "$0" bash -ec "cd; $1"'
     path = "/usr/local/bin:/usr/bin:/usr/sbin"
-    variables = {"PATH": path, "HOME": HOME, "SSL_CERT_FILE": "/ca.pem", "PIP_CERT": "/ca.pem"}
+    variables = {"PATH": path, "HOME": HOME, "PIP_CERT": CERTIFICATES}
     isolation = ["--mount"] + ["--net"] * (not network)
     return run("unshare", *isolation, "bash", "-ec", enter, SYSTEM, line, env=variables)
 
@@ -55,7 +56,8 @@ def setUpModule():
         run("debootstrap", "--variant=minbase", "bookworm", WORK / "new")
         (WORK / "new").rename(SYSTEM)
     (SYSTEM / HOME[1:]).mkdir(exist_ok=True)
-    shutil.copy(ssl.get_default_verify_paths().cafile, SYSTEM / "ca.pem")
+    (SYSTEM / CERTIFICATES[1:]).parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(ssl.get_default_verify_paths().cafile, SYSTEM / CERTIFICATES[1:])
 
 
 class Packages(unittest.TestCase):
