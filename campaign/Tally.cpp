@@ -1,5 +1,7 @@
 #include "campaign/Tally.h"
 
+#include "ir/layout/Total.h"
+
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -94,7 +96,7 @@ void Tally::storeIn(CampaignRecord &Record) const {
 Tally Tally::of(const CampaignRecord &Record) {
   Tally T;
   T.Verdicts = Record.Verdicts;
-  T.Programs = llvm::sum_of(T.Verdicts);
+  T.Programs = totalOf(T.Verdicts);
   json::Value Stored = llvm::expectedToOptional(json::parse(Record.Tally)).value_or(nullptr);
   json::Path::Root Root;
   if (!Stored.getAsObject())

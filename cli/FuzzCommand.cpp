@@ -6,6 +6,7 @@
 #include "cli/Text.h"
 #include "cli/Version.h"
 #include "corpus/Files.h"
+#include "ir/layout/Total.h"
 #include "targets/Reference.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -72,7 +73,7 @@ class FuzzCommand final : public Command {
     if (!Record)
       return Record.takeError();
     Stream.Seed = Record->Seed;
-    Stream.Done = Summary.ResumedFrom = llvm::sum_of(Record->Verdicts);
+    Stream.Done = Summary.ResumedFrom = totalOf(Record->Verdicts);
     llvm::Expected<std::unique_ptr<ProgramSource>> Source = Origin.open(Stream, Oracle, *Record);
     if (!Source)
       return Source.takeError();

@@ -4,6 +4,7 @@
 #include "cli/Text.h"
 #include "cli/Verdicts.h"
 #include "corpus/Store.h"
+#include "ir/layout/Total.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -85,7 +86,7 @@ class MergeCommand final : public Command {
                                              {"missing", Campaign.missing()},
                                              {"unfinished", Campaign.unfinished()}});
     }
-    Out << llvm::json::Value(llvm::json::Object{{"programs", llvm::sum_of(Verdicts)},
+    Out << llvm::json::Value(llvm::json::Object{{"programs", totalOf(Verdicts)},
                                                 {"verdicts", verdictsJson(Verdicts)},
                                                 {"findings", findingsJson(Findings)},
                                                 {"sharded", std::move(Sharded)}})

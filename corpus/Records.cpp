@@ -1,11 +1,13 @@
 #include "corpus/Records.h"
 
+#include "ir/layout/Total.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace lanesmith {
 
 uint64_t Finding::hits() const {
-  return llvm::sum_of(llvm::map_range(Sightings, [](const Sighting &S) { return S.Hits; }));
+  return totalOf(llvm::map_range(Sightings, [](const Sighting &S) { return S.Hits; }));
 }
 
 const Sighting *Finding::sightingIn(int64_t CampaignId) const {

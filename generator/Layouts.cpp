@@ -1,6 +1,7 @@
 #include "generator/Layouts.h"
 
 #include "ir/layout/Families.h"
+#include "ir/layout/Total.h"
 
 namespace lanesmith {
 
@@ -66,7 +67,7 @@ Layout LayoutSource::tiled(const Shape &S, bool IsMma) {
   for (auto [Count, PerDim] : llvm::zip_equal(Counts, B.BitsPerDim)) {
     PerDim.resize(S.rank());
     for (unsigned I = 0; I < Count; ++I) {
-      bool Wasted = llvm::sum_of(Room) == 0 || Draw.chance(Mix.ZeroBasis / 2);
+      bool Wasted = totalOf(Room) == 0 || Draw.chance(Mix.ZeroBasis / 2);
       size_t Dim = Wasted ? Draw.below(S.rank()) : Draw.weighted(Room);
       ++PerDim[Dim];
       Room[Dim] -= Room[Dim] != 0;

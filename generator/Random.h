@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ir/layout/Total.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <cstdint>
@@ -34,7 +36,7 @@ public:
 
   /// An index into `Weights`, of which some must be positive.
   size_t weighted(llvm::ArrayRef<unsigned> Weights) {
-    uint64_t Point = below(llvm::sum_of(Weights));
+    uint64_t Point = below(totalOf(Weights));
     size_t Index = 0;
     for (; Point >= Weights[Index]; ++Index)
       Point -= Weights[Index];

@@ -1,12 +1,14 @@
 #include "oracle/Judgement.h"
 
+#include "ir/layout/Total.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace lanesmith {
 
-double StageSeconds::total() const { return llvm::sum_of(Each); }
+double StageSeconds::total() const { return totalOf(Each); }
 
 StageSeconds &StageSeconds::operator+=(const StageSeconds &Other) {
   for (auto [Sum, More] : llvm::zip_equal(Each, Other.Each))

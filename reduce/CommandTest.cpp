@@ -2,7 +2,6 @@
 
 #include "process/Tool.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
@@ -31,7 +30,9 @@ static llvm::Expected<bool> runOn(StringRef Case, std::vector<std::string> Words
   llvm::SmallString<128> Folder;
   if (std::error_code Code = fs::createUniqueDirectory(Parent + "/run", Folder))
     return llvm::createFileError(Parent, Code);
-  llvm::scope_exit Remove([&] { std::ignore = fs::remove_directories(Folder); });
+  // LLVM 21 and 22 spell their own scope guard differently.
+  const std::shared_ptr<void> Remove(nullptr,
+                                     [&](void *) { std::ignore = fs::remove_directories(Folder); });
   if (llvm::Error Failure = llvm::writeToOutput((Folder + "/" + Name).str(), [&](auto &Out) {
         Out << Case;
         return llvm::Error::success();

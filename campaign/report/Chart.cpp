@@ -1,5 +1,7 @@
 #include "campaign/report/Chart.h"
 
+#include "ir/layout/Total.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <cmath>
@@ -78,7 +80,7 @@ Markup stepChart(llvm::ArrayRef<Step> Steps, double End, const Markup &Caption) 
 Markup barChart(llvm::ArrayRef<Bar> Bars, const Markup &Caption) {
   unsigned Most = 0;
   for (const Bar &B : Bars)
-    Most = std::max(Most, llvm::sum_of(llvm::make_second_range(B.Parts)));
+    Most = std::max(Most, totalOf(llvm::make_second_range(B.Parts)));
   const ValueAxis Values(Most);
   const double Pitch = (Right - Left) / Bars.size(), Thickness = std::min(Pitch * 0.8, 40.0);
 

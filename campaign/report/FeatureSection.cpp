@@ -1,9 +1,10 @@
 #include "campaign/report/Sections.h"
+#include "ir/layout/Total.h"
 
 namespace lanesmith::report {
 
 static uint64_t programsWith(const RecentCampaign &Campaign, Feature A, Feature B) {
-  return llvm::sum_of(llvm::map_range(Campaign.Counts, [&](auto &T) { return T.count(A, B); }));
+  return totalOf(llvm::map_range(Campaign.Counts, [&](auto &T) { return T.count(A, B); }));
 }
 
 static Markup named(Feature F) {
@@ -19,7 +20,7 @@ static Markup listOf(const FeatureSet &Features) {
 
 static Markup countsByGroup(const RecentCampaign &Campaign, const FeatureSet &Allowed) {
   constexpr std::array Groups = {"Types", "Combiners", "Ranks", "Layouts", "Constructs", "Traits"};
-  const double Programs = std::max<uint64_t>(llvm::sum_of(Campaign.verdicts()), 1);
+  const double Programs = std::max<uint64_t>(totalOf(Campaign.verdicts()), 1);
   Markup Shown;
   for (auto [Group, Name] : llvm::enumerate(Groups)) {
     Markup Cells;

@@ -1,5 +1,6 @@
 #include "campaign/report/Chart.h"
 #include "campaign/report/Sections.h"
+#include "ir/layout/Total.h"
 
 namespace lanesmith::report {
 
@@ -70,8 +71,8 @@ static Markup rowOf(const WholeCampaign &Campaign, const Effect &Did) {
   return html(R"(<tr><td>{}<td class="list" title="{}">{}<td class="n">{}<td class="n">{})"
               R"(<td class="n">{}<td class="list">{}<td class="list">{}<td class="list">{})",
               minuteOf(Campaign.started()), Campaign.any().TargetOptions,
-              compilerOf(Campaign.any()), grouped(llvm::sum_of(Verdicts)), grouped(Failures),
-              Did.Met, linksTo(Did.New), linksTo(Did.Back), linksTo(Did.Fixed));
+              compilerOf(Campaign.any()), grouped(totalOf(Verdicts)), grouped(Failures), Did.Met,
+              linksTo(Did.New), linksTo(Did.Back), linksTo(Did.Fixed));
 }
 
 static Bar barOf(const WholeCampaign &Campaign, const Effect &Did) {

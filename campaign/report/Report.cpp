@@ -32,7 +32,7 @@ static Markup describe(const RecentCampaign &Campaign) {
   const CampaignRecord &C = Campaign.any();
   return html(R"(<p class="campaign"><b>{}</b>: {}{}, from {} to {} UTC<br>)"
               "<code>--seed {} {} {} {} {}</code></p>",
-              compilerOf(C), amount(llvm::sum_of(Campaign.verdicts()), "program"),
+              compilerOf(C), amount(totalOf(Campaign.verdicts()), "program"),
               C.Shards > 1 ? " in " + amount(Campaign.Shards.size(), "shard") : "",
               minuteOf(Campaign.started()), minuteOf(Campaign.updated()), C.Seed, C.TargetOptions,
               C.Generator, C.Placement, C.Settings);
@@ -53,7 +53,7 @@ static Markup warnings(const Digest &Data) {
     }
     if (!Judged)
       Own.emplace_back("no program was judged, so it shows nothing");
-    else if (Unsupported * 100 > llvm::sum_of(Campaign.verdicts()))
+    else if (Unsupported * 100 > totalOf(Campaign.verdicts()))
       Own.push_back(amount(Unsupported, "program") + ", more than 1%, could not be judged");
     if (Unkept)
       Own.push_back(amount(Unkept, "failure") + " found no room to wait for a reduction");
@@ -129,6 +129,7 @@ std::string page(const Digest &Data, const Provenance &From) {
   }
   const Markup Style = html(
 #include "campaign/report/Style.inc"
+#include "ir/layout/Total.h"
   );
   return html(R"(<!DOCTYPE html>
 <html lang="en">

@@ -2,6 +2,7 @@
 #include "compiler/Passes.h"
 #include "compiler/convert/Shuffles.h"
 #include "compiler/convert/Swizzle.h"
+#include "ir/layout/Total.h"
 
 using namespace mlir;
 
@@ -33,7 +34,7 @@ static void allocateScratch(Emitter &E, MutableArrayRef<Member> Members, const F
   if (!Faults.has(Fault::TupleScratchMisaligned))
     llvm::stable_sort(Order, [&](Member *A, Member *B) { return BytesOf(A) > BytesOf(B); });
   Value Whole = lane::AllocOp::create(
-      E, BufferOf(llvm::sum_of(llvm::map_range(Order, BytesOf)), E.getI8Type()), IntegerAttr());
+      E, BufferOf(totalOf(llvm::map_range(Order, BytesOf)), E.getI8Type()), IntegerAttr());
   int64_t Offset = 0;
   for (Member *M : Order) {
     M->Scratch =

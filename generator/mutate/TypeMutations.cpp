@@ -3,6 +3,7 @@
 #include "generator/Recipes.h"
 #include "generator/mutate/Mutant.h"
 #include "ir/features/Detect.h"
+#include "ir/layout/Total.h"
 #include "ir/rewrite/Reshape.h"
 #include "ir/rewrite/Retype.h"
 
@@ -125,7 +126,7 @@ bool changeCombiner(Mutant &M) {
   if (!Named)
     return false;
   size_t Member = M.Draw.below(Named->size());
-  Value Input = Reduce.getInputs()[llvm::sum_of(
+  Value Input = Reduce.getInputs()[totalOf(
       llvm::map_range(ArrayRef(*Named).take_front(Member), lane::numOperandsOf))];
   Combiner &Changed = (*Named)[Member];
   SmallVector<Combiner> Candidates;

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <numeric>
+
+namespace lanesmith {
+
+/// `llvm::sum_of`, which LLVM 21 lacks.
+template <typename Range>
+auto totalOf(const Range &Numbers) {
+  return std::accumulate(Numbers.begin(), Numbers.end(),
+                         std::decay_t<decltype(*Numbers.begin())>{});
+}
+
+} // namespace lanesmith
