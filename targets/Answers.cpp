@@ -144,7 +144,8 @@ static bool readCopies(const json::Value &Answer, lane::ProgramOp Program,
   lane::MemoryPlan Plan(Program);
   if (!Given->getAsArray() || Given->getAsArray()->size() != Plan.outputs().size())
     return reject(P, "expected a count for each output");
-  for (auto [Count, Store] : llvm::zip_equal(*Given->getAsArray(), Plan.outputs().keys())) {
+  for (auto [Count, Store] :
+       llvm::zip_equal(*Given->getAsArray(), llvm::make_first_range(Plan.outputs()))) {
     Layout L = Program.layoutOf(Store->getOperand(0).getType());
     if (!readNumber(&Count, Copies.emplace_back(), 1, P))
       return false;

@@ -144,7 +144,7 @@ json::Value Writer::program() {
         json::Object{{"name", Function.getName()}, {"body", block(Function.front())}});
   for (func::FuncOp Kernel : Program.getKernels())
     Kernels.push_back(Kernel.getName());
-  for (Type T : Types.keys())
+  for (Type T : llvm::make_first_range(Types))
     TypeTable.push_back(type(T));
   return json::Object{{"version", Program.getVersion()},
                       {"route", json::fixUTF8(routeOf(Program))},
@@ -179,9 +179,9 @@ json::Value dataAsJson(lane::ProgramOp Program) {
     return nullptr;
   lane::MemoryPlan Plan(Program);
   json::Array Inputs, Outputs;
-  for (Operation *Load : Plan.inputs().keys())
+  for (Operation *Load : llvm::make_first_range(Plan.inputs()))
     Inputs.push_back(tensorAsJson(Wanted->Inputs.lookup(Load)));
-  for (Operation *Store : Plan.outputs().keys())
+  for (Operation *Store : llvm::make_first_range(Plan.outputs()))
     Outputs.push_back(tensorAsJson(Wanted->Outputs.lookup(Store)));
   return json::Object{{"inputs", std::move(Inputs)}, {"outputs", std::move(Outputs)}};
 }
