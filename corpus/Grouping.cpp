@@ -54,8 +54,11 @@ public:
       return false;
     if (Shown.isConclusive())
       return true;
-    if (!Traits)
-      Traits = traitsOf(*Program) | FeatureSet{Feature::ZeroBases};
+    if (!Traits) {
+      Traits = FeatureSet{Feature::ZeroBases};
+      for (const auto &[Op, Own] : traitsAndTwinsByOp(*Program))
+        Traits = *Traits | Own;
+    }
     return Traits->includes(FeatureSet::parseKnown(F.Traits));
   }
 

@@ -157,6 +157,11 @@ std::string Symptom::str() const {
          (Message.empty() ? "" : ": " + Message);
 }
 
+bool Symptom::isConclusive() const {
+  return CountsOnLockstep || (Kind == Verdict::CompileCrash && !Message.empty()) ||
+         StringRef(Message).split(':').first.contains(" raised in ");
+}
+
 std::string Symptom::family() const { return isOfData() && !CountsOnLockstep ? "data" : str(); }
 
 } // namespace lanesmith

@@ -20,9 +20,7 @@ struct Symptom {
   std::string family() const;
   bool isOfData() const { return Kind >= Verdict::Race && Kind <= Verdict::WrongResult; }
   /// Whether it alone tells which bug it is.
-  bool isConclusive() const {
-    return CountsOnLockstep || (Kind == Verdict::CompileCrash && !Message.empty());
-  }
+  bool isConclusive() const;
 
   enum class Calls { None, Into, OutOf, Between };
 

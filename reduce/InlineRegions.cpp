@@ -35,7 +35,7 @@ void inlineBody(Operation *Op, unsigned Region, unsigned Times) {
   } else if (auto Loop = dyn_cast<scf::ForOp>(Op)) {
     Results = Loop.getInitArgs();
     for (unsigned Trip = 0; Trip < Times; ++Trip) {
-      Results.insert(Results.begin(), arith::ConstantIntOp::create(B, Trip, /*width=*/32));
+      Results.insert(Results.begin(), arith::ConstantOp::create(B, B.getI32IntegerAttr(Trip)));
       Results = copyBody(B, *Loop.getBody(), Results);
     }
   } else {

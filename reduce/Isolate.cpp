@@ -25,7 +25,7 @@ static bool isLike(const FeatureSet &Own, const FeatureSet &Part) {
 
 /// Inner ops before outer ones, and callees before callers, so a body is copied once it is done.
 static SmallVector<Operation *> opsUnlike(ArrayRef<FeatureSet> Parts, lane::ProgramOp Program) {
-  llvm::MapVector<Operation *, FeatureSet> Traits = traitsByOp(Program);
+  llvm::MapVector<Operation *, FeatureSet> Traits = traitsAndTwinsByOp(Program);
   SmallVector<Operation *> Unlike;
   lane::CallGraph Graph(Program);
   for (func::FuncOp Function : Graph.calleesFirst())
@@ -42,7 +42,7 @@ lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced) {
   for (const auto &[Op, Own] : traitsByOp(Reduced))
     if (standsAlone(Op))
       Parts.push_back(Own);
-  llvm::MapVector<Operation *, FeatureSet> Traits = traitsByOp(Program);
+  llvm::MapVector<Operation *, FeatureSet> Traits = traitsAndTwinsByOp(Program);
   for (const FeatureSet &Part : Parts)
     if (llvm::none_of(Traits, [&](const auto &Entry) { return isLike(Entry.second, Part); }))
       return {};

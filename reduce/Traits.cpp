@@ -63,6 +63,19 @@ FeatureSet traitsOf(lane::ProgramOp Program) {
   return All;
 }
 
+llvm::MapVector<Operation *, FeatureSet> traitsAndTwinsByOp(lane::ProgramOp Program) {
+  using enum Feature;
+  llvm::MapVector<Operation *, FeatureSet> Traits = traitsByOp(Program);
+  for (auto &[Op, Own] : Traits) {
+    // The index needs some type of integer.
+    if (Own.has(ArgMin) || Own.has(ArgMax))
+      Own = Own | FeatureSet{ArgMax, I32};
+    Own.addIf(Max, Own.has(Min));
+    Own.addIf(ConvertInThread, isa<lane::ConvertOp>(Op));
+  }
+  return Traits;
+}
+
 bool isActive(Operation *Op) {
   if (isa<arith::ArithDialect>(Op->getDialect()))
     return Op->getNumOperands() && isa<TensorType>(Op->getResult(0).getType());

@@ -17,6 +17,9 @@ llvm::MapVector<mlir::Operation *, FeatureSet> traitsByOp(lane::ProgramOp Progra
 
 FeatureSet traitsOf(lane::ProgramOp Program);
 
+/// With the plainer twins that a reduction leaves in their place, such as an argmax for an argmin.
+llvm::MapVector<mlir::Operation *, FeatureSet> traitsAndTwinsByOp(lane::ProgramOp Program);
+
 /// The ops that do more than bring values in or out, hold other ops, or compute scalars.
 bool isActive(mlir::Operation *Op);
 

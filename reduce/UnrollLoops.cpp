@@ -6,7 +6,7 @@ namespace lanesmith::reduce {
 
 static void setTrips(scf::ForOp Loop, int64_t Trips) {
   ImplicitLocOpBuilder B(Loop.getLoc(), Loop);
-  Loop.setUpperBound(arith::ConstantIntOp::create(B, Trips, /*width=*/32));
+  Loop.setUpperBound(arith::ConstantOp::create(B, B.getI32IntegerAttr(Trips)));
 }
 
 Pass unrollLoops() {

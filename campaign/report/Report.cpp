@@ -1,6 +1,7 @@
 // The frame of the page, and what it opens with.
 
 #include "campaign/report/Sections.h"
+#include "ir/layout/Total.h"
 
 using llvm::StringRef;
 
@@ -129,7 +130,6 @@ std::string page(const Digest &Data, const Provenance &From) {
   }
   const Markup Style = html(
 #include "campaign/report/Style.inc"
-#include "ir/layout/Total.h"
   );
   return html(R"(<!DOCTYPE html>
 <html lang="en">

@@ -2,6 +2,8 @@
 
 #include "gmock/gmock.h"
 
+#include <set>
+
 namespace lanesmith {
 namespace {
 
@@ -96,6 +98,15 @@ TEST(Key, OfARacePastAWeakBarrierIgnoresWhichOpsUseTheMemory) {
   Cause Reducing{withPrerequisites({CrossWarp})}, Writing{withPrerequisites({Buffers})};
   EXPECT_EQ(keyOf(Past, Reducing), keyOf(Past, Writing));
   EXPECT_NE(keyOf(Bare, Reducing), keyOf(Bare, Writing));
+}
+
+TEST(Key, IsTheMessageAloneForAnErrorThatSaysWhereItWasRaised) {
+  auto Keys = [](std::string Summary) {
+    Symptom Shown = symptomOf({Verdict::CompileError, std::move(Summary)});
+    return std::set{keyOf(Shown, {{CrossLane}}), keyOf(Shown, {{InThread}})}.size();
+  };
+  EXPECT_EQ(Keys("ValueError raised in reduce: no scratch"), 1u);
+  EXPECT_EQ(Keys("ValueError: no scratch"), 2u);
 }
 
 TEST(Title, SaysWhenARaceIsInCodeThatCountsOnLockstep) {

@@ -178,6 +178,11 @@ TEST(Isolate, LeavesOnlyOpsLikeThoseOfTheReducedCase) {
   std::string Sum = caseOf("%0 = lane.reduce addi %in axis 0 : !t\nlane.store %0 : tensor<i32>");
   EXPECT_THAT(Isolated(Chain, Sum), testing::AllOf(HasSubstr("reduce"), Not(HasSubstr("arith"))));
   EXPECT_EQ(Isolated(Calling, Sum), "none");
+
+  std::string Least = caseOf("%0 = lane.reduce minsi %in axis 0 : !t\nlane.store %0 : tensor<i32>");
+  std::string Most = caseOf("%0 = lane.reduce maxsi %in axis 0 : !t\nlane.store %0 : tensor<i32>");
+  EXPECT_THAT(Isolated(Least, Most), HasSubstr("minsi"));
+  EXPECT_EQ(Isolated(Most, Least), "none");
 }
 
 TEST(Reducer, APredicatesErrorIsAnError) {

@@ -1,5 +1,6 @@
 """What an adapter tells lanesmith. The fields are those of the protocol."""
 
+import traceback
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -56,6 +57,14 @@ class File:
     name: str
     text: str
     executable: bool = False
+
+
+def summary_of(error: Exception) -> str:
+    """Names the function that raised it, so that the summary alone tells which bug it is."""
+    # A frame of C++ has its whole signature.
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = frame.name.partition("(")[0].rpartition("::")[2]
+    return f"{type(error).__name__} raised in {place}: {str(error).strip()}"
 
 
 class Failure(Exception):

@@ -11,7 +11,7 @@ from lanesmith_adapter import Compiled, Data, Description, Failure, File, Progra
 from lanesmith_adapter.probe import probe
 
 from .kernel import SEMANTICS, Source, print_kernel
-from .pipeline import compile_source, lower_source
+from .pipeline import NO_LAYOUTS, compile_source, lower_source
 from .repro import print_repro
 from .simplify import parts_of
 
@@ -21,7 +21,7 @@ scrambled tuples inexact-sums special-floats convert buffers clusters"""
 PROBES = {"mul": ("muli", "i32"), "i8": ("addi", "i8")}
 # Where no layouts fit, JAX's search backtracks for minutes with its own 100,000 steps.
 LAYOUT_SEARCH_STEPS = 200
-OUT_OF_STEPS, NO_LAYOUTS = "Consider adding layout annotations", "Failed to infer"
+OUT_OF_STEPS = "Consider adding layout annotations"
 
 
 def _source_of(program: Program) -> Source:

@@ -15,7 +15,7 @@ import jax
 from jax.experimental import topologies
 
 from lanesmith_adapter import Compiled, Failure, Kernel, Pointer
-from lanesmith_adapter.answers import Verdict
+from lanesmith_adapter.answers import Verdict, summary_of
 
 from .kernel import Source
 from .staging import Staging
@@ -29,6 +29,8 @@ DEVICE = (
 PTX = re.compile(r"^\.version .*?(?=^; ModuleID)", re.MULTILINE | re.DOTALL)
 # Findings are grouped by their messages, which must not differ by the layouts in them.
 LAYOUT = re.compile(r"\b(?:Tiling|\w+Layout)\(.*")
+# Many bugs can end in this, so it does not tell which.
+NO_LAYOUTS = "Failed to infer"
 # Mosaic GPU prints nothing for a kernel that it has seen, so each gets a new name.
 _numbers = itertools.count()
 
@@ -92,7 +94,7 @@ def _blaming_jax() -> Iterator[None]:
         yield
     except Exception as error:
         verdict: Verdict = "refused" if isinstance(error, NotImplementedError) else "compile-error"
-        summary = f"{type(error).__name__}: {LAYOUT.sub('...', str(error).strip())}"
+        summary = str(error) if NO_LAYOUTS in str(error) else LAYOUT.sub("...", summary_of(error))
         raise Failure(verdict, summary, traceback.format_exc(-8)) from error
 
 

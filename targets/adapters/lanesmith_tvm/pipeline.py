@@ -1,5 +1,6 @@
 """Runs `tvm.compile` on a source, and keeps what is needed to launch its kernels."""
 
+import contextlib
 import traceback
 from collections.abc import Callable
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import tvm
 
 from lanesmith_adapter import Compiled, Failure
+from lanesmith_adapter.answers import summary_of
 
 from .launches import Host
 from .nvrtc import Nvrtc
@@ -22,6 +24,14 @@ def _cuda_in(module: Any) -> str:
     if module.kind == "cuda":
         return str(module.inspect_source())
     return "".join(map(_cuda_in, module.imports))
+
+
+def _compiles_by_default(module: Any, target: Any) -> bool:
+    """An error that needs `DISABLED_PASSES` is none that a user would see."""
+    with contextlib.suppress(Exception):
+        tvm.compile(module, target)
+        return True
+    return False
 
 
 def compile_source(
@@ -50,8 +60,9 @@ def compile_source(
         with tvm.transform.PassContext(disabled_pass=DISABLED_PASSES, instruments=[Watcher()]):
             cuda = _cuda_in(tvm.compile(module, target).mod)
     except Exception as error:
-        summary = f"{type(error).__name__}: {str(error).strip()}"
-        raise Failure("compile-error", summary, traceback.format_exc()) from error
+        if source.is_relax and _compiles_by_default(names["define"](), target):
+            raise Failure("refused", "by default, TVM folds the part that it fails on") from error
+        raise Failure("compile-error", summary_of(error), traceback.format_exc()) from error
     keep("kernels.cu", cuda)
 
     host = Host(stages["lowered.py"])
