@@ -158,6 +158,12 @@ llvm::Error Campaign::reduceNext() {
   if (!Next.Seen)
     if (llvm::Error Failure = judgeAgain(*Workers, Next).moveInto(IsNews); Failure || !Next.Seen)
       return Failure;
+  // A tool that is killed once looks like a rejection.
+  if (IsNews && Case.Failure.Kind == Verdict::CompileError) {
+    if (llvm::Error Failure = judgeAgain(*Workers, Next).moveInto(IsNews); Failure || !Next.Seen)
+      return Failure;
+    Next.TriedAt.reset();
+  }
   // A finding may have been made while it waited.
   if (IsNews && Next.TriedAt != Reductions)
     if (llvm::Error Failure = tryToJoin(*Workers, Next).moveInto(Joined))

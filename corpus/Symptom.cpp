@@ -42,6 +42,7 @@ std::string normalisedMessage(StringRef Message) {
            {R"(loc\([^)]*\)+:? *)", ""},
            {R"([^ "'(]*/)", ""},
            {R"([^ "'(]+\.(mlir|ttgir|ttir|ptx)(:[0-9]+|, line [0-9]+)+[:;]? *)", ""},
+           {"[^ ]+, line [0-9]+; *", ""},
            {"[%@][A-Za-z0-9_#]+", "%"},
            {"'(register|lane|warp|block)'", "'N'"},
            {"0x[0-9a-fA-F]+|(bf|[fiu])(1|8|16|32|64)|[0-9]+", "N"},

@@ -10,6 +10,7 @@ endif()
 set_target_properties(${executables} PROPERTIES INSTALL_RPATH $ORIGIN/../lib/lanesmith)
 set_property(TARGET ${executables} APPEND PROPERTY LINK_OPTIONS -Wl,--disable-new-dtags)
 install(TARGETS ${executables} RUNTIME_DEPENDENCY_SET libraries)
+install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()")
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/lanesmith
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|pthread|resolv|rt)\\.so"
   POST_EXCLUDE_REGEXES "^/(usr/)?lib")

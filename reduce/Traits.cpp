@@ -71,6 +71,8 @@ llvm::MapVector<Operation *, FeatureSet> traitsAndTwinsByOp(lane::ProgramOp Prog
     if (Own.has(ArgMin) || Own.has(ArgMax))
       Own = Own | FeatureSet{ArgMax, I32};
     Own.addIf(Max, Own.has(Min));
+    Own.addIf(CrossLane, Own.has(CrossWarp) || Own.has(CrossCta) || Own.has(AllReduce));
+    Own.addIf(InThread, isa<lane::ReduceOp>(Op));
     Own.addIf(ConvertInThread, isa<lane::ConvertOp>(Op));
   }
   return Traits;

@@ -108,6 +108,16 @@ TEST_F(Campaigns, SteeringKeepsTraitsThatSeldomLeadToTheFinding) {
   EXPECT_THAT(Steered.Avoided, testing::IsEmpty());
 }
 
+TEST_F(Campaigns, ARejectionThatDoesNotRecurIsNoFinding) {
+  TargetChoice Flaky = standInTarget([&](lane::ProgramOp Program, Target &Reference) {
+    bool IsFirst = Folder.read("asked").empty();
+    Folder.write("asked", "yes");
+    return IsFirst ? Compilation(Rejection) : Reference.compile(Program);
+  });
+  EXPECT_EQ(run({.Seed = 1, .Count = 2}, Flaky).failures(), 1U);
+  EXPECT_TRUE(Findings.empty());
+}
+
 TEST_F(Campaigns, LanesmithIsSuspectIfTheReferenceFailsToo) {
   TargetChoice Compiler = failingOn({{Feature::Calls}}, Rejection);
   run({.Seed = 1, .Count = 8}, Compiler, {.Reference = OracleOptions{Compiler}});
