@@ -81,7 +81,8 @@ TEST_F(RunCommand, BadFilesDoNotStopTheOthersAndOrderIsKept) {
   EXPECT_THAT(
       Result.Output,
       testing::ContainsRegex(
-          R"("warp_instructions":[1-9][0-9]*,"shared_wavefronts":[0-9]+,"bank_conflicts":0,"seconds":)"));
+          R"("warp_instructions":[1-9][0-9]*,"shared_wavefronts":[0-9]+,"bank_conflicts":0,)"
+          R"("barriers":[0-9]+,"shared_bytes":[0-9]+,"seconds":)"));
   EXPECT_THAT(Result.Log, HasSubstr("empty.json"));
   EXPECT_THAT(Result.Log, HasSubstr("b/launch.json"));
 }

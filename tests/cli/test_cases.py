@@ -7,7 +7,7 @@ import shlex
 import shutil
 import unittest
 
-from harness import CASE, FAULT, FOREIGN, UNCERTAIN_CASE, CommandTest
+from harness import CASE, FAULT, FOREIGN, ROOT, UNCERTAIN_CASE, CommandTest
 
 TEXT = CASE.read_text()
 
@@ -67,7 +67,22 @@ class Check(CommandTest):
         result = self.json("check", self.write("case.mlir", text))
         self.assertEqual((result["file"], result["verdict"]), ("case.mlir", "pass"))
         self.assertGreater(result["warp_instructions"], 0)
-        self.assertGreater(result["seconds"], 0)
+        self.assertAlmostEqual(result["seconds"], sum(result["stages"].values()), places=4)
+        self.assertGreater(result["stages"]["compile"], 0)
+
+    def test_several_programs_go_to_a_folder(self):
+        self.lanesmith("gen", "--seed", 5, "--index", 1, "--count", 2, "-o", "some cases")
+        written = {each.name: each.read_text() for each in (self.folder / "some cases").iterdir()}
+        alone = {
+            f"{n}.mlir": self.lanesmith("gen", "--seed", 5, "--index", n).stdout for n in (1, 2)
+        }
+        self.assertEqual(written, alone)
+        self.assertIn("-o DIR", self.lanesmith("gen", "--seed", 5, "--count", 2, status=2).stderr)
+
+    def test_it_counts_barriers_and_shared_memory(self):
+        # Each of two warps meets a barrier in each of two conversions of 64 words, and one between.
+        result = self.json("check", ROOT / "corpus/cases/upstream/call-chain.mlir")
+        self.assertEqual((result["barriers"], result["shared_bytes"]), (6, 256))
 
     def test_crlf_and_a_byte_order_mark(self):
         path = self.write("from windows.mlir", "\ufeff" + TEXT.replace("\n", "\r\n"))

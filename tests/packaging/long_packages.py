@@ -23,7 +23,9 @@ def run(*command, **options):
 
 def inside(line, *, user=USER, network=False):
     """Runs a line in the minimal Debian. Without the network, the home is read-only too."""
-    mounts = 'mount -t proc proc "$0/proc"; mount -t tmpfs tmpfs "$0/tmp"; mount --rbind /dev "$0/dev"'
+    mounts = (
+        'mount -t proc proc "$0/proc"; mount -t tmpfs tmpfs "$0/tmp"; mount --rbind /dev "$0/dev"'
+    )
     if not network:
         mounts += '; mount --bind -o ro "$0/home" "$0/home"'
     enter = f'{mounts}; exec chroot --userspec={user}:{user} "$0" bash -ec "cd; $1"'

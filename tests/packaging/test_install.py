@@ -28,7 +28,9 @@ class InstallTest(CommandTest):
         self.assertIn("5 pass", self.shell("lanesmith fuzz --seed 1 --count 5").stdout)
         self.shell("lanesmith replay 'moved here/share/lanesmith/cases/reference' --strict")
         self.shell("lanesmith-slurm --help")
-        self.shell("python3 -B -c 'import lanesmith_adapter'", 0, "moved here/share/lanesmith/adapters")
+        self.shell(
+            "python3 -B -c 'import lanesmith_adapter'", 0, "moved here/share/lanesmith/adapters"
+        )
         self.assertFalse((self.folder / "absent").exists())
 
     def test_the_man_page_and_the_completion_have_every_command_and_option(self):
@@ -40,7 +42,9 @@ class InstallTest(CommandTest):
         for command in commands:
             usage = self.shell(f"lanesmith {command} --help").stdout
             options = re.findall(r"^  (?:-. \[ )?(--[a-z-]+)", usage, re.M)
-            self.assertEqual(re.findall(r"^\.TP\n\.B (?:-.,)?(\S+)", sections[command], re.M), options)
+            self.assertEqual(
+                re.findall(r"^\.TP\n\.B (?:-.,)?(\S+)", sections[command], re.M), options
+            )
             self.assertEqual(self.completions(command, "--"), options)
 
     def test_values_are_completed(self):

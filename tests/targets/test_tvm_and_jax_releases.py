@@ -1,8 +1,9 @@
 """The oldest and the newest TVM and JAX, for scripts/full/tvm-and-jax, which names them."""
 
 import os
+import re
 
-from harness import ROOT, CommandTest
+from harness import CASE, ROOT, CommandTest
 from wheels import main, python_with
 
 CASES = ROOT / "corpus/cases"
@@ -34,6 +35,42 @@ class ReleasesTest(CommandTest):
         self.assertEqual([each["regression"] for each in summary["findings"]], [True])
         summary = self.json(*campaign, "--baseline", python_with("tvm", old), "--db", "same.db")
         self.assertEqual(summary["failed_on_baseline"], 1)
+
+    def test_one_process_of_jax_serves_two_architectures(self):
+        older = CASE.read_text()
+        newer = self.write("newer.mlir", older.replace("sm_90", "sm_100"))
+        for release in RELEASES["mosaic"]:
+            results = self.json_lines("check", CASE, newer, *target("mosaic", release), "--jobs", 1)
+            self.assertEqual([each["verdict"] for each in results], ["pass", "pass"])
+
+    def test_jax_needs_no_gpu_for_the_repro_of_an_error(self):
+        old, new = RELEASES["mosaic"]
+        self.write("corpus/case.mlir", (CASES / "mosaic/tiny-buffer.mlir").read_text())
+        campaign = ("fuzz", *target("mosaic", old), "--corpus", "corpus", "--count", 1)
+        summary = self.json(*campaign, "--baseline", python_with("jax", new), status=1)
+        self.assertEqual([each["regression"] for each in summary["findings"]], [True])
+        self.lanesmith("export", 1, "-o", "out")
+        failed = self.execute([python_with("jax", old), "-B", "out/repro.py"], 1)
+        self.assertIn("ZeroDivisionError", failed.stderr)
+        self.execute([python_with("jax", new), "-B", "out/repro.py"], 0)
+
+    def finds_and_reduces(self, name, count, message):
+        """On the oldest release, with no hint. Returns the reduced case."""
+        campaign = ("fuzz", *target(name, RELEASES[name][0]), "--seed", 1, "--count", count)
+        summary = self.json(*campaign, status=1)
+        self.assertLess(summary["verdicts"].get("refused", 0), count / 10)
+        self.assertNotIn("unsupported", summary["verdicts"])
+        (finding,) = (each for each in summary["findings"] if message in each["title"])
+        self.assertLessEqual(finding["ops"], 4)
+        return self.json("findings", finding["id"])["case"]
+
+    def test_tvms_argmin_of_one_element_is_found(self):
+        case = self.finds_and_reduces("tvm", 20, "Cannot allocate global memory")
+        shape, axis = re.search(r"argm.* axis (?P<a>\d) : tensor<([\dx]+)x", case).group(2, "a")
+        self.assertEqual(shape.split("x")[int(axis)], "1")
+
+    def test_jaxs_missing_scratch_is_found(self):
+        self.finds_and_reduces("mosaic", 2000, "scratch must be provided")
 
 
 if __name__ == "__main__":

@@ -46,4 +46,6 @@ def measure(bench: Bench) -> None:
     parts = _parts(bench, 10 * PARTS_OF_A_NIGHT)
     small, large = _seconds(bench, parts[:PARTS_OF_A_NIGHT]), _seconds(bench, parts)
     for name in small:
-        show(f"Ten times the findings: `{name}`", large[name] * 1e3, small[name] * 1e3, "ms", most=10)
+        show(
+            f"Ten times the findings: `{name}`", large[name] * 1e3, small[name] * 1e3, "ms", most=10
+        )

@@ -46,7 +46,7 @@ class Sandbox(Generic[Argument, Result]):
         self._work, self._most_calls = work, calls
         self._log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self._child: tuple[int, Connection[Any, Any]] | None = None
-        self._calls = 0
+        self._calls, self._setting = 0, ""
 
     def __enter__(self) -> "Sandbox[Argument, Result]":
         return self
@@ -55,10 +55,12 @@ class Sandbox(Generic[Argument, Result]):
         self._stop()
         self._log.close()
 
-    def call(self, argument: Argument, seconds: float) -> Result:
-        """Raises a Failure, with what the child printed, if it raises one, dies or hangs."""
-        if self._calls >= self._most_calls:
+    def call(self, argument: Argument, seconds: float, setting: str = "") -> Result:
+        """Raises a Failure, with what the child printed, if it raises one, dies or hangs. Calls
+        share a child only if they have the same `setting`."""
+        if self._calls >= self._most_calls or setting != self._setting:
             self._stop()
+        self._setting = setting
         _, pipe = self._child or self._start()
         self._calls += 1
         self._log.seek(0)

@@ -48,7 +48,8 @@ def _answer(adapter: Adapter, compiler: Sandbox[Any, Compiled], request: dict[st
         data = request["data"] and Data.read(request["data"])
         return {"files": adapter.attachments(Program.read(request["program"]), data, seconds)}
     try:
-        return compiler.call(request["program"], seconds)
+        # A compiler may keep the first architecture that it sees, as JAX does.
+        return compiler.call(request["program"], seconds, request["program"]["arch"])
     except Failure as failure:
         is_meant = adapter.limitations.search(failure.summary)
         verdict = "refused" if is_meant else failure.verdict

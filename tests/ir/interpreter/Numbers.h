@@ -63,6 +63,7 @@ inline std::vector<llvm::APFloat> floatEdges(llvm::StringRef Type) {
   return Edges;
 }
 
+using llvm::APInt;
 using IntegerOp = std::pair<const char *, APInt (*)(const APInt &, const APInt &)>;
 inline constexpr IntegerOp IntegerCombiners[] = {
     {"addi", [](const APInt &A, const APInt &B) { return A + B; }},
