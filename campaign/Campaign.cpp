@@ -1,5 +1,7 @@
 #include "campaign/Campaign.h"
 
+#include "campaign/Steering.h"
+
 #include <set>
 
 namespace lanesmith {
@@ -28,18 +30,12 @@ llvm::Expected<Bench> Campaign::bench() {
 
 void Campaign::announce(int64_t FindingId, llvm::StringRef Where) {
   if (Announced.insert(FindingId).second)
-    Observer.met(*llvm::find_if(Book.findings(), [&](auto &F) { return F.Id == FindingId; }),
-                 Where);
+    Observer.met(Book.withId(FindingId), Where);
 }
 
-/// If few programs with a finding's traits meet it, avoiding them costs more than it saves.
-static bool isWorthAvoiding(const FeatureSet &Traits, uint64_t Hits, const Tally &Counts) {
-  constexpr uint64_t MostProgramsPerHit = 16;
-  uint64_t AtMostWithAll = Counts.Programs;
-  for (Feature A : Traits.members())
-    for (Feature B : Traits.members())
-      AtMostWithAll = std::min(AtMostWithAll, Counts.count(A, B));
-  return !Traits.empty() && AtMostWithAll <= MostProgramsPerHit * std::max<uint64_t>(Hits, 1);
+void Campaign::noteTraits(const Finding &Met, const Waiting &Hit) {
+  if (Hit.Features && !Hit.Features->includes(FeatureSet::parseKnown(Met.Traits)))
+    ++Book.Counts.HitsWithoutTraits[Met.Key];
 }
 
 void Campaign::steer() {
@@ -48,7 +44,8 @@ void Campaign::steer() {
   for (const Finding &F : Book.findings())
     if (FeatureSet Traits = FeatureSet::parseKnown(F.Traits);
         Options.Steer && Book.hasMet(F.Id) &&
-        isWorthAvoiding(Traits, Book.hitsOf(F.Id), Book.Counts) &&
+        isWorthAvoiding(Traits, Book.hitsOf(F.Id), Book.Counts.HitsWithoutTraits[F.Key],
+                        Book.Counts) &&
         !llvm::is_contained(Avoided, Traits))
       Avoided.push_back(Traits);
   Programs.avoid(Avoided);
@@ -66,11 +63,13 @@ llvm::Expected<bool> Campaign::compareWithBaseline(const Bench &Workers, Suspici
 }
 
 llvm::Expected<bool> Campaign::judgeAgain(const Bench &Workers, Waiting &Next) {
-  if (llvm::Error Failure =
-          Workers.judge(Workers.Judges, Next.Case.Failure.Text, {.Assemble = true})
-              .moveInto(Next.Seen))
-    return Failure;
-  if (!Next.Seen || !isFailure(Next.Seen->verdict()))
+  auto Again = Workers.judge(Workers.Judges, Next.Case.Failure.Text, {.Assemble = true});
+  if (!Again)
+    return Again.takeError();
+  if (!*Again)
+    return false;
+  Next.Seen = std::move(*Again);
+  if (!isFailure(Next.Seen->verdict()))
     return false;
   Next.Case.Failure.Kind = Next.Seen->verdict();
   return compareWithBaseline(Workers, Next.Case);
@@ -94,6 +93,7 @@ llvm::Expected<bool> Campaign::tryToJoin(const Bench &Workers, Waiting &Next) {
       (Case.Hits && isSample(Book.hitsOf(Kin->Member->Id) + 1) && mayReduce()))
     return false;
   Book.meet(Kin->Member->Id, Case.Hits);
+  noteTraits(*Kin->Member, Next);
   return true;
 }
 
@@ -103,7 +103,9 @@ static bool hasMetAny(const Ledger &Book, llvm::ArrayRef<const Finding *> Findin
 
 llvm::Error Campaign::admit(const JudgedProgram &Program) {
   const Judgement &Seen = Program.Result.Result;
-  Waiting Next{{{Book.Record.Id, Program.Index, "", Program.Result.Text, Seen.verdict()}}, Seen};
+  Waiting Next{{{Book.Record.Id, Program.Index, "", Program.Result.Text, Seen.verdict()}},
+               Seen,
+               Program.Result.Features};
   if (Program.IsGenerated) {
     Next.Case.Failure.Origin = Options.GenCommand + " --index " + std::to_string(Program.Index);
     for (const FeatureSet &Traits : Book.Counts.Avoided)
@@ -155,12 +157,10 @@ llvm::Error Campaign::reduceNext() {
     return Failure;
 
   bool IsNews = true, Joined = false;
-  if (!Next.Seen)
-    if (llvm::Error Failure = judgeAgain(*Workers, Next).moveInto(IsNews); Failure || !Next.Seen)
-      return Failure;
   // A tool that is killed once looks like a rejection.
-  if (IsNews && Case.Failure.Kind == Verdict::CompileError) {
-    if (llvm::Error Failure = judgeAgain(*Workers, Next).moveInto(IsNews); Failure || !Next.Seen)
+  if (!Next.Seen || Case.Failure.Kind == Verdict::CompileError) {
+    if (llvm::Error Failure = judgeAgain(*Workers, Next).moveInto(IsNews);
+        Failure || Workers->ShouldStop())
       return Failure;
     Next.TriedAt.reset();
   }
@@ -178,6 +178,7 @@ llvm::Error Campaign::reduceNext() {
   if (!Filed || !*Filed)
     return Filed.takeError();
   announce(**Filed, describe(Case.Failure));
+  noteTraits(Book.withId(**Filed), Next);
   Queue.pop_front();
   ++Reductions;
   steer();

@@ -66,6 +66,8 @@ private:
     Suspicion Case;
     /// None for one from an earlier run or far back in the queue, until it is judged again.
     std::optional<Judgement> Seen;
+    /// None for one from an earlier run.
+    std::optional<FeatureSet> Features;
     /// How many reductions had been filed when it last failed to join a finding.
     std::optional<uint64_t> TriedAt;
   };
@@ -87,7 +89,7 @@ private:
   llvm::Error admit(const JudgedProgram &Program);
   /// Returns false if that settles it: the baseline fails too.
   llvm::Expected<bool> compareWithBaseline(const Bench &Workers, Suspicion &Case);
-  /// Returns whether it fails, and the baseline does not.
+  /// Returns whether it fails, and the baseline does not. If told to stop, it changes nothing.
   llvm::Expected<bool> judgeAgain(const Bench &Workers, Waiting &Next);
   /// Returns whether it joined a finding. Otherwise it has the symptom to be reduced by.
   llvm::Expected<bool> tryToJoin(const Bench &Workers, Waiting &Next);
@@ -98,6 +100,7 @@ private:
   llvm::Expected<Bench> bench();
   bool mayReduce() const;
   void announce(int64_t FindingId, llvm::StringRef Where);
+  void noteTraits(const Finding &Met, const Waiting &Hit);
   void steer();
 
   ProgramSource &Programs;

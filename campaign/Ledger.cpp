@@ -7,6 +7,10 @@ const Finding *Ledger::withKey(llvm::StringRef Key) const {
   return Found == Findings.end() ? nullptr : &*Found;
 }
 
+const Finding &Ledger::withId(int64_t FindingId) const {
+  return *std::ranges::find(Findings, FindingId, &Finding::Id);
+}
+
 llvm::Error Ledger::reload() {
   if (llvm::Error Failure = Db.findings(Record.Target).moveInto(Findings))
     return Failure;

@@ -20,6 +20,8 @@ public:
   /// As of the last `reload`, which a deposit or an event also does. In order of id.
   llvm::ArrayRef<Finding> findings() const { return Findings; }
   const Finding *withKey(llvm::StringRef Key) const;
+  /// It must be one of `findings`.
+  const Finding &withId(int64_t FindingId) const;
   llvm::Error reload();
 
   /// With no hits, only the finding's own case failed. Returns its hits in this campaign.

@@ -81,6 +81,10 @@ void Tally::storeIn(CampaignRecord &Record) const {
   json::Object Fields;
   auto Write = [&](llvm::StringRef Name, const auto &Member) { Fields[Name] = Member; };
   members(Write, *this);
+  json::Object Strays;
+  for (const auto &[Key, Hits] : HitsWithoutTraits)
+    Strays[Key] = Hits;
+  Fields["hits_without_traits"] = std::move(Strays);
   // A row for each feature, with a count for itself and for each that comes before it.
   json::Array Rows;
   for (Feature A : FeatureSet::all().members())
@@ -106,6 +110,7 @@ Tally Tally::of(const CampaignRecord &Record) {
       fromJSON(*Field, Member, Root);
   };
   members(Read, T);
+  Read("hits_without_traits", T.HitsWithoutTraits);
 
   const json::Array *Rows = Stored.getAsObject()->getArray("pairs");
   std::vector<FeatureSet> Named;

@@ -42,6 +42,8 @@ public:
   /// The features that its programs could have, and the sets that it last steered away from.
   FeatureSet Allowed;
   std::vector<FeatureSet> Avoided;
+  /// By a finding's key, its hits in programs that lack some of its traits.
+  std::map<std::string, uint64_t> HitsWithoutTraits;
 
 private:
   std::vector<uint64_t> Pairs = std::vector<uint64_t>(NumFeatures * NumFeatures);

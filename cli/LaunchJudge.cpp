@@ -82,6 +82,7 @@ llvm::Expected<LaunchJudgement> LaunchJudge::judge(const Launch &L, Progress &St
     if (llvm::Error Failure = Gpu->run(L).moveInto(OnGpu))
       return Failure.isA<LaunchMismatch>() ? badInput(std::move(Failure)) : std::move(Failure);
   }
+  Simulated.Counts.GpuNanoseconds = OnGpu.Counts.GpuNanoseconds;
   return LaunchJudgement{On,
                          On == RunOn::Both
                              ? reconcile(L, Simulated, OnGpu)

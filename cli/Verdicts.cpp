@@ -56,6 +56,8 @@ void printFileJson(llvm::raw_ostream &Out, const FileVerdict &Result) {
     Line.attribute("bank_conflicts", Result.Counts.BankConflicts);
     Line.attribute("barriers", Result.Counts.Barriers);
     Line.attribute("shared_bytes", Result.Counts.SharedBytes);
+    if (Result.Counts.GpuNanoseconds)
+      Line.attribute("gpu_nanoseconds", Result.Counts.GpuNanoseconds);
     writeSeconds(Line, "seconds", Result.Seconds);
     if (!Result.Stages.empty())
       Line.attributeObject("stages", [&] {

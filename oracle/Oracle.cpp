@@ -91,6 +91,7 @@ llvm::Error Trial::runOn(Simulator *Sim, GpuExecutor *Gpu) {
   for (Problem &P : Result.Problems)
     if (P.Kind == Verdict::Timeout && OnGpu->Buffers)
       P.Kind = Verdict::Unsupported;
+  Result.Counts.GpuNanoseconds = OnGpu->Counts.GpuNanoseconds;
   GpuSaid = judge(std::move(*OnGpu), Sim ? "GPU: " : "");
   return llvm::Error::success();
 }

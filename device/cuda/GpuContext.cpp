@@ -135,6 +135,9 @@ private:
   bool upload() {
     if (!check(Cuda.ModuleLoadData(&Module, Job.Cubin.data()), "load the cubin"))
       return false;
+    for (cuda::Event *Mark : {&Before, &After})
+      if (!check(Cuda.EventCreate(Mark, 0), "time the kernels"))
+        return false;
     for (const Bytes &Buffer : Job.Buffers) {
       cuda::Address Start = 0;
       // An empty buffer still needs an address.
@@ -161,6 +164,8 @@ private:
   void release() {
     for (cuda::Address Start : Addresses)
       Cuda.MemFree(Start);
+    Cuda.EventDestroy(Before);
+    Cuda.EventDestroy(After);
     Cuda.ModuleUnload(Module);
   }
 
@@ -170,7 +175,7 @@ private:
     if (Found == Result::NotFound)
       return stop(Ending::Mismatch, "the PTX has no kernel '" + K.Entry + "'");
     if (check(Found, "load kernel '" + K.Entry + "'") && matchParameters(K, Entry) &&
-        launch(K, Entry) && await(K))
+        launch(K, Entry) && await(K) && addTime())
       return true;
     Report.Detail = shapeOf(K);
     return false;
@@ -261,8 +266,21 @@ private:
         Parameters.push_back(std::get<Bytes>(Given).data());
       }
     }
-    return checkGranted(Cuda.LaunchKernelEx(&Config, Entry, Parameters.data(), nullptr),
-                        "launch kernel '" + K.Entry + "'");
+    if (!check(Cuda.EventRecord(Before, nullptr), "time the kernels") ||
+        !checkGranted(Cuda.LaunchKernelEx(&Config, Entry, Parameters.data(), nullptr),
+                      "launch kernel '" + K.Entry + "'"))
+      return false;
+    // An error here may be the kernel's own fault, which `await` tells apart.
+    Cuda.EventRecord(After, nullptr);
+    return true;
+  }
+
+  bool addTime() {
+    float Milliseconds = 0;
+    if (!check(Cuda.EventElapsedTime(&Milliseconds, Before, After), "time the kernels"))
+      return false;
+    Report.Nanoseconds += static_cast<uint64_t>(Milliseconds * 1e6);
+    return true;
   }
 
   /// Polls, because the driver's own wait has no time limit and spins on a core.
@@ -293,6 +311,7 @@ private:
   GpuJob Job;
   Deadline::duration TimeLeft;
   cuda::Module Module = nullptr;
+  cuda::Event Before = nullptr, After = nullptr;
   std::vector<cuda::Address> Addresses;
   GpuJobResult Report;
 };

@@ -33,6 +33,7 @@ struct GpuJobResult {
   Ending How = Ending::Finished;
   std::string Summary, Detail;
   std::vector<Bytes> Buffers;
+  uint64_t Nanoseconds = 0;
 };
 
 void fields(auto &Visit, Kernel &K) {
@@ -40,7 +41,7 @@ void fields(auto &Visit, Kernel &K) {
 }
 void fields(auto &Visit, GpuJob &Job) { Visit(Job.Cubin, Job.Buffers, Job.Kernels, Job.Time); }
 void fields(auto &Visit, GpuJobResult &Result) {
-  Visit(Result.How, Result.Summary, Result.Detail, Result.Buffers);
+  Visit(Result.How, Result.Summary, Result.Detail, Result.Buffers, Result.Nanoseconds);
 }
 
 /// The primary context of the first visible GPU. It lasts as long as the process.

@@ -62,7 +62,7 @@ void fields(auto &Visit, Problem &P) { Visit(P.Kind, P.Summary, P.Detail, P.Race
 /// The kind among `Problems` that takes precedence; `pass` if there are none.
 Verdict verdictOf(const std::vector<Problem> &Problems);
 
-/// Counts that only the simulator takes.
+/// All but the last are the simulator's.
 struct Counters {
   uint64_t WarpInstructions = 0;
   /// Passes through the shared-memory banks, and those of them that a bank conflict caused.
@@ -72,6 +72,8 @@ struct Counters {
   uint64_t Barriers = 0;
   /// The most that a CTA has.
   uint64_t SharedBytes = 0;
+  /// By the GPU's own clock, from before each launch to its end.
+  uint64_t GpuNanoseconds = 0;
 };
 
 /// What running a launch showed. Values are not judged here.

@@ -108,6 +108,17 @@ TEST_F(Campaigns, SteeringKeepsTraitsThatSeldomLeadToTheFinding) {
   EXPECT_THAT(Steered.Avoided, testing::IsEmpty());
 }
 
+TEST_F(Campaigns, SteeringKeepsTraitsWithoutWhichTheFindingIsMetAsOften) {
+  // The message alone makes the finding, and its case has only one of these.
+  using enum Feature;
+  TargetChoice Compiler = failingOn({{Calls}, {Broadcast}, {CrossWarp}, {CrossLane}, {InThread}},
+                                    {Verdict::CompileCrash, "Assertion failed"});
+  Tally Steered = run({.Seed = 1, .Count = 100}, Compiler, {.Steer = true});
+  ASSERT_EQ(Findings.size(), 1U);
+  EXPECT_NE(Findings[0].Traits, "");
+  EXPECT_THAT(Steered.Avoided, testing::IsEmpty());
+}
+
 TEST_F(Campaigns, ARejectionThatDoesNotRecurIsNoFinding) {
   TargetChoice Flaky = standInTarget([&](lane::ProgramOp Program, Target &Reference) {
     bool IsFirst = Folder.read("asked").empty();

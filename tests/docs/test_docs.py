@@ -31,10 +31,10 @@ def commands_of(page):
 
 
 def statuses_of(line):
-    """A comment may name it. Otherwise a campaign may have findings, and `repro` lack a GPU."""
+    """A comment may name it. Otherwise there may be findings, and `repro` may lack a GPU."""
     if said := re.search(r"# exits (\d)", line):
         return int(said[1])
-    return 3 if "./repro" in line else (0, 1) if " fuzz " in line else 0
+    return (0, 1, 2) if "./repro" in line else (0, 1) if re.search(" (fuzz|run) ", line) else 0
 
 
 def anchors_of(page):
@@ -47,7 +47,8 @@ class Manual(CommandTest):
         self.write("start/cases/case.mlir", CASE.read_text())
         for line in (
             f"lanesmith fuzz --corpus cases --count 1 {' '.join(FAULT)}; test $? = 1",
-            "lanesmith export 1 -o . && lanesmith promote 1 -o known-bugs",
+            "lanesmith export 1 -o . && mkdir known-bugs && cp case.mlir known-bugs",
+            "cp -r cases lanesmith-corpus",
             "mkdir campaign-state && cp lanesmith.db campaign-state && cp lanesmith.db shard-0.db",
         ):
             self.shell(line, inside="start")

@@ -46,6 +46,10 @@ class Bench:
         processor = usage.ru_utime + usage.ru_stime
         return Run(output.read_text(), wall, processor, usage.ru_maxrss << 10)
 
+    def has_gpu(self) -> bool:
+        checks = self.run("doctor", "--json").json()["checks"]
+        return any(each["name"] == "gpu" and each["usable"] for each in checks)
+
 
 def show(
     what: str, over: float, under: float, unit: str, *, most: float = 0, least: float = 0

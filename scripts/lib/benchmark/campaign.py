@@ -22,7 +22,6 @@ def measure(bench: Bench) -> None:
 
 
 def measure_gpu(bench: Bench) -> None:
-    checks = bench.run("doctor", "--json").json()["checks"]
-    if any(each["name"] == "gpu" and each["usable"] for each in checks):
+    if bench.has_gpu():
         rates = [bench.programs / _campaign(bench, "--on", on, times=1)[0] for on in ("gpu", "sim")]
         show("A campaign on the GPU to one on the simulator", rates[0], rates[1], "programs/s")

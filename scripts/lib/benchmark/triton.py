@@ -24,6 +24,11 @@ def _excess(pair: tuple[Any, Any], count: str) -> int:
     return int(pair[0][count] - pair[1][count])
 
 
+def _gpu_seconds(bench: Bench, *arguments: object) -> float:
+    results = bench.run("check", *arguments, "--on", "gpu", "--jobs", 1, "--json").lines()
+    return float(sum(each["gpu_nanoseconds"] for each in results)) / 1e9
+
+
 def measure(bench: Bench) -> list[str]:
     """Returns the cases where the reference compiler loses."""
     if not bench.triton:
@@ -45,4 +50,8 @@ def measure(bench: Bench) -> list[str]:
     for count, unit in COUNTS.items():
         totals = [sum(pair[side][count] for pair in pairs) for side in (0, 1)]
         show(f"Its {count.replace('_', ' ')} to Triton's", totals[0], totals[1], unit, most=1)
+    if bench.has_gpu():
+        right = [pair[0]["file"] for pair in pairs]
+        spent = [_gpu_seconds(bench, *right, *side) for side in ((), target)]
+        show("Its kernels' time on the GPU to Triton's", spent[0], spent[1], "s")
     return [f"The reference compiler has {_losses(pairs, count)}" for count in COUNTS]

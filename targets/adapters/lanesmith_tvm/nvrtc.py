@@ -45,7 +45,6 @@ class Nvrtc:
         except RuntimeError as error:
             if not (first := re.search(r"\berror: (.*)", str(error))):
                 raise
-            raise Failure(
-                "compile-error", f"NVRTC rejects TVM's CUDA: {first[1]}", str(error)
-            ) from error
+            log = str(error).replace("\0", "")
+            raise Failure("compile-error", f"NVRTC rejects TVM's CUDA: {first[1]}", log) from error
         return bytes(ptx).rstrip(b"\0").decode()

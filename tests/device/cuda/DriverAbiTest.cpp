@@ -4,6 +4,10 @@
 
 #if __has_include(<cuda.h>)
 #include <cuda.h>
+// We call the first version, since drivers before CUDA 12.8 lack the second.
+#undef cuEventElapsedTime
+// NOLINTNEXTLINE(readability-identifier-naming): the driver's name.
+extern "C" CUresult cuEventElapsedTime(float *, CUevent, CUevent);
 #endif
 
 namespace lanesmith::cuda {
@@ -37,6 +41,8 @@ SAME_TYPE(OpaqueContext, CUctx_st);
 SAME_TYPE(OpaqueModule, CUmod_st);
 SAME_TYPE(OpaqueFunction, CUfunc_st);
 SAME_TYPE(OpaqueStream, CUstream_st);
+SAME_TYPE(OpaqueEvent, CUevent_st);
+
 
 #define EXPANDED_NAME(Symbol) NAME(Symbol)
 #define NAME(Symbol) #Symbol

@@ -64,6 +64,13 @@ TEST_F(StandInGpu, IsDescribed) {
   EXPECT_FALSE(Info.canRun("sm_100") || Info.canRun("gfx942"));
 }
 
+TEST_F(StandInGpu, TimesTheKernelsOfEachLaunchTogether) {
+  Launch L = launchOf({.Entry = "empty"});
+  EXPECT_EQ(valueOf(Gpu.run(L)).Counts.GpuNanoseconds, 1'000'000U);
+  L.Kernels.push_back({.Entry = "empty"});
+  EXPECT_EQ(valueOf(Gpu.run(L)).Counts.GpuNanoseconds, 2'000'000U);
+}
+
 TEST_F(StandInGpu, TheProbeSaysWhyThereIsNoGpu) {
   EXPECT_THAT(errorOf(probeGpu({.DriverLibrary = "libnothing.so"})),
               HasSubstr("cannot load the NVIDIA driver: libnothing.so"));

@@ -29,6 +29,10 @@ struct OpaqueFunction {
   std::string Ptx;
 };
 
+struct OpaqueEvent {
+  unsigned LaunchesBefore = 0;
+};
+
 struct OpaqueModule {
   std::vector<OpaqueFunction> Functions = {
       {"empty"},         {"add", {8, 8, 4}},
@@ -47,7 +51,7 @@ constexpr auto UncorrectableEcc = static_cast<Result>(214), Unavailable = static
 
 // A driver's state is the process's.
 Result StreamState = Result::Success;
-unsigned LiveObjects = 0;
+unsigned LiveObjects = 0, Launches = 0;
 std::map<Address, size_t> Allocations;
 
 bool is(std::string_view Condition) {
@@ -265,7 +269,31 @@ Result cuMemcpyDtoH_v2(void *To, Address From, size_t Size) {
   return synchronize();
 }
 
+Result cuEventCreate(Event *Created, unsigned) {
+  *Created = new OpaqueEvent;
+  ++LiveObjects;
+  return Result::Success;
+}
+
+Result cuEventDestroy_v2(Event Mark) {
+  delete Mark;
+  --LiveObjects;
+  return Result::Success;
+}
+
+Result cuEventRecord(Event Mark, Stream) {
+  Mark->LaunchesBefore = Launches;
+  return StreamState == Result::NotReady ? Result::Success : StreamState;
+}
+
+/// Every kernel takes a millisecond.
+Result cuEventElapsedTime(float *Milliseconds, Event From, Event To) {
+  *Milliseconds = static_cast<float>(To->LaunchesBefore - From->LaunchesBefore);
+  return StreamState;
+}
+
 Result cuLaunchKernelEx(const LaunchConfig *Config, Function Entry, void **Parameters, void **) {
+  ++Launches;
   Result Admission = admit(*Config, Entry);
   if (Admission == Result::Success && StreamState == Result::Success)
     StreamState = Entry->Ptx.empty()
