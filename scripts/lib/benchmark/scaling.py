@@ -38,7 +38,7 @@ def _case(groups: int = 10, depth: int = 1, bits: int = 9) -> str:
 GROWTH: dict[str, Callable[[bool], str]] = {
     "Ten times the ops": lambda large: _case(groups=1000 if large else 100),
     "Ten times the depth of calls": lambda large: _case(groups=30, depth=30 if large else 3),
-    "Sixteen times the elements": lambda large: _case(bits=16 if large else 12),
+    "Sixteen times the elements": lambda large: _case(bits=15 if large else 11),
 }
 
 
