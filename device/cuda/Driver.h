@@ -96,10 +96,10 @@ struct LaunchConfig {
   X(MemcpyHtoD, cuMemcpyHtoD_v2, (Address, const void *, size_t))                                  \
   X(MemcpyDtoH, cuMemcpyDtoH_v2, (void *, Address, size_t))                                        \
   X(LaunchKernelEx, cuLaunchKernelEx, (const LaunchConfig *, Function, void **, void **))          \
-  X(EventCreate, cuEventCreate, (Event *, unsigned)) \
-  X(EventRecord, cuEventRecord, (Event, Stream)) \
-  X(EventElapsedTime, cuEventElapsedTime, (float *, Event, Event)) \
-  X(EventDestroy, cuEventDestroy_v2, (Event)) \
+  X(EventCreate, cuEventCreate, (Event *, unsigned))                                               \
+  X(EventRecord, cuEventRecord, (Event, Stream))                                                   \
+  X(EventElapsedTime, cuEventElapsedTime, (float *, Event, Event))                                 \
+  X(EventDestroy, cuEventDestroy_v2, (Event))                                                      \
   X(StreamQuery, cuStreamQuery, (Stream))
 
 /// The driver's functions. Load it only in a process that will not fork and can be thrown away:

@@ -126,7 +126,8 @@ llvm::Expected<Outcome> GpuExecutor::execute(const GpuJob &Job) {
 
   switch (Result->How) {
   case Ending::Finished:
-    return Outcome{.Buffers = std::move(Result->Buffers), .Counts = {.GpuNanoseconds = Result->Nanoseconds}};
+    return Outcome{.Buffers = std::move(Result->Buffers),
+                   .Counts = {.GpuNanoseconds = Result->Nanoseconds}};
   case Ending::Mismatch:
     return llvm::make_error<LaunchMismatch>(Result->Summary);
   case Ending::Faulted:

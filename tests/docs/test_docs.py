@@ -12,7 +12,10 @@ WHEELS = os.environ.get("LANESMITH_WHEELS")
 ENVIRONMENTS = {"triton": "triton-3.6.0", "tvm": "tvm-0.26.0", "cub": "tvm-0.26.0"}
 
 # These install, build or need a cluster. scripts/test and scripts/full do what they do.
-NOT_RUN = r"(\S*pip|python3 -m venv|cmake|ctest|build/tests/\S+|scripts/(test|benchmark|slurm-campaign))\b"
+NOT_RUN = (
+    r"(\S*pip|python3 -m venv|cmake|ctest|build/tests/\S+"
+    r"|scripts/(test|benchmark|slurm-campaign))\b"
+)
 SHORTENED = {
     r"^scripts/run": "lanesmith",
     r"--time \w+": "--count 2",

@@ -43,7 +43,6 @@ SAME_TYPE(OpaqueFunction, CUfunc_st);
 SAME_TYPE(OpaqueStream, CUstream_st);
 SAME_TYPE(OpaqueEvent, CUevent_st);
 
-
 #define EXPANDED_NAME(Symbol) NAME(Symbol)
 #define NAME(Symbol) #Symbol
 
