@@ -49,13 +49,13 @@ public:
   explicit Connection(ExternalCommand Command) : Command(std::move(Command)) {}
 
   /// An error means that the command did not start.
-  llvm::Expected<Coprocess::Line> ask(json::Object Request) {
+  llvm::Expected<Coprocess::Line> ask(json::Object Request, int Patience = 1) {
     if (!Running || !Running->isIdle())
       if (llvm::Error Failure = start())
         return Failure;
-    Request["seconds"] = std::chrono::duration<double>(Command.Bounds.Time).count();
-    return Running->exchange(llvm::to_string(json::Value(std::move(Request))) + "\n",
-                             Command.Bounds.Time);
+    const auto Time = Patience * Command.Bounds.Time;
+    Request["seconds"] = std::chrono::duration<double>(Time).count();
+    return Running->exchange(llvm::to_string(json::Value(std::move(Request))) + "\n", Time);
   }
 
   llvm::Expected<json::Value> askForJson(json::Object Request) {
@@ -95,12 +95,13 @@ public:
   llvm::Expected<Compiled> compile(lane::ProgramOp Program) override {
     if (std::optional<Problem> Refusal = refusalOf(Program))
       return *Refusal;
-    Compiled First = compileOnce(Program);
+    Compiled First = compileOnce(Program, /*Patience=*/1);
     const auto *Failure = std::get_if<Problem>(&First);
     if (!Failure || (Failure->Kind != Verdict::CompileCrash && Failure->Kind != Verdict::Timeout))
       return First;
-    // A busy machine is no bug, so a crash or a timeout counts only if it recurs.
-    Compiled Second = compileOnce(Program);
+    // A busy machine is no bug, so a crash or a timeout counts only if it recurs. The machine may
+    // still be busy then, so this try gets twice the time. Both fit into a worker's limit.
+    Compiled Second = compileOnce(Program, /*Patience=*/2);
     const auto *Again = std::get_if<Problem>(&Second);
     if (Again && isFailure(Again->Kind) && Again->Kind != Failure->Kind)
       return Problem{Verdict::Unsupported,
@@ -138,9 +139,9 @@ private:
     return std::nullopt;
   }
 
-  Compiled compileOnce(lane::ProgramOp Program) {
-    auto Answer =
-        Line.ask(json::Object{{"request", "compile"}, {"program", programAsJson(Program)}});
+  Compiled compileOnce(lane::ProgramOp Program, int Patience) {
+    auto Answer = Line.ask(
+        json::Object{{"request", "compile"}, {"program", programAsJson(Program)}}, Patience);
     if (!Answer)
       return problemFrom(Verdict::Unsupported, llvm::toString(Answer.takeError()), "");
     if (Answer->State == Status::Died || Answer->State == Status::TimedOut)

@@ -127,10 +127,17 @@ TEST_F(ExternalTest, AHangIsATimeoutAndLeavesNothingRunning) {
   Time = std::chrono::seconds(2);
   auto Compiler =
       replying("if [ -e cured ]; then " + GoodAnswer + "; else sleep 600 & echo $! >pid; wait; fi");
-  EXPECT_EQ(compile(*Compiler), "timeout: the compiler ended with no answer in 2000 ms");
+  EXPECT_EQ(compile(*Compiler), "timeout: the compiler ended with no answer in 4000 ms");
   EXPECT_TRUE(eventuallyDies(Folder.read("pid")));
   Folder.write("cured", "");
   EXPECT_EQ(compile(*Compiler), "good");
+}
+
+TEST_F(ExternalTest, ASecondTryIsGivenTwiceTheTime) {
+  Time = std::chrono::seconds(30);
+  EXPECT_EQ(compile(*replying(R"(case $line in *'"seconds":60'*) )" + GoodAnswer + ";; *) " +
+                              say(R"({"verdict": "timeout", "summary": "late"})") + ";; esac")),
+            "good");
 }
 
 TEST_F(ExternalTest, NonsenseIsUnsupportedAndTheNextProgramIsUnharmed) {
