@@ -18,7 +18,8 @@ Campaign::Campaign(ProgramSource &Programs, Ledger &Book, CampaignOptions Chosen
                    CampaignObserver &Observer)
     : Programs(Programs), Book(Book), Options(std::move(Chosen)), Observer(Observer),
       Baseline(poolFor(Options.Baseline)), Reference(poolFor(Options.Reference)),
-      Filing(Book, nameOf(Options.Baseline), Reference ? &*Reference : nullptr) {}
+      Filing(Book, nameOf(Options.Baseline), Reference ? &*Reference : nullptr,
+             Options.SecondsForTimeout) {}
 
 llvm::Expected<Bench> Campaign::bench() {
   auto ShouldStop = [this] { return Observer.shouldStop(Book.Counts, true); };

@@ -27,6 +27,9 @@ struct CampaignOptions {
   bool Steer = true;
   /// The share of the wall time that reductions may take while there are programs left.
   double ReduceShare = 1;
+  /// The most that the reduction of a timeout takes. Each candidate that still hangs costs minutes,
+  /// so a whole one could take the night.
+  double SecondsForTimeout = 600;
   /// The paths of cases whose bugs are known.
   std::vector<std::string> KnownCases;
   /// Failures that this compiler has too are only counted.

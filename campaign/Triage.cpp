@@ -39,12 +39,21 @@ static bool needsCase(const Ledger &Book, const Finding *Known, const Reduction 
              std::pair(Known->Case.Ops, Known->Case.Reduced.size());
 }
 
+static Deposit unreduced(const Ledger &Book, const Suspicion &Case) {
+  return {llvm::formatv("unreduced {0} {1}", Book.Record.Seed, Case.Failure.Index),
+          Case.ToHold.str() + ", not yet reduced"};
+}
+
 llvm::Expected<std::optional<int64_t>>
 Triage::reduceAndFile(Bench Workers, const Suspicion &Case,
                       llvm::function_ref<void()> BeforeFiling) {
   Workers.Baseline = Case.IsRegression ? Workers.Baseline : nullptr;
   Stopwatch Watch;
   Symptom Held = Case.ToHold;
+  bool IsCutShort = false;
+  Workers.HasHadEnough = [&] {
+    return IsCutShort = Held.Kind == Verdict::Timeout && Watch.seconds() >= SecondsForTimeout;
+  };
   llvm::Expected<Reduction> Small = shrinkFailure(Workers, Case.Failure.Text, Held);
   Book.Counts.Seconds[Stage::Reduce] += Watch.seconds() * Workers.Judges.size();
   if (!Small)
@@ -57,6 +66,13 @@ Triage::reduceAndFile(Bench Workers, const Suspicion &Case,
                 // It hides no other bug, so there is nothing to steer away from.
                 Held.CountsOnLockstep ? "" : Small->Needs.essence().str(),
                 {Case.ToHold.str(), Held.str()}};
+  // Its traits say nothing yet. All such share one finding, so the next campaign goes on with one.
+  if (IsCutShort) {
+    Filed = unreduced(Book, Case);
+    for (const Finding &Earlier : Book.findings())
+      if (Earlier.Title == Filed.Title)
+        Filed.Key = Earlier.Key;
+  }
   Filed.Refines = Case.Refines;
   Filed.Sighting.Hits = Case.Hits;
   const Finding *Known = Book.withKey(Filed.Key);
@@ -67,6 +83,7 @@ Triage::reduceAndFile(Bench Workers, const Suspicion &Case,
     if (!*Seen)
       return std::nullopt;
     Filed.Case = recordOf(Case.Failure, *Small, **Seen);
+    Filed.Case->IsMinimal = !IsCutShort;
     Filed.Case->PassesOn = Case.IsRegression ? BaselineName : "";
     Filed.Files = std::move((*Seen)->Files);
     if (!isFailure(Filed.Case->Kind)) {
@@ -84,11 +101,8 @@ llvm::Expected<int64_t> Triage::fileUnreduced(const Suspicion &Case, const Judge
       lane::parseCase(Case.Failure.Text, "case.mlir", *Context);
   if (!Program)
     return Program.takeError();
-  Deposit Filed{llvm::formatv("unreduced {0} {1}", Book.Record.Seed, Case.Failure.Index),
-                Case.ToHold.str() + ", not yet reduced",
-                "",
-                {},
-                recordOf(Case.Failure, {Case.Failure.Text, lane::sizeOf(**Program)}, Seen)};
+  Deposit Filed = unreduced(Book, Case);
+  Filed.Case = recordOf(Case.Failure, {Case.Failure.Text, lane::sizeOf(**Program)}, Seen);
   Filed.Case->IsMinimal = false;
   Filed.Case->PassesOn = Case.IsRegression ? BaselineName : "";
   if (!Seen.Ptx.empty())

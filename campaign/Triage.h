@@ -21,8 +21,9 @@ struct Suspicion {
 class Triage {
 public:
   /// `Reference` is null if the reference compiler is the one under test.
-  Triage(Ledger &Book, std::string BaselineName, JudgePool *Reference)
-      : Book(Book), BaselineName(std::move(BaselineName)), Reference(Reference) {}
+  Triage(Ledger &Book, std::string BaselineName, JudgePool *Reference, double SecondsForTimeout)
+      : Book(Book), BaselineName(std::move(BaselineName)), Reference(Reference),
+        SecondsForTimeout(SecondsForTimeout) {}
 
   /// Returns the finding, or none if told to stop first.
   /// It calls `BeforeFiling` last of all, to settle the counts that are written with the finding.
@@ -39,6 +40,7 @@ private:
   Ledger &Book;
   std::string BaselineName;
   JudgePool *Reference;
+  double SecondsForTimeout;
 };
 
 } // namespace lanesmith

@@ -72,7 +72,8 @@ llvm::Expected<Reduction> shrinkFailure(Bench Workers, llvm::StringRef Text, Sym
     ShownBy.clear();
     return Improved ? Improved(Better, Pass) : llvm::Error::success();
   };
-  const Predicate Test{Ask, Workers.Judges.size(), Workers.ShouldStop, Keep};
+  auto ShouldEnd = [&] { return Workers.ShouldStop() || Workers.HasHadEnough(); };
+  const Predicate Test{Ask, Workers.Judges.size(), ShouldEnd, Keep};
   Reduction Small;
   auto Shrink = [&](const std::string &Case, const FeatureSet &Kept) {
     unsigned Earlier = Small.Candidates;

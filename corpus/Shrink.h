@@ -22,6 +22,8 @@ struct Bench {
   JudgePool *Baseline = nullptr;
   /// The hashes of cases that have passed, which need no second run.
   llvm::DenseSet<uint64_t> *Passed = nullptr;
+  /// Ends a reduction between two candidates, with the best case so far.
+  std::function<bool()> HasHadEnough = [] { return false; };
 };
 
 /// Reduces a case for as long as it shows the symptom, to the traits that it cannot do without.

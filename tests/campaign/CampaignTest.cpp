@@ -205,6 +205,24 @@ TEST_F(Campaigns, AProgramThatHangsIsATimeoutAndTheNextIsJudged) {
   EXPECT_EQ(Counts.count(Verdict::Refused), 1U);
 }
 
+TEST_F(Campaigns, TimeoutsThatTakeTooLongToReduceShareAFindingUntilThereIsTime) {
+  TargetChoice Compiler = failingOn({{Feature::Calls}}, {Verdict::Timeout, "late"});
+  const CampaignOptions Hurried{.Steer = false, .SecondsForTimeout = 0};
+  uint64_t Timeouts = 0;
+  for (uint64_t Seed : {1, 2}) {
+    Timeouts += run({.Seed = Seed, .Count = 10}, Compiler, Hurried).failures();
+    ASSERT_EQ(Findings.size(), 1U);
+    EXPECT_EQ(Findings[0].Title, "timeout, not yet reduced");
+    EXPECT_EQ(Findings[0].hits(), Timeouts);
+  }
+  EXPECT_GT(Timeouts, 2U);
+
+  run({.Seed = 3, .Count = 1}, Compiler);
+  ASSERT_EQ(Findings.size(), 1U);
+  EXPECT_EQ(Findings[0].Traits, "calls");
+  EXPECT_TRUE(Findings[0].Case.IsMinimal);
+}
+
 TEST(Tally, CountsFeaturesAndTheirPairs) {
   using enum Feature;
   Tally Counts;
