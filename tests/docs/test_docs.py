@@ -51,10 +51,11 @@ class Manual(CommandTest):
         for line in (
             f"lanesmith fuzz --corpus cases --count 1 {' '.join(FAULT)}; test $? = 1",
             "lanesmith export 1 -o . && mkdir known-bugs && cp case.mlir known-bugs",
-            "cp -r cases lanesmith-corpus",
             "mkdir campaign-state && cp lanesmith.db campaign-state && cp lanesmith.db shard-0.db",
         ):
             self.shell(line, inside="start")
+        fits_triton = ROOT / "corpus/cases/triton/split-lanes.mlir"
+        self.write("start/lanesmith-corpus/case.mlir", fits_triton.read_text())
         (self.folder / "start/examples").symlink_to(ROOT / "examples")
         self.environment.update(CASES="cases", PYTHONDONTWRITEBYTECODE="1")
 

@@ -70,7 +70,7 @@ class ReleasesTest(CommandTest):
         self.assertEqual(shape.split("x")[int(axis)], "1")
 
     def test_jaxs_missing_scratch_is_found(self):
-        self.finds_and_reduces("mosaic", 2000, "scratch must be provided")
+        self.finds_and_reduces("mosaic", 1000, "scratch must be provided")
 
 
 if __name__ == "__main__":
