@@ -3,7 +3,7 @@
 import os
 import re
 
-from harness import CASE, ROOT, CommandTest
+from harness import ROOT, CommandTest
 from wheels import main, python_with
 
 CASES = ROOT / "corpus/cases"
@@ -37,10 +37,11 @@ class ReleasesTest(CommandTest):
         self.assertEqual(summary["failed_on_baseline"], 1)
 
     def test_one_process_of_jax_serves_two_architectures(self):
-        older = CASE.read_text()
-        newer = self.write("newer.mlir", older.replace("sm_90", "sm_100"))
+        older = CASES / "upstream/funky-1.mlir"
+        newer = self.write("newer.mlir", older.read_text().replace("sm_90", "sm_100"))
         for release in RELEASES["mosaic"]:
-            results = self.json_lines("check", CASE, newer, *target("mosaic", release), "--jobs", 1)
+            check = ("check", older, newer, *target("mosaic", release), "--jobs", 1)
+            results = self.json_lines(*check)
             self.assertEqual([each["verdict"] for each in results], ["pass", "pass"])
 
     def test_jax_needs_no_gpu_for_the_repro_of_an_error(self):
@@ -48,8 +49,10 @@ class ReleasesTest(CommandTest):
         self.write("corpus/case.mlir", (CASES / "mosaic/tiny-buffer.mlir").read_text())
         campaign = ("fuzz", *target("mosaic", old), "--corpus", "corpus", "--count", 1)
         summary = self.json(*campaign, "--baseline", python_with("jax", new), status=1)
-        self.assertEqual([each["regression"] for each in summary["findings"]], [True])
-        self.lanesmith("export", 1, "-o", "out")
+        # The others are the features that only the newer release accepts.
+        (finding,) = (each for each in summary["findings"] if each["hits"])
+        self.assertTrue(finding["regression"])
+        self.lanesmith("export", finding["id"], "-o", "out")
         failed = self.execute([python_with("jax", old), "-B", "out/repro.py"], 1)
         self.assertIn("ZeroDivisionError", failed.stderr)
         self.execute([python_with("jax", new), "-B", "out/repro.py"], 0)

@@ -25,6 +25,16 @@ SKIP_NANS = '''def skip_nans(reduce, neutral, x, axes):
     only_nans = lax.reduce_min(jnp.where(x != x, 1, jnp.zeros_like(x)), axes)
     return jnp.where(only_nans > 0, jnp.nan, best)
 '''
+# A maintainer runs a repro on the newest JAX, whichever release it was found on.
+EARLY_TRANSFERS = """if hasattr(plgpu, "store"):
+    load, store = plgpu.load, plgpu.store
+else:
+    def load(ref, **options):
+        return plgpu.load(ref, (), **options)
+
+    def store(ref, value, optimized):
+        ref[...] = value
+"""
 
 
 @dataclass
@@ -56,10 +66,10 @@ def _scope_end(ops: list[Op]) -> int:
 class Printer:
     def __init__(self, program: Program, has_store: bool) -> None:
         """`has_store`: this JAX has `plgpu.store`, and `plgpu.load` takes no index."""
-        self.program, self.has_store = program, has_store
+        self.program, self.transfers = program, "plgpu." if has_store else ""
         self.warpgroups = WARPGROUPS[program.warps] if program.ctas > 1 else 1
         self.layouts: dict[str, str] = {}
-        self.helpers: list[str] = []
+        self.helpers = set() if has_store else {EARLY_TRANSFERS}
         self.inputs: list[Array] = []
         self.outputs: list[Array] = []
         self.copies: list[int] = []
@@ -100,14 +110,11 @@ class Printer:
             # Pallas reduces a strided array only in a kernel with one warpgroup.
             layout = layout_text(result.type, may_stride=self.warpgroups == 1)
             name = self.layouts.setdefault(layout, f"LAYOUT{len(self.layouts)}")
-            index = "" if self.has_store else "(), "
-            text = f"plgpu.load({reference}, {index}layout={name}, optimized=False)"
+            text = f"{self.transfers}load({reference}, layout={name}, optimized=False)"
         return [f"{_names([result])} = {text}"]
 
     def store(self, reference: str, value: Value) -> list[str]:
-        if self.has_store:
-            return [f"plgpu.store({reference}, {_names([value])}, optimized=False)"]
-        return [f"{reference}[...] = {_names([value])}"]
+        return [f"{self.transfers}store({reference}, {_names([value])}, optimized=False)"]
 
     def on_load(self, op: Op) -> list[str]:
         self.inputs.append(array := Array.of(op))
@@ -142,7 +149,7 @@ class Printer:
             unsigned, signed = (dtype_of(x.type.element, each) for each in (True, False))
             text = f"{reduce}({operand}.astype(jnp.{unsigned}), {axes}).astype(jnp.{signed})"
         elif name.endswith("numf"):
-            self.helpers = [SKIP_NANS]
+            self.helpers.add(SKIP_NANS)
             text = f"skip_nans({reduce}, {'-' * name.startswith('max')}jnp.inf, {operand}, {axes})"
         return [f"{_names(op.results)} = {text}"]
 
@@ -176,7 +183,7 @@ class Printer:
             + ",\n)\n"
         )
         layouts = "".join(f"\n{name} = {text}" for text, name in self.layouts.items())
-        return "\n\n".join([f"{IMPORTS}{layouts}\n", *self.helpers, function, call])
+        return "\n\n".join([f"{IMPORTS}{layouts}\n", *sorted(self.helpers), function, call])
 
 
 def _room(type_: Type) -> int:
