@@ -49,9 +49,9 @@ class ReleasesTest(CommandTest):
         self.write("corpus/case.mlir", (CASES / "mosaic/tiny-buffer.mlir").read_text())
         campaign = ("fuzz", *target("mosaic", old), "--corpus", "corpus", "--count", 1)
         summary = self.json(*campaign, "--baseline", python_with("jax", new), status=1)
-        # The others are the features that only the newer release accepts.
-        (finding,) = (each for each in summary["findings"] if each["hits"])
-        self.assertTrue(finding["regression"])
+        self.assertTrue(all(each["regression"] for each in summary["findings"]))
+        # The newer release accepts more features, and each of those is a finding too.
+        (finding,) = (each for each in summary["findings"] if "no longer" not in each["title"])
         self.lanesmith("export", finding["id"], "-o", "out")
         failed = self.execute([python_with("jax", old), "-B", "out/repro.py"], 1)
         self.assertIn("ZeroDivisionError", failed.stderr)
