@@ -17,6 +17,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Mlir.cmake)
 
+add_subdirectory(support)
 add_subdirectory(ir)
 add_subdirectory(process)
 add_subdirectory(device)

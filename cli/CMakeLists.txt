@@ -1,6 +1,6 @@
 lanesmith_library(cli_frame
   SOURCES Command.cpp Dispatch.cpp Options.cpp SharedOptions.cpp Text.cpp Verdicts.cpp
-  LINK lanesmith_cuda Boost::program_options)
+  LINK lanesmith_cuda lanesmith_support Boost::program_options)
 
 # Apart from the other commands, so that its tests link without MLIR.
 lanesmith_library(cli_run

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/Options.h"
+#include "support/InputError.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -17,20 +18,6 @@ enum class ExitStatus {
   /// lanesmith could not do its job.
   Unable = 3,
 };
-
-/// An error that is the user's to mend, and so exits with `BadInput`. Any other exits with
-/// `Unable`.
-class InputError : public llvm::ErrorInfo<InputError, llvm::StringError> {
-public:
-  explicit InputError(const llvm::Twine &Message)
-      : ErrorInfo(Message, llvm::inconvertibleErrorCode()) {}
-
-  static inline char ID;
-};
-
-llvm::Error badInput(const llvm::Twine &Message);
-/// Marks what a reader returned as the input's fault, unless the disk failed.
-llvm::Error badInput(llvm::Error Cause);
 
 struct Console {
   /// For results. With --json, it holds nothing else.

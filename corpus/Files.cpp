@@ -9,27 +9,6 @@
 
 namespace lanesmith {
 
-llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents) {
-  // A rename would replace a link, a pipe or a device instead of writing to it. And in the name
-  // of its temporary file, LLVM would fill in each '%' of the folder.
-  if (llvm::sys::fs::file_status Status;
-      llvm::sys::path::parent_path(Path).contains('%') ||
-      (Path != "-" && !status(Path, Status, /*follow=*/false) && !is_regular_file(Status))) {
-    std::error_code Code;
-    llvm::raw_fd_ostream OS(Path, Code);
-    if (!Code) {
-      (OS << Contents).flush();
-      Code = OS.error();
-      OS.clear_error();
-    }
-    return Code ? llvm::createFileError(Path, Code) : llvm::Error::success();
-  }
-  return llvm::writeToOutput(Path, [&](llvm::raw_ostream &OS) {
-    OS << Contents;
-    return llvm::Error::success();
-  });
-}
-
 static llvm::Error addFile(const std::string &Path, const NamedFile &File) {
   namespace fs = llvm::sys::fs;
   llvm::StringRef Folder = llvm::sys::path::parent_path(Path);

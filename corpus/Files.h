@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/launch/Launch.h"
+#include "support/Output.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -9,9 +10,6 @@
 #include <vector>
 
 namespace lanesmith {
-
-/// Replaces a regular file whole, or leaves it as it was. "-" is the standard output.
-llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 
 /// Writes files into a folder, which is made if need be. If one is there already and holds
 /// something else, nothing is written.

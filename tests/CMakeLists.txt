@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED CONFIG)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
+add_subdirectory(support)
 add_subdirectory(process)
 add_subdirectory(device/launch)
 add_subdirectory(device/simulator)

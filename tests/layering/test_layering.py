@@ -6,8 +6,9 @@ from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).resolve().parents[2]
 
-# What each folder may include, besides itself.
+# What each folder may include, besides itself and `support`.
 MAY_USE = {
+    "support": [],
     "ir": [],
     "process": [],
     "device": ["process"],
@@ -23,6 +24,7 @@ MAY_USE["cli"] = list(MAY_USE)
 
 # What each may not reach, even by way of another header.
 MUST_NOT_REACH = {
+    "support": ["mlir", "mlir-c"],
     "ir/layout": ["mlir", "mlir-c"],
     "process": ["mlir", "mlir-c"],
     "device": ["mlir", "mlir-c"],
@@ -63,7 +65,7 @@ def violations(includes):
         if folder not in MAY_USE:
             yield f"{file} is in no layer"
             continue
-        allowed = [folder, *MAY_USE[folder]]
+        allowed = [folder, "support", *MAY_USE[folder]]
         for header in headers:
             if ".." in header or str(PurePosixPath(file).parent / header) in includes:
                 yield f"{file} does not name {header} from the root"

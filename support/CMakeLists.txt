@@ -1,0 +1,2 @@
+lanesmith_library(support
+  SOURCES Escape.cpp FileKind.cpp Folder.cpp InputError.cpp Json.cpp Output.cpp Text.cpp)
