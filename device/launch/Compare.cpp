@@ -102,4 +102,46 @@ std::vector<Problem> compareWithExpected(const Launch &L, const std::vector<Byte
   return Problems;
 }
 
+/// Puts the expected value wherever `Found` differs from an exact one only by approximation.
+static void forgiveApproximations(const Buffer &B, size_t Index, const Outcome &Run, Bytes &Found) {
+  auto Forgive = [&](uint64_t Offset, uint64_t Size) {
+    if (Run.isApproximate(Index, Offset, Size))
+      std::copy_n(B.Expected->begin() + Offset, Size, Found.begin() + Offset);
+  };
+  uint64_t Offset = 0;
+  auto ForgiveBytesBefore = [&](uint64_t End) {
+    for (; Offset < End; ++Offset)
+      Forgive(Offset, 1);
+  };
+  for (const NumberSpan &S : B.Spans) {
+    ForgiveBytesBefore(S.Offset);
+    const NumberFormat &F = NumberFormat::of(S.Type);
+    for (uint64_t I = 0; I < S.Count; ++I, Offset += F.Size)
+      if (!B.Least || F.load(*B.Least, Offset) == F.load(*B.Most, Offset))
+        Forgive(Offset, F.Size);
+  }
+  ForgiveBytesBefore(Found.size());
+}
+
+std::vector<Problem> judgeValues(const Launch &L, const Outcome &Run) {
+  std::vector<Problem> Problems = compareWithExpected(L, *Run.Buffers);
+  if (!Problems.empty() && !Run.Approximate.empty()) {
+    std::vector<Bytes> Forgiven = *Run.Buffers;
+    for (auto [Index, B] : enumerate(L.Buffers))
+      if (B.Expected)
+        forgiveApproximations(B, Index, Run, Forgiven[Index]);
+    if (std::vector<Problem> Certain = compareWithExpected(L, Forgiven); !Certain.empty())
+      Problems = std::move(Certain);
+    else
+      for (Problem &P : Problems)
+        P = {Verdict::Unsupported, P.Summary + ", where it depends on an approximate instruction",
+             P.Detail + "PTX gives such a result only within a bound; give `least` and `most` to "
+                        "have it judged\n"};
+  }
+  if (Run.DependsOnSchedule)
+    for (Problem &P : Problems)
+      P.Detail += "the output depends on the order in which the threads run\n";
+  return Problems;
+}
+
 } // namespace lanesmith

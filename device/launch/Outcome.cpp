@@ -11,4 +11,11 @@ Verdict verdictOf(const std::vector<Problem> &Problems) {
   return First;
 }
 
+bool Outcome::isApproximate(size_t Buffer, uint64_t Offset, uint64_t Size) const {
+  if (Buffer >= Approximate.size() || Approximate[Buffer].empty())
+    return false;
+  const uint8_t *First = Approximate[Buffer].data() + Offset;
+  return std::any_of(First, First + Size, [](uint8_t Mask) { return Mask != 0; });
+}
+
 } // namespace lanesmith

@@ -9,7 +9,7 @@ namespace lanesmith {
 struct StackFrame {
   std::string Function;
   uint32_t Line = 0;
-  /// "file:line:column", if the PTX says where that line comes from.
+  /// "file:line:column" in the user's source, if the PTX says where that line comes from.
   std::string Source;
 };
 void fields(auto &Visit, StackFrame &F) { Visit(F.Function, F.Line, F.Source); }
@@ -20,8 +20,18 @@ struct RacingAccess {
   uint32_t Cta = 0, Warp = 0, Lane = 0;
   /// From the kernel to the function that holds the access.
   std::vector<StackFrame> Stack;
+  bool Volatile = false;
 };
-void fields(auto &Visit, RacingAccess &A) { Visit(A.Writes, A.Cta, A.Warp, A.Lane, A.Stack); }
+void fields(auto &Visit, RacingAccess &A) {
+  Visit(A.Writes, A.Cta, A.Warp, A.Lane, A.Stack, A.Volatile);
+}
+
+/// Some lanes of a warp, and where they are. They are counted as in a `RacingAccess`.
+struct ThreadPlace {
+  uint32_t Cta = 0, Warp = 0, Lanes = 0;
+  std::vector<StackFrame> Stack;
+};
+void fields(auto &Visit, ThreadPlace &P) { Visit(P.Cta, P.Warp, P.Lanes, P.Stack); }
 
 struct RaceSite {
   bool InSharedMemory = false;
@@ -54,10 +64,18 @@ struct Problem {
   /// The same evidence for programs to read, where there is such.
   std::optional<RaceSite> Race;
   std::optional<WrongOutput> Output;
+  /// The threads that a problem other than a race is about.
+  std::vector<ThreadPlace> Threads;
+  /// The run stopped here, so that nothing later was checked. Such a problem comes first.
+  bool StoppedRun = false;
+  /// A GPU showed it, not the simulator or a compiler.
+  bool SeenOnGpu = false;
 };
 
 /// Lets a problem pass between processes.
-void fields(auto &Visit, Problem &P) { Visit(P.Kind, P.Summary, P.Detail, P.Race, P.Output); }
+void fields(auto &Visit, Problem &P) {
+  Visit(P.Kind, P.Summary, P.Detail, P.Race, P.Output, P.Threads, P.StoppedRun, P.SeenOnGpu);
+}
 
 /// The kind among `Problems` that takes precedence; `pass` if there are none.
 Verdict verdictOf(const std::vector<Problem> &Problems);
@@ -82,6 +100,16 @@ struct Outcome {
   /// The final bytes of each buffer; none unless every kernel ran to its end.
   std::optional<std::vector<Bytes>> Buffers;
   Counters Counts;
+  /// For each buffer, a mask that is not zero for the bytes that depend on an approximate
+  /// instruction, by data or by control. Masks that would be all zeros may be empty or missing.
+  std::vector<Bytes> Approximate;
+  /// Another order of the threads left other bytes in `Buffers`.
+  bool DependsOnSchedule = false;
+  /// What the kernels printed.
+  std::string Printed;
+
+  /// Whether another legal run may leave something else in these bytes of a buffer.
+  bool isApproximate(size_t Buffer, uint64_t Offset, uint64_t Size) const;
 };
 
 } // namespace lanesmith
