@@ -15,6 +15,7 @@ endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/PrecompiledHeaders.cmake)
 include(cmake/Mlir.cmake)
 
 add_subdirectory(support)

@@ -2,7 +2,6 @@ lanesmith_library(campaign
   SOURCES Campaign.cpp History.cpp Ledger.cpp LostFeatures.cpp ProgramStream.cpp Resume.cpp
           Selftest.cpp Shards.cpp Steering.cpp Tally.cpp Triage.cpp
   LINK lanesmith_corpus lanesmith_generator)
-lanesmith_use_mlir_headers(lanesmith_campaign)
 
 add_subdirectory(report)
 add_subdirectory(guided)

@@ -27,19 +27,15 @@ lanesmith_library(cli_commands
           ReplayCommand.cpp ReportCommand.cpp SelftestCommand.cpp SourceOptions.cpp
           MinimiseCommand.cpp
   LINK lanesmith_campaign lanesmith_cli_run lanesmith_guided lanesmith_report lanesmith_version)
-lanesmith_use_mlir_headers(lanesmith_cli_commands)
 
-add_executable(lanesmith main.cpp)
-target_link_libraries(lanesmith PRIVATE lanesmith_cli_commands)
+lanesmith_executable(lanesmith SOURCES main.cpp LINK lanesmith_cli_commands)
 
 if(TARGET lanesmith_guide)
-  add_executable(lanesmith-guided GuidedMain.cpp)
-  target_link_libraries(lanesmith-guided PRIVATE lanesmith_cli_commands lanesmith_guide)
+  lanesmith_executable(lanesmith-guided
+    SOURCES GuidedMain.cpp LINK lanesmith_cli_commands lanesmith_guide)
   target_link_options(lanesmith-guided PRIVATE -fsanitize=fuzzer)
-  lanesmith_use_mlir_headers(lanesmith-guided)
   # A campaign refuses a guide from another commit.
   add_dependencies(lanesmith lanesmith-guided)
 endif()
 
-add_executable(lanesmith-opt OptMain.cpp)
-target_link_libraries(lanesmith-opt PRIVATE lanesmith_compiler MLIROptLib)
+lanesmith_executable(lanesmith-opt SOURCES OptMain.cpp LINK lanesmith_compiler MLIROptLib)

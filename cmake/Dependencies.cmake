@@ -31,3 +31,7 @@ find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 
 find_library(SQLite3_LIBRARY NAMES libsqlite3.a sqlite3)
 find_package(SQLite3 REQUIRED)
+# CMake 4.3 gives it this name, and warns of the other.
+if(NOT TARGET SQLite3::SQLite3)
+  add_library(SQLite3::SQLite3 ALIAS SQLite::SQLite3)
+endif()

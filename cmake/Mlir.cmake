@@ -17,8 +17,3 @@ function(lanesmith_tablegen target source)
   endwhile()
   add_custom_target(${target} DEPENDS ${outputs})
 endfunction()
-
-# Shares the precompiled MLIR headers, which take most of the time to compile a file of the IR.
-function(lanesmith_use_mlir_headers target)
-  target_precompile_headers(${target} REUSE_FROM lanesmith_dialect)
-endfunction()

@@ -9,11 +9,28 @@ target_compile_options(lanesmith_options INTERFACE
 target_link_options(lanesmith_options INTERFACE -Wl,--gc-sections -Wl,--as-needed)
 target_link_libraries(lanesmith_options INTERFACE llvm_support)
 
-# lanesmith_library(<name> SOURCES <file>... [LINK <target>...]) defines lanesmith_<name>.
+# lanesmith_library(<name> SOURCES <file>... [LINK <target>...] [LAYER <layer>]) defines
+# lanesmith_<name>. It gets the precompiled header of the highest layer that it links, so only the
+# first library of a layer names it.
 function(lanesmith_library name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  cmake_parse_arguments(ARG "" "LAYER" "SOURCES;LINK" ${ARGN})
   add_library(lanesmith_${name} STATIC ${ARG_SOURCES})
   target_link_libraries(lanesmith_${name} PUBLIC lanesmith_options ${ARG_LINK})
+  lanesmith_highest_layer(layer ${ARG_LINK})
+  if(ARG_LAYER)
+    set(layer ${ARG_LAYER})
+  endif()
+  lanesmith_use_precompiled(lanesmith_${name} ${layer})
+  set_target_properties(lanesmith_${name} PROPERTIES LANESMITH_LAYER ${layer})
+endfunction()
+
+# lanesmith_executable(<name> SOURCES <file>... [LINK <target>...])
+function(lanesmith_executable name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE lanesmith_options ${ARG_LINK})
+  lanesmith_highest_layer(layer ${ARG_LINK})
+  lanesmith_use_precompiled(${name} ${layer})
 endfunction()
 
 # lanesmith_unit_test(<name> SOURCES <file>... [LINK <target>...]) defines <name>_test, a GoogleTest
@@ -22,6 +39,12 @@ function(lanesmith_unit_test name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
   add_executable(${name}_test ${ARG_SOURCES})
   target_link_libraries(${name}_test PRIVATE lanesmith_options ${ARG_LINK} GTest::gmock_main)
+  lanesmith_highest_layer(layer ${ARG_LINK})
+  if(layer STREQUAL llvm)
+    lanesmith_use_precompiled(${name}_test llvm_tests)
+  else()
+    lanesmith_use_precompiled(${name}_test ir_tests)
+  endif()
   target_compile_definitions(${name}_test PRIVATE LANESMITH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   add_test(NAME ${name} COMMAND ${name}_test)

@@ -13,7 +13,6 @@ lanesmith_library(compiler
     lanesmith_dialect llvm_codegen MLIRArithToLLVM MLIRBuiltinToLLVMIRTranslation
     MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRLLVMToLLVMIRTranslation MLIRNVVMToLLVMIRTranslation
     MLIRPass MLIRSCFToControlFlow MLIRTransforms)
-lanesmith_use_mlir_headers(lanesmith_compiler)
 
 # The edges that guide a campaign. Counting them costs so little that every executable links this
 # one copy, which saves compiling the library twice.

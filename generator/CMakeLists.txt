@@ -2,6 +2,5 @@ lanesmith_library(generator
   SOURCES BufferSteps.cpp ControlSteps.cpp Draft.cpp ElementwiseSteps.cpp Filter.cpp Generator.cpp
           Layouts.cpp Policy.cpp Recipes.cpp Steps.cpp TensorSteps.cpp
   LINK lanesmith_features lanesmith_interpreter)
-lanesmith_use_mlir_headers(lanesmith_generator)
 
 add_subdirectory(mutate)

@@ -6,4 +6,3 @@ lanesmith_library(reduce
           PlainInputs.cpp PlainLayouts.cpp PlainOccupants.cpp PlainTypes.cpp Reducer.cpp RemoveOps.cpp
           ShrinkExtents.cpp Traits.cpp UnrollLoops.cpp Weight.cpp
   LINK lanesmith_features lanesmith_interpreter lanesmith_process lanesmith_rewrite)
-lanesmith_use_mlir_headers(lanesmith_reduce)

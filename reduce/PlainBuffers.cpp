@@ -32,7 +32,7 @@ static void accessDirectly(lane::ViewOp View) {
   lane::ProgramOp Program = lane::programOf(View);
   auto Source = cast<lane::BufferType>(View.getSource().getType());
   if (!llvm::all_of(Source.getShape(), llvm::isPowerOf2_64) ||
-      Source.getNumElements() > bit(lane::MaxElementBits))
+      Source.getNumElements() > int64_t{1} << lane::MaxElementBits)
     return;
   Type Tensor = lane::tensorOf(
       plainLayout(Shape(Source.getShape()), Program.getWarpBits(), Program.getBlockBits()),

@@ -14,4 +14,3 @@ lanesmith_library(targets
   SOURCES Answers.cpp Choose.cpp External.cpp ProgramJson.cpp Reference.cpp
   LINK lanesmith_adapters lanesmith_compiler lanesmith_features lanesmith_interpreter
        lanesmith_launch lanesmith_process)
-lanesmith_use_mlir_headers(lanesmith_targets)

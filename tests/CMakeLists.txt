@@ -1,6 +1,10 @@
 find_package(GTest REQUIRED CONFIG)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
+lanesmith_precompile(llvm_tests COLD HEADERS <gmock/gmock.h> LINK GTest::gmock)
+lanesmith_precompile(ir_tests COLD HEADERS <gmock/gmock.h> ${PROJECT_SOURCE_DIR}/ir/dialect/Lane.h
+  LINK GTest::gmock DEPENDS lanesmith_dialect_headers)
+
 add_subdirectory(support)
 add_subdirectory(process)
 add_subdirectory(device/launch)

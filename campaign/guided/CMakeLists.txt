@@ -2,12 +2,10 @@
 lanesmith_library(guided
   SOURCES Corpus.cpp CorpusStream.cpp Guide.cpp Guides.cpp
   LINK lanesmith_campaign lanesmith_mutate)
-lanesmith_use_mlir_headers(lanesmith_guided)
 
 # The side of lanesmith-guided, which needs the compiler's edge counters.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   lanesmith_library(guide
     SOURCES Breeder.cpp Coverage.cpp Feeder.cpp Shortlist.cpp
     LINK lanesmith_compiler lanesmith_mutate lanesmith_process)
-  lanesmith_use_mlir_headers(lanesmith_guide)
 endif()

@@ -8,4 +8,3 @@ lanesmith_library(report
           LayoutPictures.cpp Listing.cpp Markup.cpp RacePictures.cpp Report.cpp
           ThroughputSection.cpp
   LINK lanesmith_campaign)
-lanesmith_use_mlir_headers(lanesmith_report)

@@ -10,10 +10,9 @@ lanesmith_tablegen(lanesmith_dialect_headers LaneOps.td
   LaneOps.h.inc -gen-op-decls
   LaneOps.cpp.inc -gen-op-defs)
 
-lanesmith_library(dialect
+lanesmith_library(dialect LAYER ir
   SOURCES BufferOps.cpp CallGraph.cpp Case.cpp CaseRules.cpp CaseText.cpp Combiner.cpp Forms.cpp
           Lane.cpp LaneAttrs.cpp LaneTypes.cpp MemoryPlan.cpp OpSyntax.cpp ProgramOp.cpp Temporaries.cpp
           TensorOps.cpp
   LINK lanesmith_layout MLIRArithDialect MLIRFuncDialect MLIRParser MLIRSCFDialect)
 add_dependencies(lanesmith_dialect lanesmith_dialect_headers)
-target_precompile_headers(lanesmith_dialect PRIVATE Mlir.h)

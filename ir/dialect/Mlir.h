@@ -1,6 +1,6 @@
 #pragma once
 
-// The upstream headers that nearly every file of the IR needs. The build precompiles this one.
+// The upstream headers that nearly every file of the IR needs.
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"

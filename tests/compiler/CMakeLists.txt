@@ -1,4 +1,3 @@
 lanesmith_unit_test(compiler
   SOURCES AccessReplay.cpp BarrierDeletionTest.cpp ConversionTest.cpp
   LINK lanesmith_generator lanesmith_oracle)
-lanesmith_use_mlir_headers(compiler_test)

@@ -1,4 +1,3 @@
 lanesmith_unit_test(generator SOURCES GeneratorTest.cpp LINK lanesmith_generator)
 
 lanesmith_unit_test(mutator SOURCES MutatorTest.cpp LINK lanesmith_mutate)
-lanesmith_use_mlir_headers(mutator_test)

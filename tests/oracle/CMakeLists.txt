@@ -1,5 +1,4 @@
 lanesmith_unit_test(oracle
   SOURCES BlameTest.cpp OracleTest.cpp ProfileTest.cpp ReproducerTest.cpp
   LINK lanesmith_generator lanesmith_oracle)
-lanesmith_use_mlir_headers(oracle_test)
 add_dependencies(oracle_test simulate_launch stand_in_driver)

@@ -1,5 +1,4 @@
 lanesmith_unit_test(targets SOURCES ExternalTest.cpp LINK lanesmith_targets)
-lanesmith_use_mlir_headers(targets_test)
 
 foreach(name protocol triton tvm example)
   lanesmith_python_test(targets_${name} test_${name}.py)

@@ -1,4 +1,3 @@
 lanesmith_unit_test(guided SOURCES GuidesTest.cpp ShortlistTest.cpp LINK lanesmith_guided lanesmith_guide)
-lanesmith_use_mlir_headers(guided_test)
 
 lanesmith_python_test(guided_campaigns test_guided.py)

@@ -7,8 +7,7 @@ set_target_properties(stand_in_driver PROPERTIES
 target_compile_options(stand_in_driver PRIVATE -fno-sanitize=all)
 target_link_options(stand_in_driver PRIVATE -fno-sanitize=all -Wl,--exclude-libs=ALL)
 
-add_executable(simulate_launch SimulateLaunch.cpp)
-target_link_libraries(simulate_launch PRIVATE lanesmith_simulator)
+lanesmith_executable(simulate_launch SOURCES SimulateLaunch.cpp LINK lanesmith_simulator)
 set_target_properties(simulate_launch PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/stand-in)
 

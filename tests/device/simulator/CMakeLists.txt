@@ -3,8 +3,7 @@ lanesmith_unit_test(simulator
           ModuleTest.cpp ScheduleTest.cpp Semantics.cpp
   LINK lanesmith_simulator)
 
-add_executable(simulator_benchmark Benchmark.cpp)
-target_link_libraries(simulator_benchmark PRIVATE lanesmith_simulator)
+lanesmith_executable(simulator_benchmark SOURCES Benchmark.cpp LINK lanesmith_simulator)
 set_target_properties(simulator_benchmark PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
