@@ -10,7 +10,7 @@ void CaseRunner::declareShared(Options &Opts) {
 }
 
 llvm::Error CaseRunner::judgeFiles(llvm::ArrayRef<std::string> Paths, const Console &Io) {
-  llvm::Expected<OracleOptions> Oracle = Flags.resolve();
+  llvm::Expected<OracleOptions> Oracle = Flags.resolve(Io);
   if (!Oracle)
     return Oracle.takeError();
   std::vector<Job> Jobs;
@@ -38,7 +38,7 @@ llvm::Error CaseRunner::judgeFiles(llvm::ArrayRef<std::string> Paths, const Cons
 void CaseRunner::printJson(llvm::raw_ostream &Out, llvm::StringRef Path, const Ruling &R) const {
   const Judgement &J = R.Result;
   RunOn On = J.RanOnGpu ? Flags.Place.On : RunOn::Simulator;
-  FileVerdict Line{Path, R.BadProgram, J.Problems, On, J.Counts, J.Seconds.total()};
+  FileVerdict Line{Path, R.BadProgram, J.Problems, On, J.Counts, J.Seconds.total(), J.Notes};
   for (auto [Name, Seconds] : llvm::zip_equal(StageNames, J.Seconds.Each))
     if (Name != stageName(Stage::Reduce))
       Line.Stages.emplace_back(Name, Seconds);
@@ -70,8 +70,10 @@ class CheckCommand final : public CaseRunner {
       printJson(Io.Out, Path, R);
     if (R.BadProgram)
       return;
-    if (!Json)
+    if (!Json) {
       printVerdict(Io.Out, Path, R.Result.Problems);
+      printNotes(Io.Out, R.Result.Notes);
+    }
     Tally.add(R.Result.verdict());
   }
 

@@ -64,7 +64,7 @@ class FuzzCommand final : public Command {
 
   llvm::Expected<ExitStatus> run(const Console &Io) override {
     catchInterrupts();
-    if (llvm::Error Failure = prepare())
+    if (llvm::Error Failure = prepare(Io))
       return Failure;
     llvm::Expected<Store> Db = Store::open(Summary.Database, /*MayCreate=*/true);
     if (!Db)
@@ -99,7 +99,7 @@ class FuzzCommand final : public Command {
     return Summary.status();
   }
 
-  llvm::Error prepare() {
+  llvm::Error prepare(const Console &Io) {
     constexpr unsigned SampleEvery = 50;
     if (Stream.Part.Count > 1 && !Seed)
       return badInput("--shard needs --seed, which all the shards share");
@@ -114,13 +114,13 @@ class FuzzCommand final : public Command {
     if (Known)
       if (llvm::Error Failure = validCasesIn(*Known).moveInto(Wanted.KnownCases))
         return Failure;
-    if (llvm::Error Failure = Judging.resolve(stringifyArch(Programs.Target)).moveInto(Oracle))
+    if (llvm::Error Failure = Judging.resolve(Io, stringifyArch(Programs.Target)).moveInto(Oracle))
       return Failure;
     if (Baseline) {
       JudgeFlags Other = Judging;
       Other.Compiler.Python = *Baseline;
       if (llvm::Error Failure =
-              Other.resolve(stringifyArch(Programs.Target)).moveInto(Wanted.Baseline))
+              Other.resolve(Io, stringifyArch(Programs.Target)).moveInto(Wanted.Baseline))
         return Failure;
     }
     if (TargetChoice Own = llvm::cantFail(referenceTarget()); Own.Name != Oracle.Compiler.Name) {

@@ -17,7 +17,7 @@ class ProfileCommand final : public Command {
   llvm::Expected<ExitStatus> run(const Console &Io) override {
     if (llvm::Error Unreadable = lane::readCaseText(Work.Name).moveInto(Work.Text))
       return badInput(std::move(Unreadable));
-    llvm::Expected<OracleOptions> Oracle = Flags.resolve();
+    llvm::Expected<OracleOptions> Oracle = Flags.resolve(Io);
     if (!Oracle)
       return Oracle.takeError();
     Work.Extra = {Flags.Assembled != JudgeFlags::Assemble::None, /*Trace=*/true};

@@ -1,5 +1,7 @@
 #include "cli/ProgramOptions.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <random>
 
 using llvm::StringRef;
@@ -8,13 +10,6 @@ namespace lanesmith {
 
 void declareInject(Options &Opts, std::vector<std::string> &Faults) {
   Opts.list("inject", "FAULT", Faults, "Plant a known fault in the reference compiler; may repeat");
-}
-
-void declareArch(Options &Opts, lane::Arch &Target) {
-  std::vector<std::pair<StringRef, lane::Arch>> Choices;
-  for (lane::Arch A : {lane::Arch::Sm80, lane::Arch::Sm90, lane::Arch::Sm100})
-    Choices.emplace_back(stringifyArch(A), A);
-  Opts.choice("arch", Target, Choices, "The programs' architecture (default: sm_90)");
 }
 
 void declareDatabase(Options &Opts, std::string &Path) {
@@ -40,6 +35,10 @@ uint64_t seedOrDraw(std::optional<uint64_t> Given) {
   return Given ? *Given : std::random_device()();
 }
 
+static std::string architectureNames() {
+  return llvm::join(llvm::map_range(Architectures, std::mem_fn(&Architecture::Name)), ", ");
+}
+
 void GeneratorFlags::declare(Options &Opts) {
   auto AddTo = [](FeatureSet &Set) {
     return [&Set](StringRef Names) {
@@ -49,12 +48,31 @@ void GeneratorFlags::declare(Options &Opts) {
       return Named.takeError();
     };
   };
-  declareArch(Opts, Target);
+  auto ParseArch = [this](StringRef Text) -> llvm::Error {
+    if (const Architecture *Named = findArchitecture(Text))
+      Target = *lane::symbolizeArch(Named->Name);
+    else if (!(IsNative = Text.equals_insensitive("native")))
+      return llvm::createStringError("expected " + architectureNames() + " or native");
+    return llvm::Error::success();
+  };
+  Opts.value("arch", "A", ParseArch,
+             architectureNames() + ", or native for that of the GPU at hand (default: sm_90)");
   Opts.repeated("only", "F,...", AddTo(Only), "Of each group of features named, use only these");
   Opts.repeated("without", "F,...", AddTo(Without), "Leave out these features");
 }
 
-llvm::Expected<GeneratorOptions> GeneratorFlags::resolve() const {
+llvm::Expected<GeneratorOptions> GeneratorFlags::resolve() {
+  if (IsNative) {
+    llvm::Expected<GpuInfo> Gpu = probeGpu();
+    if (!Gpu)
+      return llvm::createStringError("--arch native needs a GPU: " +
+                                     llvm::toString(Gpu.takeError()));
+    if (!Gpu->architecture())
+      return llvm::createStringError(
+          llvm::formatv("--arch native: the {0} is an sm_{1}, and the oldest architecture is {2}",
+                        Gpu->Name, Gpu->ComputeCapability, Architectures.front().Name));
+    Target = *lane::symbolizeArch(Gpu->architecture()->Name);
+  }
   llvm::Expected<FeatureFilter> Filter = FeatureFilter::make(Only, Without, Target);
   if (!Filter)
     return badInput(Filter.takeError());
@@ -96,11 +114,11 @@ void JudgeFlags::declare(Options &Opts) {
   declareJobs(Opts, Jobs);
 }
 
-llvm::Expected<OracleOptions> JudgeFlags::resolve(StringRef Arch) {
+llvm::Expected<OracleOptions> JudgeFlags::resolve(const Console &Io, StringRef Arch) {
   llvm::Expected<TargetChoice> Chosen = resolveTarget(Compiler);
   if (!Chosen)
     return Chosen.takeError();
-  if (llvm::Error Failure = choosePlacement(On, Arch).moveInto(Place))
+  if (llvm::Error Failure = choosePlacement(On, Io.Err, Arch).moveInto(Place))
     return Failure;
   Jobs = Place.workersFor(Jobs);
   OracleOptions Result{*Chosen, Place.On != RunOn::Gpu, Place.Gpu, /*GpuIsOptional=*/!On,

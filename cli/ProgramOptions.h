@@ -19,7 +19,6 @@ struct Percentage {
 };
 
 void declareInject(Options &Opts, std::vector<std::string> &Faults);
-void declareArch(Options &Opts, lane::Arch &Target);
 void declareDatabase(Options &Opts, std::string &Path);
 void declareMaxUnsupported(Options &Opts, Percentage &Share);
 
@@ -33,11 +32,13 @@ llvm::Expected<TargetChoice> resolveTarget(const TargetRequest &Compiler);
 /// --arch, --only and --without.
 struct GeneratorFlags {
   void declare(Options &Opts);
-  llvm::Expected<GeneratorOptions> resolve() const;
+  /// Also sets `Target`, if --arch left it to the GPU at hand.
+  llvm::Expected<GeneratorOptions> resolve();
   /// As options that give the same programs.
   std::string str() const;
 
   lane::Arch Target = lane::Arch::Sm90;
+  bool IsNative = false;
   FeatureSet Only, Without;
 };
 
@@ -47,8 +48,8 @@ struct JudgeFlags {
 
   void declare(Options &Opts);
   /// Also sets `Place`, and lowers `Jobs` to what it allows. `Arch` is that of all the programs, if
-  /// they have one.
-  llvm::Expected<OracleOptions> resolve(llvm::StringRef Arch = "");
+  /// they have one. If the machine has a GPU that cannot be used, it says why on `Io.Err`.
+  llvm::Expected<OracleOptions> resolve(const Console &Io, llvm::StringRef Arch = "");
 
   llvm::StringRef assembleName() const;
 

@@ -75,7 +75,7 @@ class ReduceCommand final : public Command {
   }
 
   llvm::Expected<Reduction> byVerdict(Predicate::Listener Improved, const Console &Io) {
-    llvm::Expected<OracleOptions> Oracle = Flags.resolve();
+    llvm::Expected<OracleOptions> Oracle = Flags.resolve(Io);
     if (!Oracle)
       return Oracle.takeError();
     JudgePool Judges(Flags.Jobs, *Oracle);

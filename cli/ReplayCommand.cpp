@@ -56,6 +56,7 @@ class ReplayCommand final : public CaseRunner {
     if (!Case.Kind)
       return;
     Io.Out << forOneLine(Path) << ": " << Case.headline() << "\n";
+    printNotes(Io.Out, J.Notes);
     if (Case.standing() != Standing::Expected)
       Io.Out << indentLines(forTerminal(Case.Evidence), 2);
   }

@@ -59,7 +59,7 @@ class RunCommand final : public Command {
   }
 
   llvm::Expected<ExitStatus> run(const Console &Io) override {
-    if (llvm::Error Failure = choosePlacement(On).moveInto(Place))
+    if (llvm::Error Failure = choosePlacement(On, Io.Err).moveInto(Place))
       return Failure;
     if (llvm::Error Failure = judgeAll(Io))
       return Failure;

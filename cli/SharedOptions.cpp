@@ -2,6 +2,7 @@
 
 #include "device/cuda/GpuExecutor.h"
 #include "process/Cores.h"
+#include "support/Escape.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -42,10 +43,8 @@ unsigned Placement::workersFor(unsigned Jobs) const {
   return Gpu ? std::min(Jobs, MaxPerGpu) : Jobs;
 }
 
-static llvm::Expected<Placement> placeOnGpu(RunOn On, llvm::StringRef Arch) {
-  Placement Place{On};
-  if (llvm::Error Failure = probeGpu().moveInto(Place.Gpu))
-    return Failure;
+static llvm::Expected<Placement> placeOnGpu(RunOn On, const GpuInfo &Gpu, llvm::StringRef Arch) {
+  Placement Place{On, Gpu};
   if (!Arch.empty() && !Place.Gpu->canRun(Arch))
     return llvm::createStringError(llvm::formatv("the {0} is an sm_{1}, which cannot run {2}",
                                                  Place.Gpu->Name, Place.Gpu->ComputeCapability,
@@ -55,15 +54,22 @@ static llvm::Expected<Placement> placeOnGpu(RunOn On, llvm::StringRef Arch) {
   return Place;
 }
 
-llvm::Expected<Placement> choosePlacement(std::optional<RunOn> Requested, llvm::StringRef Arch) {
+llvm::Expected<Placement> choosePlacement(std::optional<RunOn> Requested, llvm::raw_ostream &Err,
+                                          llvm::StringRef Arch) {
   if (Requested == RunOn::Simulator)
     return Placement{};
-  llvm::Expected<Placement> Place = placeOnGpu(Requested.value_or(RunOn::Both), Arch);
+  llvm::Expected<GpuInfo> Gpu = probeGpu();
+  const bool HasGpu = static_cast<bool>(Gpu);
+  llvm::Expected<Placement> Place =
+      Gpu ? placeOnGpu(Requested.value_or(RunOn::Both), *Gpu, Arch) : Gpu.takeError();
   if (Place)
     return Place;
   std::string Why = llvm::toString(Place.takeError());
-  if (!Requested)
+  if (!Requested) {
+    if (HasGpu)
+      Err << "lanesmith: running on the simulator alone: " << forTerminal(Why) << "\n";
     return Placement{};
+  }
   return llvm::createStringError("--on " + runOnName(*Requested) + " needs a usable GPU: " + Why);
 }
 

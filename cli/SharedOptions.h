@@ -36,7 +36,7 @@ struct Placement {
 
 /// With no --on: both if there is a GPU that can run `Arch` (any GPU if it is empty), and else the
 /// simulator. An error says why the GPU that was asked for is unusable. `--on sim` probes nothing.
-llvm::Expected<Placement> choosePlacement(std::optional<RunOn> Requested,
+llvm::Expected<Placement> choosePlacement(std::optional<RunOn> Requested, llvm::raw_ostream &Err,
                                           llvm::StringRef Arch = "");
 
 } // namespace lanesmith

@@ -22,6 +22,11 @@ void printVerdict(llvm::raw_ostream &Out, llvm::StringRef Name,
         << indentLines(forTerminal(P->Detail), 4);
 }
 
+void printNotes(llvm::raw_ostream &Out, llvm::ArrayRef<Note> Notes) {
+  for (const Note &N : Notes)
+    Out << "  note: " << forOneLine(N.text()) << "\n";
+}
+
 static void writeVerdict(llvm::json::OStream &Json, const std::vector<Problem> &Problems) {
   Json.attribute("verdict", verdictName(verdictOf(Problems)));
   Json.attributeArray("problems", [&] {
@@ -50,6 +55,10 @@ void printFileJson(llvm::raw_ostream &Out, const FileVerdict &Result) {
     } else {
       writeVerdict(Line, Result.Problems);
       Line.attribute("on", runOnName(Result.On));
+      Line.attributeArray("notes", [&] {
+        for (const Note &N : Result.Notes)
+          Line.value(forJson(N.text()));
+      });
     }
     Line.attribute("warp_instructions", Result.Counts.WarpInstructions);
     Line.attribute("shared_wavefronts", Result.Counts.SharedWavefronts);

@@ -3,6 +3,7 @@
 #include "cli/Command.h"
 #include "cli/SharedOptions.h"
 #include "device/launch/Outcome.h"
+#include "oracle/Note.h"
 
 #include <array>
 
@@ -14,6 +15,9 @@ namespace lanesmith {
 void printVerdict(llvm::raw_ostream &Out, llvm::StringRef Name,
                   const std::vector<Problem> &Problems);
 
+/// A line for each, to follow a verdict.
+void printNotes(llvm::raw_ostream &Out, llvm::ArrayRef<Note> Notes);
+
 struct FileVerdict {
   llvm::StringRef File;
   /// Why there is no verdict.
@@ -22,6 +26,7 @@ struct FileVerdict {
   RunOn On;
   Counters Counts;
   double Seconds;
+  llvm::ArrayRef<Note> Notes;
   /// The parts of `Seconds`, by name.
   std::vector<std::pair<llvm::StringRef, double>> Stages;
 };

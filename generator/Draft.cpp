@@ -8,8 +8,8 @@ using namespace mlir;
 namespace lanesmith {
 
 Draft::Draft(MLIRContext &Context, Random &Draw, const FeatureFilter &Filter, lane::Arch Target)
-    : ImplicitLocOpBuilder(UnknownLoc::get(&Context), &Context), Draw(Draw), Mix(Draw, Filter),
-      Layouts(Draw, Mix), Filter(Filter) {
+    : ImplicitLocOpBuilder(UnknownLoc::get(&Context), &Context), Draw(Draw),
+      Mix(Draw, Filter, Target), Layouts(Draw, Mix), Filter(Filter) {
   Program = lane::ProgramOp::create(*this, lane::FormatVersion, Target, bit(Mix.WarpBits),
                                     bit(Mix.BlockBits), MaxArenaBytes);
   if (Mix.uses(Feature::Markers))

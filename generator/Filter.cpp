@@ -16,12 +16,14 @@ llvm::Expected<FeatureFilter> FeatureFilter::make(FeatureSet Only, FeatureSet Wi
                !(Only & FeatureSet{Views, Volatile, BufferCalls}).empty() && !Needed.has(Slices));
   if (FeatureSet Both = Needed & Without; !Both.empty())
     return llvm::createStringError("--only needs " + Both.str() + ", which --without leaves out");
-  if (Target == lane::Arch::Sm80) {
-    FeatureSet Missing{Clusters, Packed};
-    if (FeatureSet Both = Needed & Missing; !Both.empty())
-      return llvm::createStringError("--only needs " + Both.str() + ", which sm_80 does not have");
-    Without = Without | Missing;
-  }
+  const Architecture &Gpu = lane::architectureOf(Target);
+  FeatureSet Missing;
+  Missing.addIf(Clusters, Gpu.ClusterCtas == 1);
+  Missing.addIf(Packed, !Gpu.HasPacked16);
+  if (FeatureSet Both = Needed & Missing; !Both.empty())
+    return llvm::createStringError("--only needs " + Both.str() + ", which " + Gpu.Name +
+                                   " does not have");
+  Without = Without | Missing;
 
   FeatureFilter Filter{~Without};
   for (FeatureGroup Group : {FeatureGroup::Type, FeatureGroup::Combiner, FeatureGroup::Rank,

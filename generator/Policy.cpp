@@ -29,7 +29,7 @@ static unsigned shareOf(Feature F) {
   }
 }
 
-Policy::Policy(Random &Draw, const FeatureFilter &Filter) {
+Policy::Policy(Random &Draw, const FeatureFilter &Filter, lane::Arch Target) {
   for (Feature F : Filter.Allowed.members())
     Enabled.set(F, featureGroup(F) == FeatureGroup::Trait || Draw.chance(shareOf(F)));
   Enabled = (Enabled | withPrerequisites(Filter.AnyOf)) & Filter.Allowed;
@@ -40,6 +40,7 @@ Policy::Policy(Random &Draw, const FeatureFilter &Filter) {
 
   WarpBits = Draw.weighted({14, 22, 30, 18, 10, 6});
   BlockBits = uses(Feature::Clusters) ? 1 + Draw.weighted({35, 30, 22, 13}) : 0;
+  BlockBits = std::min(BlockBits, llvm::Log2_32(lane::architectureOf(Target).ClusterCtas));
   RegisterBits = Draw.weighted({6, 12, 30, 34, 15, 3});
   ZeroBasis = uses(Feature::ZeroBases) ? Draw.pick({0, 10, 25, 45}) : 0;
   Reuse = Draw.pick({20, 45, 70});

@@ -8,7 +8,7 @@ namespace lanesmith {
 /// The mix of one program, drawn before any of it. Each program leaves out most features and leans
 /// on the rest, so that rare combinations come up.
 struct Policy {
-  Policy(Random &Draw, const FeatureFilter &Filter);
+  Policy(Random &Draw, const FeatureFilter &Filter, lane::Arch Target);
 
   bool uses(Feature F) const { return Enabled.has(F); }
   /// One of the enabled members of a group that every program has.

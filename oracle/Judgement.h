@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/launch/Outcome.h"
+#include "oracle/Note.h"
 
 #include <array>
 #include <chrono>
@@ -39,7 +40,13 @@ struct Judgement {
   std::vector<Problem> Problems;
   Counters Counts;
   StageSeconds Seconds;
-  bool Assembled = false, RanOnGpu = false;
+  /// Whether ptxas gave its opinion of the PTX.
+  bool Assembled = false;
+  /// Whether a kernel of this program was launched on the GPU.
+  bool RanOnGpu = false;
+  /// What each executor would have said alone, if it was asked.
+  std::optional<Verdict> SimulatorSaid, GpuSaid;
+  std::vector<Note> Notes;
   /// What the problems' line numbers refer to. Empty after a pass.
   std::string Ptx;
   /// The markers as a Chrome trace, if that was asked for and the verdict is a pass.
@@ -51,7 +58,8 @@ struct Judgement {
 };
 
 void fields(auto &Visit, Judgement &J) {
-  Visit(J.Problems, J.Counts, J.Seconds, J.Assembled, J.RanOnGpu, J.Ptx, J.Trace, J.Blame, J.Files);
+  Visit(J.Problems, J.Counts, J.Seconds, J.Assembled, J.RanOnGpu, J.SimulatorSaid, J.GpuSaid,
+        J.Notes, J.Ptx, J.Trace, J.Blame, J.Files);
 }
 
 } // namespace lanesmith

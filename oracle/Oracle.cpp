@@ -33,8 +33,6 @@ struct Trial {
   std::vector<uint32_t> Copies;
   uint64_t TemporaryBytes;
   std::vector<WarpProfile> Profile;
-  /// Of each executor that has run.
-  std::optional<Verdict> SimulatorSaid, GpuSaid;
 };
 } // namespace
 
@@ -78,7 +76,7 @@ llvm::Error Trial::runOn(Simulator *Sim, GpuExecutor *Gpu) {
   if (Sim) {
     Outcome Simulated = simulate(*Sim, Run);
     Result.Counts = Simulated.Counts;
-    SimulatorSaid = judge(std::move(Simulated), Gpu ? "simulator: " : "");
+    Result.SimulatorSaid = judge(std::move(Simulated), Gpu ? "simulator: " : "");
   }
   if (!Gpu)
     return llvm::Error::success();
@@ -91,8 +89,10 @@ llvm::Error Trial::runOn(Simulator *Sim, GpuExecutor *Gpu) {
   for (Problem &P : Result.Problems)
     if (P.Kind == Verdict::Timeout && OnGpu->Buffers)
       P.Kind = Verdict::Unsupported;
+  const Verdict Ending = verdictOf(OnGpu->Problems);
+  Result.RanOnGpu = OnGpu->Buffers || Ending == Verdict::DeviceFault || Ending == Verdict::Timeout;
   Result.Counts.GpuNanoseconds = OnGpu->Counts.GpuNanoseconds;
-  GpuSaid = judge(std::move(*OnGpu), Sim ? "GPU: " : "");
+  Result.GpuSaid = judge(std::move(*OnGpu), Sim ? "GPU: " : "");
   return llvm::Error::success();
 }
 
@@ -111,9 +111,9 @@ llvm::Error Trial::explain(Simulator &Sim, GpuExecutor *Gpu) {
     Result.Blame = blamePtx(Kind);
     return llvm::Error::success();
   }
-  Verdict Simulated = SimulatorSaid ? *SimulatorSaid : weigh(simulate(Sim, Run));
+  Verdict Simulated = Result.SimulatorSaid ? *Result.SimulatorSaid : weigh(simulate(Sim, Run));
   // Unless the GPU hangs too, the kernel may only be too long to simulate.
-  if (Simulated == Verdict::Timeout && GpuSaid != Verdict::Timeout)
+  if (Simulated == Verdict::Timeout && Result.GpuSaid != Verdict::Timeout)
     Simulated = Verdict::Unsupported;
   auto Rerun = [&](unsigned OptLevel) -> llvm::Expected<Verdict> {
     llvm::Expected<Outcome> Again = Gpu->runAt(OptLevel, Run);
@@ -123,7 +123,7 @@ llvm::Error Trial::explain(Simulator &Sim, GpuExecutor *Gpu) {
       return Again.takeError();
     return weigh(std::move(*Again));
   };
-  return blameByRerunning(Simulated, *GpuSaid, Rerun).moveInto(Result.Blame);
+  return blameByRerunning(Simulated, *Result.GpuSaid, Rerun).moveInto(Result.Blame);
 }
 
 llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, Progress &Where) {
@@ -151,13 +151,13 @@ llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, P
     Result.Problems.push_back(std::move(*Failure));
     return Result;
   }
-  auto &[Ptx, Kernels, Copies, TemporaryBytes] = std::get<Executable>(*Compiled);
+  auto &[Ptx, Kernels, Copies, TemporaryBytes, Alignment] = std::get<Executable>(*Compiled);
 
   std::optional<PtxTarget> Built = Gpu ? PtxTarget::ofModule(Ptx) : std::nullopt;
-  Result.RanOnGpu =
+  const bool UseGpu =
       Gpu && !(Options.GpuIsOptional && Built && !Built->forGpu(Options.Gpu->ComputeCapability));
-  Result.Assembled = Result.RanOnGpu || (Extra.Assemble && Options.Assembler);
-  if (Result.Assembled && !Result.RanOnGpu) {
+  Result.Assembled = UseGpu || (Extra.Assemble && Options.Assembler);
+  if (Result.Assembled && !UseGpu) {
     auto Cubin = In(Stage::Assemble, [&] { return Options.Assembler->assemble(Ptx); });
     // One ptxas that is killed or hangs must not end a night's campaign.
     if (!Cubin)
@@ -168,13 +168,13 @@ llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, P
 
   Trial T{Program,
           *Wanted,
-          lane::MemoryPlan(Program),
+          lane::MemoryPlan(Program, Alignment),
           {.Ptx = std::move(Ptx), .Kernels = std::move(Kernels)},
           Result,
           Copies,
           TemporaryBytes};
   if (llvm::Error Failure = In(Stage::Execute, [&]() -> llvm::Error {
-        GpuExecutor *Device = Result.RanOnGpu ? &*Gpu : nullptr;
+        GpuExecutor *Device = UseGpu ? &*Gpu : nullptr;
         if (llvm::Error Unusable = T.runOn(Options.Simulate ? &Sim : nullptr, Device))
           return Unusable;
         if (Extra.Explain && isFailure(Result.verdict()))

@@ -15,7 +15,17 @@ std::vector<Buffer> initialBuffers(const lane::MemoryPlan &Plan, const Expectati
                                         Which == GlobalBuffer::Output ? OutputFill : 0),
                        .Temporary = Which == GlobalBuffer::Temporaries});
   }
-  Bytes &Input = Buffers[static_cast<unsigned>(GlobalBuffer::Input)].Initial;
+  Buffer &Inputs = Buffers[static_cast<unsigned>(GlobalBuffer::Input)];
+  Bytes &Input = Inputs.Initial;
+  uint64_t End = 0;
+  for (auto [Load, Offset] : Plan.inputs()) {
+    if (Offset != End)
+      Inputs.Gaps.push_back({End, Offset - End});
+    // A GPU cannot tell a read of a gap, but may then give a wrong value.
+    std::fill(&Input[End], &Input[Offset], OutputFill);
+    mlir::RankedTensorType T = llvm::cast<lane::LoadOp>(Load).getType();
+    End = Offset + T.getNumElements() * lane::bytesOf(T.getElementType());
+  }
   for (const auto &[Load, Values] : Wanted.Inputs) {
     uint8_t *Next = &Input[Plan.inputs().lookup(Load)];
     for (Element E : Values->Elements)

@@ -1,2 +1,3 @@
 lanesmith_library(support
-  SOURCES Escape.cpp FileKind.cpp Folder.cpp InputError.cpp Json.cpp Output.cpp Text.cpp)
+  SOURCES Architecture.cpp Escape.cpp FileKind.cpp Folder.cpp InputError.cpp Json.cpp
+          Output.cpp Text.cpp)

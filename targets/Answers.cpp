@@ -68,15 +68,19 @@ static bool fromJSON(const json::Value &V, Kernel &Out, json::Path P) {
 static bool fromJSON(const json::Value &V, Route &Out, json::Path P) {
   json::ObjectMapper Fields(V, P);
   std::map<std::string, bool> Features;
-  int Weight = 1;
+  int Weight = 1, Alignment = Out.Alignment;
   if (!Fields || !Fields.mapOptional("name", Out.Name) || !Fields.mapOptional("weight", Weight) ||
-      !Fields.map("features", Features))
+      !Fields.mapOptional("alignment", Alignment) || !Fields.map("features", Features))
     return false;
   if (!isWord(Out.Name, "_"))
     return reject(P.field("name"), "expected letters, digits and '_'");
   if (Weight < 0 || Weight > 100)
     return reject(P.field("weight"), "expected 0 to 100");
   Out.Weight = Weight;
+  Out.Alignment = Alignment;
+  if (!llvm::isPowerOf2_32(Out.Alignment) || Out.Alignment < lane::MemoryPlan::LeastAlignment ||
+      Out.Alignment > lane::MemoryPlan::FullAlignment)
+    return reject(P.field("alignment"), "expected a power of two from 16 to 256");
   // A trait needs no support of its own, so one that is newer than the command stays accepted.
   Out.Accepted = FeatureSet::of(FeatureGroup::Trait);
   for (Feature F : FeatureSet::all().members())
@@ -126,7 +130,8 @@ llvm::Error readDescription(const json::Value &Answer, TargetChoice &Choice) {
   return readFields(Answer, [&](json::ObjectMapper &Fields, json::Path P) {
     if (!Fields.map("name", Choice.Name) || !Fields.map("version", Choice.Version) ||
         !Fields.mapOptional("build", Choice.Build) || !Fields.map("routes", Choice.Routes) ||
-        !Fields.mapOptional("ptxas", Choice.Assemblers))
+        !Fields.mapOptional("ptxas", Choice.Assemblers) ||
+        !Fields.mapOptional("ptxas_options", Choice.AssemblerOptions))
       return false;
     if (Choice.Name.empty() || !isWord(Choice.Name, "._-"))
       return reject(P.field("name"), "expected letters, digits, '.', '_' and '-'");

@@ -1,5 +1,6 @@
 #include "targets/Choose.h"
 
+#include "support/Escape.h"
 #include "targets/Adapters.h"
 #include "targets/External.h"
 #include "targets/Reference.h"
@@ -16,13 +17,6 @@ namespace lanesmith {
 
 static llvm::Error badRequest(const llvm::Twine &Message) {
   return llvm::make_error<BadTargetRequest>(Message);
-}
-
-static std::string forShell(StringRef Word) {
-  if (llvm::all_of(Word,
-                   [](char C) { return llvm::isAlnum(C) || StringRef("+-./:_").contains(C); }))
-    return Word.str();
-  return "'" + llvm::join(llvm::split(Word, '\''), "'\\''") + "'";
 }
 
 static bool canRun(StringRef Program) {

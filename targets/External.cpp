@@ -2,6 +2,7 @@
 
 #include "ir/features/Detect.h"
 #include "process/Coprocess.h"
+#include "support/Json.h"
 #include "targets/Answers.h"
 #include "targets/ProgramJson.h"
 
@@ -25,21 +26,13 @@ static std::string withLastWords(const Coprocess::Line &End) {
 static llvm::Expected<json::Value> parse(const Coprocess::Line &Answer) {
   if (Answer.State != Status::Complete)
     return llvm::createStringError("it ended with " + withLastWords(Answer));
-  // The parser recurses, and no answer is deep.
-  constexpr int MostNesting = 32;
-  int Depth = 0;
-  bool InString = false;
-  for (size_t I = 0; I < Answer.Text.size() && Depth <= MostNesting; ++I) {
-    const char C = Answer.Text[I];
-    InString ^= C == '"';
-    I += C == '\\';
-    Depth += InString ? 0 : (C == '[' || C == '{') - (C == ']' || C == '}');
-  }
-  if (Depth <= MostNesting)
-    if (std::optional<json::Value> Parsed = llvm::expectedToOptional(json::parse(Answer.Text)))
-      return std::move(*Parsed);
+  constexpr unsigned MostNesting = 32;
+  llvm::Expected<json::Value> Parsed = parseJson(Answer.Text, MostNesting);
+  if (Parsed)
+    return Parsed;
   return llvm::createStringError("expected a line of JSON, found '" +
-                                 StringRef(Answer.Text).take_front(60) + "'");
+                                 StringRef(Answer.Text).take_front(60) + "' (" +
+                                 llvm::toString(Parsed.takeError()) + ")");
 }
 
 namespace {
@@ -114,10 +107,10 @@ public:
   llvm::Expected<std::vector<NamedFile>> attachments(lane::ProgramOp Program) override {
     if (refusalOf(Program))
       return std::vector<NamedFile>();
-    llvm::Expected<json::Value> Answer =
-        Line.askForJson(json::Object{{"request", "attachments"},
-                                     {"program", programAsJson(Program)},
-                                     {"data", dataAsJson(Program)}});
+    llvm::Expected<json::Value> Answer = Line.askForJson(
+        json::Object{{"request", "attachments"},
+                     {"program", programAsJson(Program, routeFor(Program)->Alignment)},
+                     {"data", dataAsJson(Program)}});
     auto Files = Answer ? readAttachments(*Answer) : Answer.takeError();
     if (Files)
       return Files;
@@ -129,9 +122,14 @@ public:
   }
 
 private:
-  std::optional<Problem> refusalOf(lane::ProgramOp Program) const {
+  const Route *routeFor(lane::ProgramOp Program) const {
     auto Way = llvm::find_if(Routes, [&](const Route &R) { return R.Name == routeOf(Program); });
-    if (Way == Routes.end())
+    return Way == Routes.end() ? nullptr : &*Way;
+  }
+
+  std::optional<Problem> refusalOf(lane::ProgramOp Program) const {
+    const Route *Way = routeFor(Program);
+    if (!Way)
       return problemFrom(Verdict::Refused,
                          "the target has no route '" + routeOf(Program).str() + "'", "");
     if (FeatureSet Beyond = featuresOf(Program) & ~Way->Accepted; !Beyond.empty())
@@ -140,8 +138,10 @@ private:
   }
 
   Compiled compileOnce(lane::ProgramOp Program, int Patience) {
+    const unsigned Alignment = routeFor(Program)->Alignment;
     auto Answer = Line.ask(
-        json::Object{{"request", "compile"}, {"program", programAsJson(Program)}}, Patience);
+        json::Object{{"request", "compile"}, {"program", programAsJson(Program, Alignment)}},
+        Patience);
     if (!Answer)
       return problemFrom(Verdict::Unsupported, llvm::toString(Answer.takeError()), "");
     if (Answer->State == Status::Died || Answer->State == Status::TimedOut)
@@ -149,8 +149,11 @@ private:
                          "the compiler ended with " + withLastWords(*Answer), Answer->Log);
     llvm::Expected<json::Value> Parsed = parse(*Answer);
     llvm::Expected<Compiled> Result = Parsed ? readCompiled(*Parsed, Program) : Parsed.takeError();
-    if (Result)
+    if (Result) {
+      if (auto *Code = std::get_if<Executable>(&*Result))
+        Code->Alignment = Alignment;
       return std::move(*Result);
+    }
     Line.drop();
     return problemFrom(Verdict::Unsupported,
                        "the command broke the protocol: " + llvm::toString(Result.takeError()),

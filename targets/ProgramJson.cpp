@@ -17,7 +17,8 @@ namespace lanesmith {
 namespace {
 class Writer {
 public:
-  explicit Writer(lane::ProgramOp Program) : Program(Program), Plan(Program) {}
+  Writer(lane::ProgramOp Program, unsigned Alignment)
+      : Program(Program), Plan(Program, Alignment) {}
 
   json::Value program();
 
@@ -149,6 +150,7 @@ json::Value Writer::program() {
   return json::Object{{"version", Program.getVersion()},
                       {"route", json::fixUTF8(routeOf(Program))},
                       {"arch", stringifyArch(Program.getArch())},
+                      {"shared_limit", lane::architectureOf(Program.getArch()).SharedBytes},
                       {"warps", Program.getWarps()},
                       {"ctas", Program.getCtas()},
                       {"arena", Program.getArena()},
@@ -158,7 +160,9 @@ json::Value Writer::program() {
                       {"kernels", std::move(Kernels)}};
 }
 
-json::Value programAsJson(lane::ProgramOp Program) { return Writer(Program).program(); }
+json::Value programAsJson(lane::ProgramOp Program, unsigned Alignment) {
+  return Writer(Program, Alignment).program();
+}
 
 static json::Value tensorAsJson(const TensorRef &Values) {
   if (!Values)

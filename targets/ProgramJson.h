@@ -7,7 +7,8 @@
 namespace lanesmith {
 
 /// A verified case, for compilers outside this process. docs/protocol.md has the form.
-llvm::json::Value programAsJson(lane::ProgramOp Program);
+/// `Alignment` is that of its route.
+llvm::json::Value programAsJson(lane::ProgramOp Program, unsigned Alignment);
 
 /// The values of its inputs, and those that its outputs must have. Null if the interpreter cannot
 /// certify it.

@@ -16,11 +16,11 @@ public:
       return Problem{Verdict::CompileError, llvm::toString(Compiled.takeError())};
     Executable Result{std::move(Compiled->Text)};
     for (const CompiledKernel &K : Compiled->Kernels) {
-      if (unsigned Limit = lane::sharedBytesLimit(Program.getArch()); K.SharedBytes > Limit)
+      if (const Architecture &Gpu = lane::architectureOf(Program.getArch());
+          K.SharedBytes > Gpu.SharedBytes)
         return Problem{Verdict::Unsupported,
                        llvm::formatv("{0} needs {1} bytes of shared memory, and {2} has {3}",
-                                     K.Entry, K.SharedBytes, stringifyArch(Program.getArch()),
-                                     Limit)};
+                                     K.Entry, K.SharedBytes, Gpu.Name, Gpu.SharedBytes)};
       Dim3 Cluster{Program.getCtas()};
       Result.Kernels.push_back({K.Entry,
                                 Cluster,

@@ -19,6 +19,8 @@ struct Executable {
   std::vector<uint32_t> Copies;
   /// The least size of the buffer of temporaries, for a compiler that makes some of its own.
   uint64_t TemporaryBytes = 0;
+  /// That of the memory plan.
+  unsigned Alignment = lane::MemoryPlan::FullAlignment;
 };
 
 /// A compiler under test.
@@ -49,6 +51,8 @@ struct TargetChoice {
   std::vector<Route> Routes = {Route()};
   /// The ptxas that the compiler itself would run, by architecture, if it brings its own.
   std::map<std::string, std::string> Assemblers;
+  /// The options that the compiler adds when it runs one of those.
+  std::vector<std::string> AssemblerOptions;
 };
 
 } // namespace lanesmith

@@ -36,12 +36,11 @@ llvm::TargetMachine &Nvptx::machineFor(lane::Arch Target) {
   if (!Machine) {
     llvm::Triple Triple("nvptx64-nvidia-cuda");
     std::string Unused;
-    // The float forms of redux.sync belong to sm_100a alone.
-    bool Blackwell = Target == lane::Arch::Sm100;
+    const Architecture &Gpu = lane::architectureOf(Target);
     Machine.reset(llvm::TargetRegistry::lookupTarget(Triple, Unused)
-                      ->createTargetMachine(Triple, Blackwell ? "sm_100a" : stringifyArch(Target),
-                                            Blackwell ? "+ptx86" : "+ptx80", {}, std::nullopt,
-                                            std::nullopt, llvm::CodeGenOptLevel::None));
+                      ->createTargetMachine(
+                          Triple, Gpu.PtxTargetName, "+ptx" + std::to_string(Gpu.PtxVersion), {},
+                          std::nullopt, std::nullopt, llvm::CodeGenOptLevel::None));
   }
   return *Machine;
 }

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "device/cuda/PtxTarget.h"
+#include "support/Architecture.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 namespace lanesmith {
 
@@ -16,6 +19,14 @@ struct GpuInfo {
   bool canRun(llvm::StringRef Arch) const {
     std::optional<PtxTarget> Target = PtxTarget::parse(Arch);
     return Target && Target->forGpu(ComputeCapability);
+  }
+
+  /// The newest whose programs run on this GPU; null if it is older than all.
+  const Architecture *architecture() const {
+    for (const Architecture &Each : llvm::reverse(Architectures))
+      if (canRun(Each.PtxTargetName))
+        return &Each;
+    return nullptr;
   }
 };
 

@@ -1,2 +1,3 @@
 lanesmith_library(launch
-  SOURCES Compare.cpp LaunchReader.cpp LaunchWriter.cpp Numbers.cpp Outcome.cpp Verdict.cpp)
+  SOURCES Compare.cpp LaunchReader.cpp LaunchWriter.cpp Numbers.cpp Outcome.cpp Verdict.cpp
+  LINK lanesmith_support)

@@ -36,6 +36,12 @@ struct NumberSpan {
   uint64_t Offset = 0, Count = 0;
 };
 
+struct ByteRange {
+  uint64_t Offset = 0, Size = 0;
+
+  bool operator==(const ByteRange &) const = default;
+};
+
 /// A global buffer. Executors align it to 256 bytes, as CUDA does.
 struct Buffer {
   std::string Name;
@@ -47,6 +53,9 @@ struct Buffer {
   std::vector<NumberSpan> Spans;
   /// Both or neither. Laid out as the buffer is, they bound the right values of a span's elements.
   std::optional<Bytes> Least, Most;
+  /// The bytes between the allocations that the buffer stands for: touching one is a `bad-access`.
+  /// In order of offset, with no overlap.
+  std::vector<ByteRange> Gaps;
 };
 
 /// Passes the address of `Launch::Buffers[Index]`, plus `Offset` bytes.
@@ -63,6 +72,8 @@ struct Kernel {
   Dim3 Grid, Block, Cluster;
   uint32_t DynamicSharedBytes = 0;
   std::vector<Argument> Arguments;
+  /// False if a launch file left the size of dynamic shared memory out.
+  bool StatesSharedBytes = true;
 };
 
 /// Kernels of one PTX module that run one after another on the same buffers.

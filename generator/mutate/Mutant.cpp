@@ -12,7 +12,8 @@ namespace lanesmith {
 
 Mutant::Mutant(lane::ProgramOp Original, Random &Draw, const FeatureFilter &Filter)
     : ImplicitLocOpBuilder(UnknownLoc::get(Original.getContext()), Original.getContext()),
-      Program(Original.clone()), Draw(Draw), Mix(Draw, Filter), Layouts(Draw, Mix) {
+      Program(Original.clone()), Draw(Draw), Mix(Draw, Filter, Original.getArch()),
+      Layouts(Draw, Mix) {
   Mix.WarpBits = Program->getWarpBits();
   Mix.BlockBits = Program->getBlockBits();
 }

@@ -10,6 +10,10 @@ std::optional<Combiner> soleCombiner(ReduceOp Reduce) {
   return Named ? std::optional(Named->front()) : std::nullopt;
 }
 
+static const Architecture &gpuOf(ReduceOp Reduce) {
+  return architectureOf(programOf(Reduce).getArch());
+}
+
 /// The sole combiner, if a thread has enough of the axis for the shape of its tree to matter.
 static std::optional<Combiner> treeCombiner(ReduceOp Reduce) {
   if (Reduce.getAllreduce() ||
@@ -20,12 +24,12 @@ static std::optional<Combiner> treeCombiner(ReduceOp Reduce) {
 
 bool hasPackedForm(ReduceOp Reduce) {
   Type Element = Reduce.getInputType().getElementType();
-  Arch Target = programOf(Reduce).getArch();
+  const Architecture &Gpu = gpuOf(Reduce);
   std::optional<Combiner> C = treeCombiner(Reduce);
-  if (!C || Target == Arch::Sm80)
+  if (!C || !Gpu.HasPacked16)
     return false;
   if (Element.isF32())
-    return Target == Arch::Sm100 && !isMinOrMax(*C);
+    return Gpu.HasPackedF32 && !isMinOrMax(*C);
   if (Element.isInteger(16))
     return *C == Combiner::AddI || isMinOrMax(*C);
   return Element.isF16() || Element.isBF16();
@@ -34,7 +38,7 @@ bool hasPackedForm(ReduceOp Reduce) {
 bool hasTernaryForm(ReduceOp Reduce) {
   std::optional<Combiner> C = treeCombiner(Reduce);
   return C && Reduce.getInputType().getElementType().isInteger(32) && *C != Combiner::MulI &&
-         (!isMinOrMax(*C) || programOf(Reduce).getArch() != Arch::Sm80);
+         (!isMinOrMax(*C) || gpuOf(Reduce).HasTernaryMinMax);
 }
 
 bool hasReduxForm(ReduceOp Reduce, const Layout &L) {
@@ -42,8 +46,7 @@ bool hasReduxForm(ReduceOp Reduce, const Layout &L) {
   Type Element = Reduce.getInputType().getElementType();
   if (!C || Reduce.getAllreduce() || Element.getIntOrFloatBitWidth() > 32 || *C == Combiner::MulI)
     return false;
-  if (isFloatOnly(*C) &&
-      !(Element.isF32() && isMinOrMax(*C) && programOf(Reduce).getArch() == Arch::Sm100))
+  if (isFloatOnly(*C) && !(Element.isF32() && isMinOrMax(*C) && gpuOf(Reduce).HasFloatRedux))
     return false;
   // The instruction spans the warp, so no lane may hold another result, nor a copy that would
   // count.

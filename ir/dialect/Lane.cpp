@@ -54,7 +54,10 @@ bool isLaneTensor(Type T) {
 
 unsigned bytesOf(Type Element) { return llvm::divideCeil(Element.getIntOrFloatBitWidth(), 8); }
 
-unsigned sharedBytesLimit(Arch A) { return (A == Arch::Sm80 ? 163 : 227) * 1024; }
+const Architecture &architectureOf(Arch A) {
+  static_assert(Architectures.size() == getMaxEnumValForArch() + 1);
+  return Architectures[static_cast<unsigned>(A)];
+}
 
 Shape shapeOf(Type Tensor) { return Shape(cast<RankedTensorType>(Tensor).getShape()); }
 

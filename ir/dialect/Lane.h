@@ -2,6 +2,7 @@
 
 #include "ir/dialect/Mlir.h"
 #include "ir/layout/Layout.h"
+#include "support/Architecture.h"
 
 namespace lanesmith::lane {
 
@@ -42,7 +43,8 @@ std::unique_ptr<mlir::MLIRContext> makeContext();
 
 /// In memory an i1 takes a byte.
 unsigned bytesOf(mlir::Type Element);
-unsigned sharedBytesLimit(Arch A);
+
+const Architecture &architectureOf(Arch A);
 
 Shape shapeOf(mlir::Type Tensor);
 /// The layout of a tensor of rank 1 or more. `ProgramOp::layoutOf` takes rank 0 too.

@@ -30,8 +30,10 @@ class Lane_Enum<string name, string summary, list<list<string>> names>
   let cppNamespace = "::lanesmith::lane";
 }
 
+// The keywords of the rows of support/Architecture.h.
 def Lane_Arch : Lane_Enum<"Arch", "GPU architecture",
-    [["Sm80", "sm_80"], ["Sm90", "sm_90"], ["Sm100", "sm_100"]]>;
+    [["Sm80", "sm_80"], ["Sm86", "sm_86"], ["Sm89", "sm_89"], ["Sm90", "sm_90"],
+     ["Sm100", "sm_100"], ["Sm120", "sm_120"]]>;
 
 def Lane_Space : Lane_Enum<"Space", "memory space",
     [["Shared", "shared"], ["Global", "global"], ["Local", "local"]]>;

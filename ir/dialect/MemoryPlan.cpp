@@ -1,44 +1,52 @@
 #include "ir/dialect/MemoryPlan.h"
 
-#include <numeric>
-
 using namespace mlir;
 
 namespace lanesmith::lane {
 
-uint64_t MemoryPlan::reserve(GlobalBuffer Which, uint64_t Bytes) {
-  // The widest access is 16 bytes.
+uint64_t MemoryPlan::reserve(GlobalBuffer Which, uint64_t Gap, uint64_t Bytes) {
   uint64_t &Size = Sizes[static_cast<unsigned>(Which)];
-  return std::exchange(Size, Size + llvm::alignTo(Bytes, 16));
+  const uint64_t Start = llvm::alignTo(Size + Gap, Alignment) | Alignment % FullAlignment;
+  Size = Start + Bytes;
+  UsedBytes += Bytes;
+  return Start;
 }
 
-MemoryPlan::MemoryPlan(ProgramOp Program) {
-  uint64_t Threads = Program.getThreadsPerCta() * Program.getCtas();
-  reserve(GlobalBuffer::Output, GuardBytes);
+/// An index with one wrong high bit lands up to its tensor's size away.
+static uint64_t gapBetween(uint64_t BytesBefore, uint64_t BytesAfter) {
+  constexpr uint64_t Least = 256, Most = 64 << 10;
+  return std::clamp(std::max(BytesBefore, BytesAfter), Least, Most);
+}
+
+MemoryPlan::MemoryPlan(ProgramOp Program, unsigned Alignment) : Alignment(Alignment) {
+  constexpr uint64_t GuardBytes = 64;
+  uint64_t Threads = Program.getThreadsPerCta() * Program.getCtas(), LastInputBytes = 0;
   Program.walk([&](Operation *Op) {
     if (auto Load = dyn_cast<LoadOp>(Op)) {
       RankedTensorType T = Load.getType();
-      Inputs[Op] = reserve(GlobalBuffer::Input, T.getNumElements() * bytesOf(T.getElementType()));
+      const uint64_t Bytes = T.getNumElements() * bytesOf(T.getElementType());
+      const uint64_t Gap = Inputs.empty() ? 0 : gapBetween(LastInputBytes, Bytes);
+      Inputs[Op] = reserve(GlobalBuffer::Input, Gap, Bytes);
+      LastInputBytes = Bytes;
     } else if (auto Store = dyn_cast<StoreOp>(Op)) {
       RankedTensorType T = Store.getValue().getType();
-      Outputs[Op] = reserve(GlobalBuffer::Output,
-                            Threads * numRegistersOf(T) * bytesOf(T.getElementType()) + GuardBytes);
+      Outputs[Op] = reserve(GlobalBuffer::Output, GuardBytes,
+                            Threads * numRegistersOf(T) * bytesOf(T.getElementType()));
     } else if (auto Temporary = dyn_cast<TemporaryOp>(Op)) {
       if (!Temporaries.contains(Temporary.getNameAttr()))
         Temporaries[Temporary.getNameAttr()] =
-            reserve(GlobalBuffer::Temporaries, Temporary.getType().getBytes());
+            reserve(GlobalBuffer::Temporaries, 0, Temporary.getType().getBytes());
     } else if (auto Record = dyn_cast<RecordOp>(Op)) {
       if (Regions.try_emplace(Record.getNameAttr(), RegionNames.size()).second)
         RegionNames.push_back(Record.getNameAttr());
     }
   });
+  Sizes[static_cast<unsigned>(GlobalBuffer::Output)] += GuardBytes;
   if (!Regions.empty())
-    reserve(GlobalBuffer::Profile, Program.getKernels().size() * Threads / WarpSize *
-                                       ProfileSegment::words(Program.getRecords()) *
-                                       sizeof(uint32_t));
+    UsedBytes += Sizes[static_cast<unsigned>(GlobalBuffer::Profile)] =
+        Program.getKernels().size() * Threads / WarpSize *
+        ProfileSegment::words(Program.getRecords()) * sizeof(uint32_t);
 }
-
-uint64_t MemoryPlan::totalBytes() const { return std::reduce(Sizes.begin(), Sizes.end()); }
 
 uint32_t MemoryPlan::tagOf(RecordOp Op) const {
   return ProfileSegment::tag(Regions.at(Op.getNameAttr()), Op.getEdge());

@@ -19,16 +19,21 @@ struct ProfileSegment {
 };
 
 /// Where a program's inputs, outputs, temporaries and records lie: the contract between a compiler
-/// and the oracle. An input is row-major. An output has a slot for each register of each thread of
-/// the cluster, threads fastest, and a guard zone on either side.
+/// and the oracle. An input is row-major, with a gap between it and the next. An output has a slot
+/// for each register of each thread of the cluster, threads fastest, and a guard zone on either
+/// side.
 class MemoryPlan {
 public:
-  static constexpr uint64_t GuardBytes = 64;
+  /// What `cudaMalloc` gives, and the width of the widest access that every GPU has.
+  static constexpr unsigned FullAlignment = 256, LeastAlignment = 16;
 
-  explicit MemoryPlan(ProgramOp Program);
+  /// Below `FullAlignment`, each part starts at an odd multiple of `Alignment`, which shows a
+  /// compiler that counts on more than it asked for.
+  explicit MemoryPlan(ProgramOp Program, unsigned Alignment = FullAlignment);
 
   uint64_t bytes(GlobalBuffer Which) const { return Sizes[static_cast<unsigned>(Which)]; }
-  uint64_t totalBytes() const;
+  /// Of all the buffers, without their gaps and guard zones.
+  uint64_t totalBytes() const { return UsedBytes; }
 
   const llvm::MapVector<mlir::Operation *, uint64_t> &inputs() const { return Inputs; }
   const llvm::MapVector<mlir::Operation *, uint64_t> &outputs() const { return Outputs; }
@@ -39,8 +44,11 @@ public:
   uint32_t tagOf(RecordOp Op) const;
 
 private:
-  uint64_t reserve(GlobalBuffer Which, uint64_t Bytes);
+  /// Leaves at least `Gap` bytes free before the new part.
+  uint64_t reserve(GlobalBuffer Which, uint64_t Gap, uint64_t Bytes);
 
+  unsigned Alignment;
+  uint64_t UsedBytes = 0;
   std::array<uint64_t, NumGlobalBuffers> Sizes = {};
   llvm::MapVector<mlir::Operation *, uint64_t> Inputs, Outputs;
   llvm::DenseMap<mlir::StringAttr, uint64_t> Temporaries;

@@ -32,11 +32,15 @@ LogicalResult ProgramOp::verify() {
       failed(verifyCount(*this, "ctas", getCtas(), MaxCtas)) ||
       failed(verifyCount(*this, "records", getRecords(), MaxRecords)))
     return failure();
-  if (getCtas() > 1 && getArch() == Arch::Sm80)
+  const Architecture &Gpu = architectureOf(getArch());
+  if (getCtas() > 1 && Gpu.ClusterCtas == 1)
     return emitOpError() << "needs sm_90 or later for a cluster of " << getCtas() << " CTAs";
-  if (getArena() > sharedBytesLimit(getArch()))
-    return emitOpError() << "needs an arena of at most " << sharedBytesLimit(getArch())
-                         << " bytes, found " << static_cast<int32_t>(getArena());
+  if (getCtas() > Gpu.ClusterCtas)
+    return emitOpError() << "needs a cluster of at most " << Gpu.ClusterCtas << " CTAs on "
+                         << Gpu.Name << ", found " << getCtas();
+  if (getArena() > Gpu.SharedBytes)
+    return emitOpError() << "needs an arena of at most " << Gpu.SharedBytes << " bytes, found "
+                         << static_cast<int32_t>(getArena());
   return success();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/dialect/Lane.h"
+#include "ir/dialect/MemoryPlan.h"
 #include "ir/features/Feature.h"
 
 namespace lanesmith {
@@ -12,6 +12,8 @@ struct Route {
   FeatureSet Accepted = FeatureSet::all();
   /// Its share of a campaign's programs, against the other routes' weights.
   unsigned Weight = 1;
+  /// What the compiler may take the address of an input or an output to be a multiple of.
+  unsigned Alignment = lane::MemoryPlan::FullAlignment;
 };
 
 llvm::StringRef routeOf(lane::ProgramOp Program);

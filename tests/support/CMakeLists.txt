@@ -1,1 +1,1 @@
-lanesmith_unit_test(support SOURCES InputTest.cpp OutputTest.cpp LINK lanesmith_support)
+lanesmith_unit_test(support SOURCES ArchitectureTest.cpp InputTest.cpp OutputTest.cpp LINK lanesmith_support)

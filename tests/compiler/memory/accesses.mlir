@@ -21,7 +21,7 @@ lane.program version 1 sm_90 warps 1 ctas 1 arena 128 {
   // CHECK: %{{.*}}:2 = lane.gather {{.*}} width 2 : !lane.buffer<32xi16, global>
   // CHECK: lane.scatter {{.*}} idle 2 width 2 : !lane.buffer<32xi16>
   // CHECK: lane.scatter {{.*}} idle 2 : !lane.buffer<32xi16>
-  // CHECK: lane.global output at 384 : !lane.buffer<128xi16, global>
+  // CHECK: lane.global output at 768 : !lane.buffer<128xi16, global>
   // POINTERS-LABEL: @main
   // POINTERS-SAME:  (%arg0: !llvm.ptr<1>, %[[OUT:.*]]: !llvm.ptr<1>, %arg2: !llvm.ptr<1>, %arg3: !llvm.ptr<1>)
   // POINTERS:       %[[BASE:.*]] = llvm.mlir.addressof @dynamic_shared

@@ -24,15 +24,16 @@ static bool operator==(const NumberSpan &A, const NumberSpan &B) {
 
 // The bindings stop compiling if a field is added, which the round trip must then cover.
 static bool operator==(const Buffer &A, const Buffer &B) {
-  const auto &[Name, Initial, Expected, Temporary, Spans, Least, Most] = A;
-  return std::tie(Name, Initial, Expected, Temporary, Spans, Least, Most) ==
-         std::tie(B.Name, B.Initial, B.Expected, B.Temporary, B.Spans, B.Least, B.Most);
+  const auto &[Name, Initial, Expected, Temporary, Spans, Least, Most, Gaps] = A;
+  return std::tie(Name, Initial, Expected, Temporary, Spans, Least, Most, Gaps) ==
+         std::tie(B.Name, B.Initial, B.Expected, B.Temporary, B.Spans, B.Least, B.Most, B.Gaps);
 }
 
 static bool operator==(const Kernel &A, const Kernel &B) {
-  const auto &[Entry, Grid, Block, Cluster, Shared, Arguments] = A;
-  return std::tie(Entry, Grid, Block, Cluster, Shared, Arguments) ==
-         std::tie(B.Entry, B.Grid, B.Block, B.Cluster, B.DynamicSharedBytes, B.Arguments);
+  const auto &[Entry, Grid, Block, Cluster, Shared, Arguments, StatesShared] = A;
+  return std::tie(Entry, Grid, Block, Cluster, Shared, Arguments, StatesShared) ==
+         std::tie(B.Entry, B.Grid, B.Block, B.Cluster, B.DynamicSharedBytes, B.Arguments,
+                  B.StatesSharedBytes);
 }
 
 static bool operator==(const Launch &A, const Launch &B) {

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <array>
+
+namespace lanesmith {
+
+/// What the dialect, the generator, the reference compiler and the simulator know of one kind of
+/// GPU. This is the only table of them.
+struct Architecture {
+  llvm::StringRef Name;
+  /// 90 for sm_90.
+  unsigned ComputeCapability;
+  /// The most shared memory that a CTA can have.
+  unsigned SharedBytes;
+  /// The most CTAs of a cluster: 1 where there are no clusters.
+  unsigned ClusterCtas;
+  /// The `.target` and the `.version`, times ten, that the reference compiler writes.
+  llvm::StringRef PtxTargetName;
+  unsigned PtxVersion;
+  /// Arithmetic on pairs of each 16-bit type, and on pairs of f32.
+  bool HasPacked16 = false, HasPackedF32 = false;
+  /// Integer min and max of three operands.
+  bool HasTernaryMinMax = false;
+  /// `redux.sync` on f32, which belongs to sm_100a alone.
+  bool HasFloatRedux = false;
+};
+
+/// In order of compute capability.
+inline constexpr std::array<Architecture, 6> Architectures = {{
+    {"sm_80", 80, 163 << 10, 1, "sm_80", 80},
+    {"sm_86", 86, 99 << 10, 1, "sm_86", 80},
+    {"sm_89", 89, 99 << 10, 1, "sm_89", 80},
+    {"sm_90", 90, 227 << 10, 16, "sm_90", 80, true, false, true},
+    {"sm_100", 100, 227 << 10, 16, "sm_100a", 86, true, true, true, true},
+    {"sm_120", 120, 99 << 10, 8, "sm_120", 87, true, true, true},
+}};
+
+/// The newest that is no newer than this compute capability, or else the oldest.
+constexpr const Architecture &architectureUpTo(unsigned ComputeCapability) {
+  const Architecture *Found = Architectures.data();
+  for (const Architecture &Each : Architectures)
+    if (Each.ComputeCapability <= ComputeCapability)
+      Found = &Each;
+  return *Found;
+}
+
+/// Takes the spellings of other tools too: sm_90a, sm90, compute_90, 90 and 9.0. Null if the table
+/// has no such architecture.
+const Architecture *findArchitecture(llvm::StringRef Spelling);
+
+} // namespace lanesmith
