@@ -1,14 +1,16 @@
 #include "device/launch/LaunchFile.h"
 
 #include "device/launch/Numbers.h"
+#include "device/launch/SavedPtx.h"
+#include "support/FileKind.h"
+#include "support/Json.h"
+#include "support/Text.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -16,45 +18,35 @@ using namespace llvm;
 namespace lanesmith {
 namespace {
 
-constexpr StringRef ByteOrderMark = "\xEF\xBB\xBF";
-
-using FileContents = std::unique_ptr<MemoryBuffer>;
-
-/// Asks for the size first, so that neither a huge file nor an endless device is ever read.
-Expected<FileContents> readFile(StringRef Path, uint64_t MinBytes, uint64_t MaxBytes) {
+/// Asks for the size first, so that a huge file is never read and a pipe never waited for.
+Expected<std::string> readFile(StringRef Path, uint64_t MinBytes, uint64_t MaxBytes) {
   sys::fs::file_status Status;
   if (std::error_code Code = sys::fs::status(Path, Status))
-    return createFileError(Path, Code);
+    return createStringError(Path + ": " + Code.message());
   if (!sys::fs::is_regular_file(Status))
-    return createStringError(Path + ": not a regular file");
-  if (Status.getSize() < MinBytes || Status.getSize() > MaxBytes)
+    return createStringError(Path + (sys::fs::is_directory(Status)
+                                         ? ": expected a file, found a folder"
+                                         : ": not a regular file"));
+  auto Mismatch = [&](uint64_t Found) {
     return createStringError(formatv("{0}: expected {1}{2} bytes, found {3}", Path,
-                                     MinBytes == MaxBytes ? "" : "at most ", MaxBytes,
-                                     Status.getSize()));
-  auto Contents = MemoryBuffer::getFileSlice(Path, Status.getSize(), 0, /*IsVolatile=*/true);
-  if (!Contents)
-    return createFileError(Path, Contents.getError());
-  return std::move(*Contents);
+                                     MinBytes == MaxBytes ? "" : "at most ", MaxBytes, Found));
+  };
+  if (Status.getSize() > MaxBytes)
+    return Mismatch(Status.getSize());
+  Expected<std::string> Contents = readBytes(Path, MaxBytes);
+  if (Contents && Contents->size() < MinBytes)
+    return Mismatch(Contents->size());
+  return Contents;
 }
 
-/// LLVM's JSON parser recurses, so the depth has to be known to be small before it runs.
-bool nestsTooDeeply(StringRef Json) {
-  unsigned Depth = 0;
-  bool InString = false;
-  for (size_t I = 0; I < Json.size(); ++I) {
-    char C = Json[I];
-    if (C == '"')
-      InString = !InString;
-    else if (InString)
-      I += C == '\\';
-    else if (C == '[' || C == '{')
-      ++Depth;
-    else if ((C == ']' || C == '}') && Depth > 0)
-      --Depth;
-    if (Depth > LaunchLimits::JsonDepth)
-      return true;
-  }
-  return false;
+/// JSON has one kind of number, and many writers give 1.0 or 1e3 for a whole one. Past 2^53 such a
+/// spelling may have been rounded, and is refused.
+std::optional<uint64_t> naturalNumber(const json::Value &Value) {
+  constexpr int64_t MostExact = int64_t{1} << 53;
+  if (std::optional<int64_t> Whole = Value.getAsInteger();
+      Whole && *Whole >= 0 && *Whole < MostExact)
+    return *Whole;
+  return Value.getAsUINT64();
 }
 
 Bytes littleEndian(uint64_t Value, unsigned Width) {
@@ -150,7 +142,7 @@ private:
   }
 
   uint64_t integer(const Node &At, uint64_t Min, uint64_t Max) {
-    std::optional<uint64_t> Value = At ? At.Value->getAsUINT64() : std::nullopt;
+    std::optional<uint64_t> Value = At ? naturalNumber(*At.Value) : std::nullopt;
     if (Value && *Value >= Min && *Value <= Max)
       return *Value;
     mismatch(At, formatv("an integer from {0} to {1}", Min, Max));
@@ -171,7 +163,7 @@ private:
   }
 
   Dim3 shape(const Node &At, uint64_t MaxVolume, StringRef Unit) {
-    std::vector<Node> Extents = elements(At);
+    std::vector<Node> Extents = At && At.Value->getAsNumber() ? std::vector{At} : elements(At);
     if (Extents.empty() || Extents.size() > 3) {
       mismatch(At, "an array of one to three extents");
       return {};
@@ -185,39 +177,43 @@ private:
     return Shape;
   }
 
-  FileContents file(const Node &Name, uint64_t MinBytes, uint64_t MaxBytes) {
+  std::string pathOf(const Node &Name) {
     SmallString<256> FullPath = text(Name);
-    if (Complaint)
-      return nullptr;
     if (sys::path::is_relative(FullPath)) {
       FullPath = sys::path::parent_path(Path);
       sys::path::append(FullPath, text(Name));
     }
-    Expected<FileContents> Contents = readFile(FullPath, MinBytes, MaxBytes);
+    return FullPath.str().str();
+  }
+
+  /// Empty after a complaint.
+  std::string orComplain(const Node &At, Expected<std::string> Contents) {
     if (Contents)
       return std::move(*Contents);
-    complain(Name, toString(Contents.takeError()));
-    return nullptr;
+    complain(At, toString(Contents.takeError()));
+    return "";
+  }
+
+  std::string file(const Node &Name, uint64_t MinBytes, uint64_t MaxBytes) {
+    const std::string FullPath = pathOf(Name);
+    return Complaint ? "" : orComplain(Name, readFile(FullPath, MinBytes, MaxBytes));
   }
 
   Bytes binaryFile(const Node &Name, uint64_t Size) {
-    FileContents Contents = file(Name, Size, Size);
-    return Contents ? arrayRefFromStringRef(Contents->getBuffer()).vec() : Bytes();
+    return arrayRefFromStringRef(file(Name, Size, Size)).vec();
   }
 
   void readPtx(const Node &Root) {
-    Node Name = Root.field("ptx_name");
-    Result.PtxName = text(Name ? Name : Root.field("ptx"));
-    if (FileContents Contents = file(Root.field("ptx"), 0, LaunchLimits::PtxBytes)) {
-      StringRef Text = Contents->getBuffer();
-      Text.consume_front(ByteOrderMark);
-      Result.Ptx = Text;
-    }
+    Node Name = Root.field("ptx_name"), Ptx = Root.field("ptx");
+    Result.PtxName = text(Name ? Name : Ptx);
+    const std::string Contents = file(Ptx, 0, LaunchLimits::PtxBytes);
+    if (!Complaint)
+      Result.Ptx = orComplain(Ptx, moduleIn(pathOf(Ptx), Contents, Result.Kernels));
   }
 
   unsigned addBuffer(const Node &At) {
-    allowFields(At,
-                {"name", "bytes", "init", "fill", "expect", "spans", "least", "most", "temporary"});
+    allowFields(At, {"name", "bytes", "init", "fill", "expect", "spans", "least", "most",
+                     "temporary", "gaps"});
     Node Name = At.field("name"), Init = At.field("init"), Fill = At.field("fill");
     uint64_t Size = integer(At.field("bytes"), 0, LaunchLimits::TotalBufferBytes);
     TotalBytes += Size;
@@ -239,6 +235,7 @@ private:
       B.Expected = binaryFile(Expect, Size);
     readSpans(At, B);
     readBounds(At, B);
+    readGaps(At, B);
     return Result.Buffers.size() - 1;
   }
 
@@ -278,10 +275,22 @@ private:
     }
   }
 
+  void readGaps(const Node &At, Buffer &B) {
+    uint64_t End = 0;
+    for (const Node &Gap : elements(At.field("gaps"))) {
+      allowFields(Gap, {"offset", "bytes"});
+      const uint64_t Offset = integer(Gap.field("offset"), End, B.Initial.size());
+      End = Offset + integer(Gap.field("bytes"), 1, B.Initial.size() - Offset);
+      if (Complaint)
+        return;
+      B.Gaps.push_back({Offset, End - Offset});
+    }
+  }
+
   BufferArgument bufferReference(const Node &At) {
     allowFields(At, {"buffer", "offset"});
     Node Which = At.field("buffer"), Offset = At.field("offset");
-    uint64_t Index = Which.Value->getAsUINT64().value_or(UINT64_MAX);
+    uint64_t Index = naturalNumber(*Which.Value).value_or(UINT64_MAX);
     if (std::optional<StringRef> Name = Which.Value->getAsString())
       Index = find_if(Result.Buffers, [&](const Buffer &B) { return B.Name == *Name; }) -
               Result.Buffers.begin();
@@ -344,7 +353,9 @@ private:
       if (K.Grid.X % K.Cluster.X || K.Grid.Y % K.Cluster.Y || K.Grid.Z % K.Cluster.Z)
         mismatch(Cluster, "extents that divide the grid's");
     }
-    if (Node Shared = At.field("shared"))
+    Node Shared = At.field("shared");
+    K.StatesSharedBytes = static_cast<bool>(Shared);
+    if (Shared)
       K.DynamicSharedBytes = integer(Shared, 0, LaunchLimits::DynamicSharedBytes);
     for (const Node &Element : elements(At.field("args")))
       K.Arguments.push_back(argument(Element));
@@ -359,22 +370,32 @@ private:
 
 } // namespace
 
+/// Says what the file is, if that is known, in place of what the parser made of it.
+static Error noLaunchFile(StringRef Path, StringRef Contents, const Twine &Cause) {
+  const FileKind Kind = guessKind(Path, Contents);
+  if (Kind == FileKind::Json || Kind == FileKind::Unknown)
+    return createStringError(Path + ": " + Cause);
+  return createStringError(Path + ": expected a launch file; " + adviceOn(Kind));
+}
+
 Expected<Launch> parseLaunchFile(StringRef Json, StringRef Path) {
-  Json.consume_front(ByteOrderMark);
-  if (nestsTooDeeply(Json))
-    return createStringError(
-        formatv("{0}: nested more than {1} levels deep", Path, LaunchLimits::JsonDepth));
-  Expected<json::Value> Document = json::parse(Json);
+  if (Json.size() > LaunchLimits::JsonBytes)
+    return noLaunchFile(
+        Path, Json,
+        formatv("expected at most {0} bytes, found {1}", LaunchLimits::JsonBytes, Json.size()));
+  const std::string Text = plainText(Json);
+  Expected<json::Value> Document = parseJson(Text, LaunchLimits::JsonDepth);
   if (!Document)
-    return createStringError(Path + ": not valid JSON: " + toString(Document.takeError()));
+    return noLaunchFile(Path, Text, "not valid JSON: " + toString(Document.takeError()));
   return LaunchReader(Path).read(*Document);
 }
 
 Expected<Launch> readLaunchFile(StringRef Path) {
-  Expected<FileContents> Contents = readFile(Path, 0, LaunchLimits::JsonBytes);
+  // What is too long for a launch file may be the PTX, given in its place.
+  Expected<std::string> Contents = readFile(Path, 0, LaunchLimits::PtxBytes);
   if (!Contents)
     return Contents.takeError();
-  return parseLaunchFile((*Contents)->getBuffer(), Path);
+  return parseLaunchFile(*Contents, Path);
 }
 
 } // namespace lanesmith

@@ -1,6 +1,7 @@
 #include "device/launch/LaunchFile.h"
 
 #include "device/launch/Numbers.h"
+#include "support/Output.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -8,7 +9,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
 
@@ -40,6 +40,10 @@ json::Object describe(const Buffer &B, size_t Index, std::vector<NamedFile> &Fil
   }
   if (!B.Spans.empty())
     Fields["spans"] = json::Array(map_range(B.Spans, [](auto &S) { return describe(S); }));
+  if (!B.Gaps.empty())
+    Fields["gaps"] = json::Array(map_range(B.Gaps, [](ByteRange Gap) -> json::Value {
+      return json::Object{{"offset", Gap.Offset}, {"bytes", Gap.Size}};
+    }));
   if (B.Temporary)
     Fields["temporary"] = true;
   return Fields;
@@ -100,10 +104,7 @@ Error writeLaunchFile(const Launch &L, StringRef Directory) {
   for (const NamedFile &File : launchFiles(L)) {
     SmallString<256> Path = Directory;
     sys::path::append(Path, File.Name);
-    if (Error Failure = writeToOutput(Path, [&](raw_ostream &Out) {
-          Out << File.Contents;
-          return Error::success();
-        }))
+    if (Error Failure = writeFile(Path, File.Contents))
       return Failure;
   }
   return Error::success();

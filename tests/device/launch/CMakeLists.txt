@@ -1,4 +1,6 @@
-lanesmith_unit_test(launch SOURCES CompareTest.cpp LaunchFileTest.cpp LINK lanesmith_launch)
+lanesmith_unit_test(launch
+  SOURCES CompareTest.cpp FitTest.cpp LaunchFileTest.cpp SavedPtxTest.cpp
+  LINK lanesmith_launch)
 
 option(LANESMITH_INPUT_FUZZERS "Build the libFuzzer targets for PTX and launch files" OFF)
 

@@ -1,5 +1,7 @@
 #include "device/launch/LaunchFile.h"
 
+#include "support/Text.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -50,7 +52,7 @@ protected:
     llvm::SmallString<128> Path;
     ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("a launch", Path));
     Folder = Path.str();
-    write("k.ptx", "ptx");
+    write("k.ptx", ".version");
     write("four.bin", "\1\2\3\4");
   }
 
@@ -79,7 +81,7 @@ TEST_F(LaunchFile, ReadsThePlainFormat) {
       R"({"ptx": "k.ptx", "entry": "k", "grid": [4, 3, 1], "block": [128, 1, 2], "cluster": [2, 1, 1],
           "shared": 512, "args": [{"bytes": 4, "init": "four.bin"},
                                   {"bytes": 4, "fill": 165, "expect": "four.bin"}, {"u64": 258}]})"));
-  EXPECT_EQ(L.Ptx, "ptx");
+  EXPECT_EQ(L.Ptx, ".version");
   EXPECT_EQ(L.PtxName, "k.ptx");
   EXPECT_EQ(L.Buffers, (std::vector<Buffer>{{"args[0]", {1, 2, 3, 4}},
                                             {"args[1]", Bytes(4, 165), Bytes{1, 2, 3, 4}}}));
@@ -104,7 +106,7 @@ TEST_F(LaunchFile, ReadsScalarsAndNamedBuffers) {
 }
 
 TEST_F(LaunchFile, RoundTrips) {
-  Launch L{"text\r\n",
+  Launch L{".version 8.0\n",
            "stage one.ptx",
            {{"in", {1, 2, 3}},
             {"", {}},
@@ -116,7 +118,8 @@ TEST_F(LaunchFile, RoundTrips) {
              false,
              {{"a", NumberType::BF16, 2, 2}, {"b", NumberType::S8, 6, 3}},
              Bytes(9, 1),
-             Bytes(9, 3)}},
+             Bytes(9, 3),
+             {{0, 2}, {8, 1}}}},
            {{"a",
              {4, 2, 1},
              {32, 2, 2},
@@ -129,9 +132,27 @@ TEST_F(LaunchFile, RoundTrips) {
 }
 
 TEST_F(LaunchFile, AcceptsCrlfAndByteOrderMarks) {
-  write("k.ptx", "\xEF\xBB\xBFptx\r\n");
+  write("k.ptx", "\xEF\xBB\xBF.version\r\n");
   EXPECT_EQ(llvm::cantFail(read("\xEF\xBB\xBF" + with("\r\n\"shared\": 0\r\n") + "\r\n")).Ptx,
-            "ptx\r\n");
+            ".version\n");
+}
+
+TEST_F(LaunchFile, AWholeNumberMayBeSpeltInAnyWay) {
+  const std::string
+      Plain = R"({"version": 1, "ptx": "k.ptx", "entry": "k", "grid": [1000], "block": [32],
+      "shared": 16, "args": [{"bytes": 4, "fill": 0}, {"buffer": 0, "offset": 2}, {"s8": -1}, {"u64": 7}]})",
+      Saved = R"({"version": 1.0, "ptx": "k.ptx", "entry": "k", "grid": [1e3], "block": 32,
+      "shared": 1.6E1, "args": [{"bytes": 4.0, "fill": 0.0}, {"buffer": 0.0, "offset": 2.0}, {"s8": -1.0}, {"u64": 7.0}]})";
+  EXPECT_EQ(llvm::cantFail(read(Saved)), llvm::cantFail(read(Plain)));
+}
+
+TEST_F(LaunchFile, OneThatTheFirstReleaseExportedOpensWhole) {
+  const std::string Old = LANESMITH_SOURCE_DIR "/tests/device/launch/Inputs/version-1/";
+  const std::vector<NamedFile> Files =
+      launchFiles(llvm::cantFail(readLaunchFile(Old + "launch.json")));
+  EXPECT_EQ(Files.size(), std::ranges::distance(std::filesystem::directory_iterator(Old)));
+  for (const NamedFile &File : Files)
+    EXPECT_EQ(File.Contents, llvm::cantFail(readBytes(Old + File.Name, 1 << 20))) << File.Name;
 }
 
 TEST_F(LaunchFile, ErrorsNameTheFileThePlaceAndTheCause) {
@@ -144,7 +165,14 @@ TEST_F(LaunchFile, ErrorsNameTheFileThePlaceAndTheCause) {
       {"{}", "entry: expected a string, found nothing"},
       {R"({"version": 2, "novelty": 1})", "version: this lanesmith reads versions up to 1"},
       {R"({"ptx": "k.ptx", "kernels": []})", "kernels: expected at least one kernel"},
-      {R"({"ptx": ".", "entry": "k", "grid": [1], "block": [1]})", "not a regular file"},
+      {R"({"ptx": ".", "entry": "k", "grid": [1], "block": [1]})", "found a folder"},
+      {R"({"ptx": "/dev/zero", "entry": "k", "grid": [1], "block": [1]})", "not a regular file"},
+      {with(R"("grid": [2])"), "line 1: the key \"grid\" is given twice"},
+      {".version 8.0\n.target sm_90\n", "expected a launch file; this seems to be PTX"},
+      {R"({"ptx": "launch.json", "entry": "k", "grid": [1], "block": [1]})", "expected PTX"},
+      {with(R"("args": [{"u64": 9007199254740993.0}])"), "args[0].u64: expected an integer"},
+      {with(R"("args": [{"bytes": 4, "fill": 0, "gaps": [{"offset": 2, "bytes": 3}]}])"),
+       "gaps[0].bytes: expected an integer from 1 to 2"},
       {with(R"("cluster": [4])"), "cluster: expected extents that divide the grid's"},
       {with(R"("cluster": [0])"), "cluster[0]: expected an integer from 1 to 32, found 0"},
       {with(R"("shared": -1)"), "shared: expected an integer from 0"},
@@ -152,7 +180,7 @@ TEST_F(LaunchFile, ErrorsNameTheFileThePlaceAndTheCause) {
        "args[0].expcet: unknown field"},
       {with(R"("args": [{"bytes": 8, "init": "four.bin"}])"),
        "four.bin: expected 8 bytes, found 4"},
-      {with(R"("args": [{"bytes": 4, "init": "none.bin"}])"), "none.bin': No such file"},
+      {with(R"("args": [{"bytes": 4, "init": "none.bin"}])"), "none.bin: No such file"},
       {with(R"("args": [{"bytes": 4}])"), "args[0]: expected init, fill or temporary"},
       {with(R"("args": [{"bytes": 4, "fill": 256}])"),
        "args[0].fill: expected an integer from 0 to 255"},

@@ -2,6 +2,7 @@
 // names such as kernel.ptx and in.bin lead somewhere.
 
 #include "device/launch/Compare.h"
+#include "device/launch/Fit.h"
 #include "device/launch/LaunchFile.h"
 
 using namespace lanesmith;
@@ -14,6 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
     llvm::consumeError(L.takeError());
     return 0;
   }
+  llvm::consumeError(fitToPtx(*L));
   std::vector<Bytes> Final;
   for (const Buffer &B : L->Buffers)
     Final.push_back(B.Initial);
