@@ -56,27 +56,61 @@ std::vector<Problem> judgeProfile(llvm::ArrayRef<WarpProfile> Warps, const lane:
   return {};
 }
 
+namespace {
+/// One pass through a region: the indices of its two records, and the track that shows it.
+struct Visit {
+  size_t Begin = 0, End = 0, Track = 0;
+};
+} // namespace
+
+/// In the order in which they begin. The events of one track must nest, so a region that outlasts
+/// the one in which it began goes to a further track.
+static std::vector<Visit> visitsOf(const WarpProfile &Warp) {
+  std::vector<Visit> Visits;
+  llvm::DenseMap<unsigned, llvm::SmallVector<size_t>> Open;
+  for (auto [Index, Record] : llvm::enumerate(Warp.Records)) {
+    llvm::SmallVector<size_t> &Begins = Open[ProfileSegment::regionOf(Record.Tag)];
+    if (ProfileSegment::edgeOf(Record.Tag) == lane::Edge::Begin)
+      Begins.push_back(Index);
+    else if (!Begins.empty())
+      Visits.push_back({Begins.pop_back_val(), Index});
+  }
+  std::ranges::sort(Visits, {}, &Visit::Begin);
+
+  // For each track, the ends of the visits that are under way, innermost last.
+  std::vector<llvm::SmallVector<size_t>> Tracks;
+  for (Visit &V : Visits) {
+    for (; V.Track < Tracks.size(); ++V.Track) {
+      llvm::SmallVector<size_t> &Ends = Tracks[V.Track];
+      llvm::erase_if(Ends, [&](size_t End) { return End < V.Begin; });
+      if (Ends.empty() || V.End < Ends.back())
+        break;
+    }
+    Tracks.resize(std::max(Tracks.size(), V.Track + 1));
+    Tracks[V.Track].push_back(V.End);
+  }
+  return Visits;
+}
+
 static void writeEvents(llvm::json::OStream &Json, const WarpProfile &Warp, uint64_t Origin,
                         llvm::StringRef Kernel, llvm::ArrayRef<mlir::StringAttr> Names) {
   // The format counts microseconds; a cycle is shown as a nanosecond.
   constexpr double CyclesPerUnit = 1000;
-  llvm::DenseMap<unsigned, llvm::SmallVector<uint64_t>> Open;
-  for (const WarpProfile::Record &Record : Warp.Records) {
-    unsigned Region = ProfileSegment::regionOf(Record.Tag);
-    if (ProfileSegment::edgeOf(Record.Tag) == lane::Edge::Begin) {
-      Open[Region].push_back(Record.Clock);
-    } else if (!Open[Region].empty()) {
-      uint64_t Start = Open[Region].pop_back_val();
-      Json.value(llvm::json::Object{{"name", llvm::json::fixUTF8(Names[Region])},
-                                    {"cat", Kernel},
-                                    {"ph", "X"},
-                                    {"pid", llvm::formatv("{0}, CTA {1}", Kernel, Warp.Cta)},
-                                    {"tid", llvm::formatv("warp {0}", Warp.Warp)},
-                                    {"ts", static_cast<uint32_t>(Start - Origin) / CyclesPerUnit},
-                                    {"dur", (Record.Clock - Start) / CyclesPerUnit},
-                                    {"args", llvm::json::Object{{"cycles", Record.Clock - Start},
-                                                                {"lost_records", Warp.Lost}}}});
-    }
+  for (const Visit &V : visitsOf(Warp)) {
+    const auto [Tag, Start] = Warp.Records[V.Begin];
+    const uint64_t Cycles = Warp.Records[V.End].Clock - Start;
+    std::string Track = "warp " + std::to_string(Warp.Warp);
+    if (V.Track)
+      Track += ", track " + std::to_string(V.Track + 1);
+    Json.value(llvm::json::Object{
+        {"name", llvm::json::fixUTF8(Names[ProfileSegment::regionOf(Tag)])},
+        {"cat", Kernel},
+        {"ph", "X"},
+        {"pid", llvm::formatv("{0}, CTA {1}", Kernel, Warp.Cta)},
+        {"tid", Track},
+        {"ts", static_cast<uint32_t>(Start - Origin) / CyclesPerUnit},
+        {"dur", Cycles / CyclesPerUnit},
+        {"args", llvm::json::Object{{"cycles", Cycles}, {"lost_records", Warp.Lost}}}});
   }
 }
 

@@ -3,6 +3,7 @@
 #include "ir/dialect/Case.h"
 #include "tests/process/Scratch.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 #include "gmock/gmock.h"
 
@@ -83,6 +84,29 @@ TEST_F(Profile, TheTraceHoldsTheRegionsWithBothEnds) {
   EXPECT_EQ(Event.getString("name"), "inner");
   EXPECT_EQ(Event.getNumber("ts"), 0.240);
   EXPECT_EQ(Event.getNumber("dur"), 0.032);
+}
+
+TEST(Trace, RegionsThatInterleaveGetTracksOfTheirOwn) {
+  std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
+  // A capital begins a region, and a small letter ends it.
+  const llvm::StringRef Markers = "ABCaDdbEceFf";
+  std::string Case = "lane.program version 1 sm_90 warps 1 ctas 1 { func.func @main() {\n";
+  WarpProfile Warp;
+  for (char Marker : Markers) {
+    const lane::Edge Edge = llvm::isUpper(Marker) ? lane::Edge::Begin : lane::Edge::End;
+    Case += llvm::formatv("lane.record {0} \"{1}\"\n", stringifyEdge(Edge), llvm::toLower(Marker));
+    Warp.Records.push_back(
+        {lane::ProfileSegment::tag(llvm::toLower(Marker) - 'a', Edge), 10 * Warp.Records.size()});
+  }
+  lane::OwnedProgram Program = valueOf(lane::parseCase(Case + "return } }", "case.mlir", *Context));
+  llvm::json::Value Trace = valueOf(llvm::json::parse(chromeTrace(*Program, Warp)));
+  std::map<std::string, std::string> ByTrack;
+  for (const llvm::json::Value &Event : *Trace.getAsObject()->getArray("traceEvents"))
+    ByTrack[Event.getAsObject()->getString("tid")->str()] +=
+        *Event.getAsObject()->getString("name");
+  EXPECT_THAT(ByTrack,
+              ElementsAre(testing::Pair("warp 0", "adef"), testing::Pair("warp 0, track 2", "b"),
+                          testing::Pair("warp 0, track 3", "c")));
 }
 
 } // namespace
