@@ -2,10 +2,10 @@ lanesmith_library(cli_frame
   SOURCES Command.cpp Dispatch.cpp Options.cpp SharedOptions.cpp Text.cpp Verdicts.cpp
   LINK lanesmith_cuda lanesmith_support Boost::program_options)
 
-# Apart from the other commands, so that its tests link without MLIR.
+# Apart from the other commands, since it needs no MLIR.
 lanesmith_library(cli_run
-  SOURCES LaunchJudge.cpp RunCommand.cpp
-  LINK lanesmith_cli_frame lanesmith_simulator)
+  SOURCES RunCommand.cpp
+  LINK lanesmith_cli_frame lanesmith_launch_judge)
 
 set(commit_header ${PROJECT_BINARY_DIR}/generated/cli/Commit.h)
 add_custom_target(commit_header

@@ -28,6 +28,7 @@ protected:
 
 private:
   JudgeFlags Flags;
+  uint64_t RanOnGpu = 0;
 };
 
 } // namespace lanesmith

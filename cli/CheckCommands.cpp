@@ -30,6 +30,7 @@ llvm::Error CaseRunner::judgeFiles(llvm::ArrayRef<std::string> Paths, const Cons
       R = {.BadProgram = Bad[I]};
     if (R.BadProgram)
       Io.report(badInput(*R.BadProgram));
+    RanOnGpu += R.Result.RanOnGpu;
     take(Paths[I], R, Io);
     Io.Out.flush();
   });
@@ -37,7 +38,7 @@ llvm::Error CaseRunner::judgeFiles(llvm::ArrayRef<std::string> Paths, const Cons
 
 void CaseRunner::printJson(llvm::raw_ostream &Out, llvm::StringRef Path, const Ruling &R) const {
   const Judgement &J = R.Result;
-  RunOn On = J.RanOnGpu ? Flags.Place.On : RunOn::Simulator;
+  RunOn On = Flags.Place.of(J.RanOnGpu);
   FileVerdict Line{Path, R.BadProgram, J.Problems, On, J.Counts, J.Seconds.total(), J.Notes};
   for (auto [Name, Seconds] : llvm::zip_equal(StageNames, J.Seconds.Each))
     if (Name != stageName(Stage::Reduce))
@@ -46,7 +47,8 @@ void CaseRunner::printJson(llvm::raw_ostream &Out, llvm::StringRef Path, const R
 }
 
 std::string CaseRunner::summaryHead(uint64_t Cases) const {
-  return counted(Cases, "case", "cases") + " on " + forOneLine(Flags.Place.describe()) + ": ";
+  return counted(Cases, "case", "cases") + " on " +
+         forOneLine(Flags.Place.describe(RanOnGpu, Cases)) + ": ";
 }
 
 namespace {

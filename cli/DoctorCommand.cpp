@@ -68,22 +68,21 @@ llvm::Expected<std::string> checkPtxas() {
 }
 
 llvm::Expected<std::string> checkGpu() {
-  llvm::Expected<GpuInfo> Gpu = probeGpu();
-  if (!Gpu)
-    return Gpu.takeError();
+  std::shared_ptr<const GpuDevice> Gpu;
+  if (llvm::Error Failure = GpuDevice::open().moveInto(Gpu))
+    return Failure;
   const std::string Identity = llvm::formatv("{0} (sm_{1}, driver for CUDA {2})", Gpu->Name,
                                              Gpu->ComputeCapability, Gpu->DriverVersion);
-  llvm::Expected<Ptxas> Assembler = Ptxas::find();
-  if (!Assembler) {
-    llvm::consumeError(Assembler.takeError());
+  if (!Gpu->architecture())
+    return llvm::createStringError(Identity + " is older than " + Architectures.front().Name);
+  std::optional<std::vector<Ptxas>> Candidates = llvm::expectedToOptional(Ptxas::findAll());
+  if (!Candidates)
     return llvm::createStringError(Identity + " cannot be used without ptxas");
-  }
-  llvm::Expected<bool> Prompt = GpuExecutor(*Assembler).respondsPromptly();
-  if (!Prompt)
-    return Prompt.takeError();
-  if (!*Prompt)
-    return llvm::createStringError(Identity + " is too busy to run an empty kernel in time");
-  return Identity + " runs an empty kernel";
+  llvm::Expected<Ptxas> Assembler = assemblerFor(Gpu, *Candidates);
+  if (!Assembler)
+    return Assembler.takeError();
+  return llvm::formatv("{0} runs an empty kernel from {1}\n--arch native is {2}", Identity,
+                       Assembler->path(), Gpu->architecture()->Name);
 }
 
 /// What the target's probes found, for each route that campaigns take.
@@ -107,7 +106,8 @@ std::vector<Check> checks(const std::optional<std::string> &Python) {
       Check{"ptxas", checkPtxas, "Without it, nothing is assembled and no GPU can be used."},
       Check{"gpu", checkGpu,
             "Kernels run on the simulator alone. --on gpu and --on both need an NVIDIA GPU\n"
-            "of sm_80 or later, and a driver for CUDA 12.4 or later that is as new as ptxas."},
+            "of sm_80 or later, a driver for CUDA 12 or later, and a ptxas of no later major "
+            "release."},
       Check{"triton", [=] { return checkTarget({"triton", Python}); },
             "Install it with 'pip install triton', or let 'scripts/run fuzz --target triton' "
             "do so."},

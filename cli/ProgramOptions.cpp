@@ -63,10 +63,11 @@ void GeneratorFlags::declare(Options &Opts) {
 
 llvm::Expected<GeneratorOptions> GeneratorFlags::resolve() {
   if (IsNative) {
-    llvm::Expected<GpuInfo> Gpu = probeGpu();
-    if (!Gpu)
+    auto Opened = GpuDevice::open();
+    if (!Opened)
       return llvm::createStringError("--arch native needs a GPU: " +
-                                     llvm::toString(Gpu.takeError()));
+                                     llvm::toString(Opened.takeError()));
+    const GpuInfo *Gpu = Opened->get();
     if (!Gpu->architecture())
       return llvm::createStringError(
           llvm::formatv("--arch native: the {0} is an sm_{1}, and the oldest architecture is {2}",
@@ -118,16 +119,21 @@ llvm::Expected<OracleOptions> JudgeFlags::resolve(const Console &Io, StringRef A
   llvm::Expected<TargetChoice> Chosen = resolveTarget(Compiler);
   if (!Chosen)
     return Chosen.takeError();
-  if (llvm::Error Failure = choosePlacement(On, Io.Err, Arch).moveInto(Place))
+  GpuNeeds Needs{Arch, {}, Place.Gpu};
+  for (const auto &[For, Path] : Chosen->Assemblers)
+    Needs.OwnAssemblers.emplace(For, Ptxas(Path).with(Chosen->AssemblerOptions));
+  if (llvm::Error Failure = choosePlacement(On, Io.Err, Needs).moveInto(Place))
     return Failure;
-  Jobs = Place.workersFor(Jobs);
   OracleOptions Result{*Chosen, Place.On != RunOn::Gpu, Place.Gpu, /*GpuIsOptional=*/!On,
                        Place.Assembler};
-  // Another ptxas may be too old for its PTX. With no one architecture, take the newest's.
-  if (auto Own = Chosen->Assemblers.find(Arch.empty() ? "sm_100" : Arch.str());
-      Own != Chosen->Assemblers.end() && (Place.Gpu || Assembled != Assemble::None))
-    Result.Assembler.emplace(Own->second);
   if (Result.Assembler || Assembled == Assemble::None)
+    return Result;
+  // With no one architecture, the newest's ptxas reads the most.
+  for (const Architecture &Each : Architectures)
+    if (auto Own = Needs.OwnAssemblers.find(Each.Name.str());
+        Own != Needs.OwnAssemblers.end() && (Arch.empty() || Arch == Each.Name))
+      Result.Assembler = Own->second;
+  if (Result.Assembler)
     return Result;
   llvm::Error Missing = Ptxas::find().moveInto(Result.Assembler);
   if (Missing && Assembled == Assemble::All)

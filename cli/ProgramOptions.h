@@ -47,8 +47,9 @@ struct JudgeFlags {
   enum class Assemble { All, Sample, None };
 
   void declare(Options &Opts);
-  /// Also sets `Place`, and lowers `Jobs` to what it allows. `Arch` is that of all the programs, if
-  /// they have one. If the machine has a GPU that cannot be used, it says why on `Io.Err`.
+  /// Also sets `Place`, whose GPU a copy of these flags then shares. `Arch` is that of all the
+  /// programs, if they have one. If the machine has a GPU that cannot be used, it says why on
+  /// `Io.Err`.
   llvm::Expected<OracleOptions> resolve(const Console &Io, llvm::StringRef Arch = "");
 
   llvm::StringRef assembleName() const;

@@ -37,40 +37,65 @@ std::string Placement::describe() const {
   return (On == RunOn::Both ? "the simulator and the " : "the ") + Gpu->Name;
 }
 
-unsigned Placement::workersFor(unsigned Jobs) const {
-  // Each holds a context of some hundred megabytes, and takes its turn on the GPU.
-  constexpr unsigned MaxPerGpu = 16;
-  return Gpu ? std::min(Jobs, MaxPerGpu) : Jobs;
+std::string Placement::describe(uint64_t RanOnGpu, uint64_t Total) const {
+  if (On == RunOn::Simulator || RanOnGpu == Total)
+    return describe();
+  if (On == RunOn::Both && RanOnGpu == 0)
+    return Placement().describe();
+  return llvm::formatv("{0}, which ran {1} of them", describe(), RanOnGpu);
 }
 
-static llvm::Expected<Placement> placeOnGpu(RunOn On, const GpuInfo &Gpu, llvm::StringRef Arch) {
-  Placement Place{On, Gpu};
-  if (!Arch.empty() && !Place.Gpu->canRun(Arch))
-    return llvm::createStringError(llvm::formatv("the {0} is an sm_{1}, which cannot run {2}",
-                                                 Place.Gpu->Name, Place.Gpu->ComputeCapability,
-                                                 Arch));
-  if (llvm::Error Failure = Ptxas::find().moveInto(Place.Assembler))
+RunOn Placement::of(bool RanOnGpu) const {
+  return On == RunOn::Both && !RanOnGpu ? RunOn::Simulator : On;
+}
+
+static llvm::Error checkArchitecture(const GpuInfo &Gpu, llvm::StringRef Arch) {
+  const Architecture *Wanted = findArchitecture(Arch);
+  if (!Wanted || Gpu.canRun(Wanted->PtxTargetName))
+    return llvm::Error::success();
+  return llvm::createStringError(llvm::formatv(
+      "the {0} is an sm_{1}, which cannot run programs for {2}{3}", Gpu.Name, Gpu.ComputeCapability,
+      Arch, Gpu.architecture() ? "; --arch native gives programs for it" : ""));
+}
+
+static llvm::Expected<std::vector<Ptxas>> candidatesFor(const GpuInfo &Gpu, const GpuNeeds &Needs) {
+  std::vector<Ptxas> Own;
+  // The one for the programs knows their PTX, but may not know a later GPU.
+  for (llvm::StringRef Arch : {Needs.Arch, architectureUpTo(Gpu.ComputeCapability).Name})
+    if (auto Found = Needs.OwnAssemblers.find(Arch.str()); Found != Needs.OwnAssemblers.end())
+      Own.push_back(Found->second);
+  return Own.empty() ? Ptxas::findAll() : Own;
+}
+
+static llvm::Expected<Placement> placeOnGpu(RunOn On, const GpuNeeds &Needs) {
+  Placement Place{On, Needs.Opened};
+  if (!Place.Gpu)
+    if (llvm::Error Failure = GpuDevice::open().moveInto(Place.Gpu))
+      return Failure;
+  if (llvm::Error Failure = checkArchitecture(*Place.Gpu, Needs.Arch))
+    return Failure;
+  llvm::Expected<std::vector<Ptxas>> Candidates = candidatesFor(*Place.Gpu, Needs);
+  if (!Candidates)
+    return Candidates.takeError();
+  if (llvm::Error Failure = assemblerFor(Place.Gpu, *Candidates).moveInto(Place.Assembler))
     return Failure;
   return Place;
 }
 
 llvm::Expected<Placement> choosePlacement(std::optional<RunOn> Requested, llvm::raw_ostream &Err,
-                                          llvm::StringRef Arch) {
+                                          const GpuNeeds &Needs) {
   if (Requested == RunOn::Simulator)
     return Placement{};
-  llvm::Expected<GpuInfo> Gpu = probeGpu();
-  const bool HasGpu = static_cast<bool>(Gpu);
-  llvm::Expected<Placement> Place =
-      Gpu ? placeOnGpu(Requested.value_or(RunOn::Both), *Gpu, Arch) : Gpu.takeError();
+  llvm::Expected<Placement> Place = placeOnGpu(Requested.value_or(RunOn::Both), Needs);
   if (Place)
     return Place;
-  std::string Why = llvm::toString(Place.takeError());
-  if (!Requested) {
-    if (HasGpu)
-      Err << "lanesmith: running on the simulator alone: " << forTerminal(Why) << "\n";
-    return Placement{};
-  }
-  return llvm::createStringError("--on " + runOnName(*Requested) + " needs a usable GPU: " + Why);
+  const bool HasGpu = !Place.errorIsA<NoGpu>();
+  const std::string Why = llvm::toString(Place.takeError());
+  if (Requested)
+    return llvm::createStringError("--on " + runOnName(*Requested) + " needs a usable GPU: " + Why);
+  if (HasGpu)
+    Err << "lanesmith: running on the simulator alone: " << forTerminal(Why) << "\n";
+  return Placement{};
 }
 
 } // namespace lanesmith

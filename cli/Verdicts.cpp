@@ -59,6 +59,14 @@ void printFileJson(llvm::raw_ostream &Out, const FileVerdict &Result) {
         for (const Note &N : Result.Notes)
           Line.value(forJson(N.text()));
       });
+      if (!Result.Printed.empty())
+        Line.attribute("printed", forJson(Result.Printed));
+      if (Result.Buffers)
+        Line.attributeArray("buffers", [&] {
+          for (const NamedFile &B : *Result.Buffers)
+            Line.value(llvm::json::Object{{"name", forJson(B.Name)},
+                                          {"hex", llvm::toHex(B.Contents, /*LowerCase=*/true)}});
+        });
     }
     Line.attribute("warp_instructions", Result.Counts.WarpInstructions);
     Line.attribute("shared_wavefronts", Result.Counts.SharedWavefronts);

@@ -27,6 +27,10 @@ struct FileVerdict {
   Counters Counts;
   double Seconds;
   llvm::ArrayRef<Note> Notes;
+  /// What the kernels printed.
+  llvm::StringRef Printed;
+  /// The final bytes of the buffers that changed, if they were asked for.
+  std::optional<llvm::ArrayRef<NamedFile>> Buffers;
   /// The parts of `Seconds`, by name.
   std::vector<std::pair<llvm::StringRef, double>> Stages;
 };

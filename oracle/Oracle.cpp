@@ -4,126 +4,129 @@
 #include "oracle/Outputs.h"
 #include "oracle/Profile.h"
 #include "oracle/Reproducer.h"
+#include "support/InputError.h"
+
+using lanesmith::lane::GlobalBuffer;
 
 namespace lanesmith {
 
-Oracle::Oracle(OracleOptions Chosen)
-    : Options(std::move(Chosen)), Compiler(Options.Compiler.Make()) {
+static LaunchJudge::Executors executorsOf(const OracleOptions &Options) {
+  LaunchJudge::Executors Chosen{Options.Simulate, std::nullopt, Options.GpuIsOptional};
   if (Options.Gpu)
-    Gpu.emplace(*Options.Assembler, Options.Driver);
+    Chosen.Gpu.emplace(Options.Gpu, Options.Assembler.value());
+  return Chosen;
 }
 
-namespace {
-/// One program's runs, each held against the interpreter.
-struct Trial {
-  /// Either may be null.
-  llvm::Error runOn(Simulator *Sim, GpuExecutor *Gpu);
-  /// Returns the verdict of this run alone.
-  Verdict judge(Outcome Seen, llvm::StringRef Label);
-  /// Judges a further run, and leaves the problems of the first as they are.
-  Verdict weigh(Outcome Seen);
-  /// After a failure. `Gpu` is null unless it ran the program.
-  llvm::Error explain(Simulator &Sim, GpuExecutor *Gpu);
+Oracle::Oracle(OracleOptions Chosen)
+    : Options(std::move(Chosen)), Compiler(Options.Compiler.Make()), Judge(executorsOf(Options)) {}
+
+static Problem unsupported(llvm::StringRef What, llvm::Error Cause) {
+  const std::string Text = llvm::toString(std::move(Cause));
+  auto [First, Rest] = llvm::StringRef(Text).split('\n');
+  return {Verdict::Unsupported, (What + ": " + First).str(), Rest.empty() ? "" : Rest.str() + "\n"};
+}
+
+/// A compiled program, and what the interpreter wants of each of its runs.
+struct Oracle::Trial {
+  Trial(lane::ProgramOp Program, const Expectation &Wanted, Executable Code)
+      : Program(Program), Wanted(Wanted), Plan(Program, Code.Alignment),
+        Copies(std::move(Code.Copies)), Run{.Ptx = std::move(Code.Ptx),
+                                            .Buffers = initialBuffers(Plan, Wanted),
+                                            .Kernels = std::move(Code.Kernels)} {
+    Bytes &Temporaries = Run.Buffers[index(GlobalBuffer::Temporaries)].Initial;
+    Temporaries.resize(std::max<uint64_t>(Temporaries.size(), Code.TemporaryBytes));
+  }
+
+  static unsigned index(GlobalBuffer Which) { return static_cast<unsigned>(Which); }
+
+  /// A `ValueJudge`.
+  std::vector<Problem> operator()(const Outcome &Seen) {
+    auto Final = [&](GlobalBuffer Which) -> const Bytes & { return (*Seen.Buffers)[index(Which)]; };
+    auto IsApproximate = [&](uint64_t Offset, uint64_t Size) {
+      return Seen.isApproximate(index(GlobalBuffer::Output), Offset, Size);
+    };
+    Profile = decodeProfile(Program, Final(GlobalBuffer::Profile));
+    std::vector<Problem> Problems =
+        judgeOutputs(Program, Plan, Wanted, Final(GlobalBuffer::Output), Copies, IsApproximate);
+    llvm::append_range(Problems, judgeInputs(Run.Buffers[index(GlobalBuffer::Input)].Initial,
+                                             Final(GlobalBuffer::Input)));
+    llvm::append_range(Problems, judgeProfile(Profile, Plan, Wanted));
+    return Problems;
+  }
 
   lane::ProgramOp Program;
   const Expectation &Wanted;
   const lane::MemoryPlan Plan;
+  const std::vector<uint32_t> Copies;
   Launch Run;
-  Judgement &Result;
-  std::vector<uint32_t> Copies;
-  uint64_t TemporaryBytes;
+  /// Of the last run that ended.
   std::vector<WarpProfile> Profile;
+  /// What the GPU ran, or else what ptxas made for the PTX's own target, if it was asked.
+  Bytes Cubin;
 };
-} // namespace
 
-static Problem unsupported(const llvm::Twine &What, llvm::Error Cause) {
-  return {Verdict::Unsupported, (What + ": " + llvm::toString(std::move(Cause))).str()};
-}
-
-Verdict Trial::judge(Outcome Seen, llvm::StringRef Label) {
-  bool Incomplete =
-      llvm::any_of(Seen.Problems, [](const Problem &P) { return P.Kind == Verdict::Unsupported; });
-  if (Seen.Buffers && !Incomplete) {
-    constexpr auto Input = lane::GlobalBuffer::Input, Output = lane::GlobalBuffer::Output;
-    auto Final = [&](lane::GlobalBuffer Which) -> const Bytes & {
-      return (*Seen.Buffers)[static_cast<unsigned>(Which)];
-    };
-    Profile = decodeProfile(Program, Final(lane::GlobalBuffer::Profile));
-    llvm::append_range(Seen.Problems, judgeOutputs(Program, Plan, Wanted, Final(Output), Copies));
-    llvm::append_range(Seen.Problems, judgeInputs(Run.Buffers[static_cast<unsigned>(Input)].Initial,
-                                                  Final(Input)));
-    llvm::append_range(Seen.Problems, judgeProfile(Profile, Plan, Wanted));
-  }
-  const Verdict Kind = verdictOf(Seen.Problems);
-  for (Problem &P : Seen.Problems) {
-    P.Summary.insert(0, Label);
-    Result.Problems.push_back(std::move(P));
-  }
-  return Kind;
-}
-
-static Outcome simulate(Simulator &Sim, const Launch &Run) {
-  Outcome Simulated;
-  if (llvm::Error Unfit = Sim.run(Run).moveInto(Simulated))
-    Simulated.Problems = {unsupported("cannot launch the PTX", std::move(Unfit))};
-  return Simulated;
-}
-
-llvm::Error Trial::runOn(Simulator *Sim, GpuExecutor *Gpu) {
-  Run.Buffers = initialBuffers(Plan, Wanted);
-  Bytes &Temporaries = Run.Buffers[static_cast<unsigned>(lane::GlobalBuffer::Temporaries)].Initial;
-  Temporaries.resize(std::max<uint64_t>(Temporaries.size(), TemporaryBytes));
-  if (Sim) {
-    Outcome Simulated = simulate(*Sim, Run);
-    Result.Counts = Simulated.Counts;
-    Result.SimulatorSaid = judge(std::move(Simulated), Gpu ? "simulator: " : "");
-  }
-  if (!Gpu)
-    return llvm::Error::success();
-  llvm::Expected<Outcome> OnGpu = Gpu->run(Run);
-  if (OnGpu.errorIsA<LaunchMismatch>())
-    OnGpu = Outcome{.Problems = {unsupported("cannot launch the PTX", OnGpu.takeError())}};
-  if (!OnGpu)
-    return OnGpu.takeError();
-  // A kernel that ends on the GPU is no endless loop, only too long to simulate.
-  for (Problem &P : Result.Problems)
-    if (P.Kind == Verdict::Timeout && OnGpu->Buffers)
-      P.Kind = Verdict::Unsupported;
-  const Verdict Ending = verdictOf(OnGpu->Problems);
-  Result.RanOnGpu = OnGpu->Buffers || Ending == Verdict::DeviceFault || Ending == Verdict::Timeout;
-  Result.Counts.GpuNanoseconds = OnGpu->Counts.GpuNanoseconds;
-  Result.GpuSaid = judge(std::move(*OnGpu), Sim ? "GPU: " : "");
+llvm::Error Oracle::launch(Trial &T, Judgement &Result) {
+  llvm::Expected<LaunchJudgement> Seen = Judge.judge(T.Run, T);
+  if (Seen.errorIsA<InputError>())
+    Seen = LaunchJudgement{{unsupported("cannot launch the PTX", Seen.takeError())}};
+  if (!Seen)
+    return Seen.takeError();
+  Result.Problems = std::move(Seen->Problems);
+  Result.Notes = std::move(Seen->Notes);
+  Result.Counts = Seen->Counts;
+  Result.SimulatorSaid = Seen->SimulatorSaid;
+  Result.GpuSaid = Seen->GpuSaid;
+  Result.RanOnGpu = Seen->RanOnGpu;
+  Result.Assembled = Seen->Assembled;
+  T.Cubin = std::move(Seen->Cubin);
   return llvm::Error::success();
 }
 
-Verdict Trial::weigh(Outcome Seen) {
-  size_t Before = Result.Problems.size();
-  Verdict Kind = judge(std::move(Seen), "");
-  Result.Problems.resize(Before);
-  return Kind;
+llvm::Expected<Assembly> Oracle::assemble(const Trial &T) const {
+  const TargetChoice &Chosen = Options.Compiler;
+  auto Own = Chosen.Assemblers.find(stringifyArch(lane::ProgramOp(T.Program).getArch()).str());
+  if (Own == Chosen.Assemblers.end())
+    return Options.Assembler.value().assemble(T.Run.Ptx);
+  return Ptxas(Own->second).with(Chosen.AssemblerOptions).assemble(T.Run.Ptx);
 }
 
-llvm::Error Trial::explain(Simulator &Sim, GpuExecutor *Gpu) {
+/// Adds what ptxas says to the judgement, and returns its cubin.
+static Bytes weighAssembly(llvm::Expected<Assembly> Made, Judgement &Result) {
+  auto Report = [&](Problem P) { Result.Problems.insert(Result.Problems.begin(), std::move(P)); };
+  // One ptxas that is killed or hangs must not end a night's campaign.
+  if (!Made) {
+    Report(unsupported("cannot assemble the PTX", Made.takeError()));
+    return {};
+  }
+  Result.Assembled = !Made->NeedsNewerPtxas;
+  if (Made->NeedsNewerPtxas)
+    Result.Notes.push_back({Note::Skipped::Ptxas, "it is older than the compiler's PTX"});
+  else if (!Made->Accepted)
+    Report(Made->rejection());
+  return std::move(Made->Cubin);
+}
+
+llvm::Error Oracle::explain(Trial &T, Judgement &Result) {
   const Verdict Kind = Result.verdict();
+  if (T.Cubin.empty() && Options.Assembler && Kind != Verdict::CompileError)
+    if (auto Made = llvm::expectedToOptional(assemble(T)))
+      T.Cubin = std::move(Made->Cubin);
+  const bool OnlyOnGpu =
+      Result.RanOnGpu && !isFailure(Result.SimulatorSaid.value_or(Verdict::Pass));
   llvm::append_range(Result.Files,
-                     reproducerFiles(withExpectations(Run, Program, Plan, Wanted, Copies), Kind));
-  if (!Gpu || Kind == Verdict::CompileError) {
+                     reproducerFiles(withExpectations(T.Run, T.Program, T.Plan, T.Wanted, T.Copies),
+                                     Kind, {T.Cubin, /*ComesFirst=*/OnlyOnGpu}));
+  if (!Result.RanOnGpu) {
     Result.Blame = blamePtx(Kind);
     return llvm::Error::success();
   }
-  Verdict Simulated = Result.SimulatorSaid ? *Result.SimulatorSaid : weigh(simulate(Sim, Run));
+  Verdict Simulated =
+      Result.SimulatorSaid ? *Result.SimulatorSaid : Judge.verdictOnSimulator(T.Run, T);
   // Unless the GPU hangs too, the kernel may only be too long to simulate.
   if (Simulated == Verdict::Timeout && Result.GpuSaid != Verdict::Timeout)
     Simulated = Verdict::Unsupported;
-  auto Rerun = [&](unsigned OptLevel) -> llvm::Expected<Verdict> {
-    llvm::Expected<Outcome> Again = Gpu->runAt(OptLevel, Run);
-    if (Again.errorIsA<LaunchMismatch>())
-      return unsupported("cannot launch the PTX", Again.takeError()).Kind;
-    if (!Again)
-      return Again.takeError();
-    return weigh(std::move(*Again));
-  };
-  return blameByRerunning(Simulated, *Result.GpuSaid, Rerun).moveInto(Result.Blame);
+  auto Rerun = [&](unsigned OptLevel) { return Judge.verdictOnGpu(T.Run, T, OptLevel); };
+  return blameByRerunning(Simulated, Result.GpuSaid.value(), Rerun).moveInto(Result.Blame);
 }
 
 llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, Progress &Where) {
@@ -151,37 +154,15 @@ llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, P
     Result.Problems.push_back(std::move(*Failure));
     return Result;
   }
-  auto &[Ptx, Kernels, Copies, TemporaryBytes, Alignment] = std::get<Executable>(*Compiled);
 
-  std::optional<PtxTarget> Built = Gpu ? PtxTarget::ofModule(Ptx) : std::nullopt;
-  const bool UseGpu =
-      Gpu && !(Options.GpuIsOptional && Built && !Built->forGpu(Options.Gpu->ComputeCapability));
-  Result.Assembled = UseGpu || (Extra.Assemble && Options.Assembler);
-  if (Result.Assembled && !UseGpu) {
-    auto Cubin = In(Stage::Assemble, [&] { return Options.Assembler->assemble(Ptx); });
-    // One ptxas that is killed or hangs must not end a night's campaign.
-    if (!Cubin)
-      Result.Problems.push_back(unsupported("cannot assemble the PTX", Cubin.takeError()));
-    else if (!Cubin->Accepted)
-      Result.Problems.push_back(Cubin->rejection());
-  }
-
-  Trial T{Program,
-          *Wanted,
-          lane::MemoryPlan(Program, Alignment),
-          {.Ptx = std::move(Ptx), .Kernels = std::move(Kernels)},
-          Result,
-          Copies,
-          TemporaryBytes};
-  if (llvm::Error Failure = In(Stage::Execute, [&]() -> llvm::Error {
-        GpuExecutor *Device = UseGpu ? &*Gpu : nullptr;
-        if (llvm::Error Unusable = T.runOn(Options.Simulate ? &Sim : nullptr, Device))
-          return Unusable;
-        if (Extra.Explain && isFailure(Result.verdict()))
-          return T.explain(Sim, Device);
-        return llvm::Error::success();
-      }))
-    return Failure;
+  Trial T(Program, *Wanted, std::get<Executable>(std::move(*Compiled)));
+  if (llvm::Error Unusable = In(Stage::Execute, [&] { return launch(T, Result); }))
+    return Unusable;
+  if (Extra.Assemble && Options.Assembler && !Result.Assembled)
+    T.Cubin = weighAssembly(In(Stage::Assemble, [&] { return assemble(T); }), Result);
+  if (Extra.Explain && isFailure(Result.verdict()))
+    if (llvm::Error Unusable = In(Stage::Execute, [&] { return explain(T, Result); }))
+      return Unusable;
 
   if (!Result.Problems.empty())
     Result.Ptx = std::move(T.Run.Ptx);

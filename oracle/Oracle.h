@@ -1,8 +1,8 @@
 #pragma once
 
-#include "device/cuda/GpuExecutor.h"
-#include "device/simulator/Simulator.h"
 #include "oracle/Judgement.h"
+#include "oracle/LaunchJudge.h"
+#include "process/Worker.h"
 #include "targets/Target.h"
 
 namespace lanesmith {
@@ -11,11 +11,11 @@ struct OracleOptions {
   TargetChoice Compiler;
   bool Simulate = true;
   /// Where to run the programs too. It needs an assembler.
-  std::optional<GpuInfo> Gpu;
-  /// Whether a program for another architecture is only simulated, instead of `unsupported`.
+  std::shared_ptr<const GpuDevice> Gpu;
+  /// Whether a program that the GPU cannot run is only simulated, instead of `unsupported`.
   bool GpuIsOptional = false;
+  /// For the GPU, and for the architectures for which the compiler brings none.
   std::optional<Ptxas> Assembler;
-  GpuOptions Driver;
 };
 
 /// What to do with one program beyond judging it.
@@ -36,10 +36,16 @@ public:
   llvm::Expected<Judgement> judge(lane::ProgramOp Program, Extras Wanted, Progress &Where);
 
 private:
+  struct Trial;
+
+  llvm::Error launch(Trial &T, Judgement &Result);
+  llvm::Expected<Assembly> assemble(const Trial &T) const;
+  /// After a failure.
+  llvm::Error explain(Trial &T, Judgement &Result);
+
   OracleOptions Options;
   std::unique_ptr<Target> Compiler;
-  Simulator Sim;
-  std::optional<GpuExecutor> Gpu;
+  LaunchJudge Judge;
 };
 
 /// Runs `Work` as a stage: a death in it is blamed on that stage, and its time is counted there.

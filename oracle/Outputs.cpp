@@ -74,17 +74,19 @@ std::vector<uint32_t> elementsBySlot(const Layout &L, std::optional<uint32_t> Co
 /// Returns the bytes that the output's slots take.
 static uint64_t judgeStore(const Layout &L, std::optional<uint32_t> Copies, const Tensor &Wanted,
                            const uint8_t *Slots, uint32_t Number, const std::string &Place,
-                           std::vector<Problem> &Problems) {
+                           ApproximateBytes IsApproximate, std::vector<Problem> &Problems) {
   constexpr uint64_t MostShown = 4;
   const BitsList Bases = slotBases(L, Copies);
   const std::vector<uint32_t> Indices = elementsBySlot(L, Copies);
 
-  Problem Wrong{.Kind = Verdict::WrongResult, .Output = WrongOutput{Number}};
+  Problem Wrong{.Kind = Verdict::Unsupported, .Output = WrongOutput{Number}};
   uint64_t Count = 0;
   for (auto [Slot, Index] : llvm::enumerate(Indices)) {
     uint64_t Found = Wanted.Type.load(Slots + Slot * Wanted.Type.bytes());
     if (Wanted.admits(Index, Found))
       continue;
+    if (!IsApproximate(Slot * Wanted.Type.bytes(), Wanted.Type.bytes()))
+      Wrong.Kind = Verdict::WrongResult;
     Bits Location = sumOf(Bases, Slot);
     if (Count < WrongOutput::MostLocations)
       Wrong.Output->Locations.push_back(Location);
@@ -100,6 +102,8 @@ static uint64_t judgeStore(const Layout &L, std::optional<uint32_t> Copies, cons
   }
   if (Count) {
     Wrong.Detail += llvm::formatv("{0} of its {1} slots are wrong\n", Count, Indices.size());
+    if (Wrong.Kind == Verdict::Unsupported)
+      Wrong.Detail += "each depends on an approximate instruction\n";
     Problems.push_back(std::move(Wrong));
   }
   return Indices.size() * Wanted.Type.bytes();
@@ -107,7 +111,7 @@ static uint64_t judgeStore(const Layout &L, std::optional<uint32_t> Copies, cons
 
 std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPlan &Plan,
                                   const Expectation &Wanted, const Bytes &Output,
-                                  llvm::ArrayRef<uint32_t> Copies) {
+                                  llvm::ArrayRef<uint32_t> Copies, ApproximateBytes IsApproximate) {
   std::vector<Problem> Problems;
   uint64_t Judged = 0;
   auto ExpectUntouched = [&](uint64_t End) {
@@ -126,11 +130,13 @@ std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPla
     if (!Values)
       continue;
     ExpectUntouched(Offset);
-
-    Judged =
-        Offset + judgeStore(Program.layoutOf(Store->getOperand(0).getType()),
-                            Copies.empty() ? std::nullopt : std::optional(Copies[Number]), *Values,
-                            &Output[Offset], Number, lane::placeOf(Store->getLoc()), Problems);
+    auto InOutput = [&](uint64_t At, uint64_t Size) {
+      return IsApproximate && IsApproximate(Entry.second + At, Size);
+    };
+    Judged = Offset + judgeStore(Program.layoutOf(Store->getOperand(0).getType()),
+                                 Copies.empty() ? std::nullopt : std::optional(Copies[Number]),
+                                 *Values, &Output[Offset], Number, lane::placeOf(Store->getLoc()),
+                                 InOutput, Problems);
   }
   ExpectUntouched(Output.size());
   return Problems;

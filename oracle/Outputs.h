@@ -16,11 +16,15 @@ std::vector<Buffer> initialBuffers(const lane::MemoryPlan &Plan, const Expectati
 /// entry in the `Executable`'s, if there is one.
 std::vector<uint32_t> elementsBySlot(const Layout &L, std::optional<uint32_t> Copies);
 
+using ApproximateBytes = llvm::function_ref<bool(uint64_t Offset, uint64_t Size)>;
+
 /// Judges every copy of every element on its own, and every byte that nothing should have stored.
-/// `Copies` is that of the `Executable`.
+/// `Copies` is that of the `Executable`. An output that is wrong only in bytes that an approximate
+/// instruction gave is `unsupported`.
 std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPlan &Plan,
                                   const Expectation &Wanted, const Bytes &Output,
-                                  llvm::ArrayRef<uint32_t> Copies = {});
+                                  llvm::ArrayRef<uint32_t> Copies = {},
+                                  ApproximateBytes IsApproximate = nullptr);
 
 /// No program stores to its inputs.
 std::vector<Problem> judgeInputs(const Bytes &Initial, const Bytes &Final);

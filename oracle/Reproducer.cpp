@@ -1,6 +1,5 @@
 #include "oracle/Reproducer.h"
 
-#include "device/cuda/StandAlone.h"
 #include "device/launch/LaunchFile.h"
 #include "device/launch/Numbers.h"
 #include "oracle/Outputs.h"
@@ -110,11 +109,12 @@ Launch withExpectations(Launch Run, lane::ProgramOp Program, const lane::MemoryP
   return Run;
 }
 
-std::vector<NamedFile> reproducerFiles(const Launch &Checked, Verdict Seen) {
+std::vector<NamedFile> reproducerFiles(const Launch &Checked, Verdict Seen,
+                                       const CarriedCubin &Cubin) {
   if (Seen == Verdict::CompileError)
     return {{LaunchPtxName.str(), Checked.Ptx}};
   std::vector<NamedFile> Files = launchFiles(Checked);
-  Files.push_back({"repro.cu", standAloneProgram(Checked, Seen)});
+  Files.push_back({"repro.cu", standAloneProgram(Checked, Seen, Cubin)});
   return Files;
 }
 

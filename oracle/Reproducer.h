@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/launch/Outcome.h"
+#include "device/cuda/StandAlone.h"
 #include "ir/dialect/MemoryPlan.h"
 #include "ir/interpreter/Interpreter.h"
 
@@ -13,6 +13,7 @@ Launch withExpectations(Launch Run, lane::ProgramOp Program, const lane::MemoryP
 
 /// What shows the failure with no compiler: the PTX and, unless ptxas rejected it, a launch file
 /// and a CUDA program.
-std::vector<NamedFile> reproducerFiles(const Launch &Checked, Verdict Seen);
+std::vector<NamedFile> reproducerFiles(const Launch &Checked, Verdict Seen,
+                                       const CarriedCubin &Cubin);
 
 } // namespace lanesmith

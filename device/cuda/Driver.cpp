@@ -1,5 +1,7 @@
 #include "device/cuda/Driver.h"
 
+#include "device/cuda/GpuInfo.h"
+
 #include "llvm/Support/FormatVariadic.h"
 
 #include <dlfcn.h>
@@ -9,7 +11,7 @@ namespace lanesmith::cuda {
 llvm::Expected<Driver> Driver::load(const std::string &Library) {
   void *Handle = dlopen(Library.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!Handle)
-    return llvm::createStringError(llvm::Twine("cannot load the NVIDIA driver: ") + dlerror());
+    return llvm::make_error<NoGpu>(llvm::Twine("cannot load the NVIDIA driver: ") + dlerror());
 
   Driver Loaded;
   const char *Missing = nullptr;
@@ -23,7 +25,7 @@ llvm::Expected<Driver> Driver::load(const std::string &Library) {
 #undef LANESMITH_BIND
   if (Missing)
     return llvm::createStringError(Library + " has no " + Missing +
-                                   "; lanesmith needs a driver for CUDA 12.4 or later");
+                                   "; lanesmith needs a driver for CUDA 12 or later");
   return Loaded;
 }
 

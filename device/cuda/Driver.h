@@ -17,6 +17,8 @@ enum class Result : int {
   Success = 0,
   InvalidValue = 1,
   OutOfMemory = 2,
+  StubLibrary = 34,
+  DeviceUnavailable = 46,
   NoDevice = 100,
   InvalidImage = 200,
   NotFound = 500,
@@ -44,7 +46,6 @@ enum class DeviceAttribute : int {
 enum class FunctionAttribute : int {
   MaxDynamicSharedBytes = 8,
   ClusterSizeMustBeSet = 10,
-  RequiredClusterWidth = 11,
   NonPortableClusterSizeAllowed = 14,
 };
 
@@ -88,7 +89,6 @@ struct LaunchConfig {
   X(ModuleGetFunction, cuModuleGetFunction, (Function *, Module, const char *))                    \
   X(FuncGetAttribute, cuFuncGetAttribute, (int *, FunctionAttribute, Function))                    \
   X(FuncSetAttribute, cuFuncSetAttribute, (Function, FunctionAttribute, int))                      \
-  X(FuncGetParamInfo, cuFuncGetParamInfo, (Function, size_t, size_t *, size_t *))                  \
   X(OccupancyMaxActiveClusters, cuOccupancyMaxActiveClusters,                                      \
     (int *, Function, const LaunchConfig *))                                                       \
   X(MemAlloc, cuMemAlloc_v2, (Address *, size_t))                                                  \

@@ -16,15 +16,21 @@ using cuda::Result;
 using Ending = GpuJobResult::Ending;
 
 llvm::Expected<GpuContext> GpuContext::open(const std::string &DriverLibrary) {
+  // Each of these aids to debugging hides how a kernel ended, or has the driver ignore cubins.
+  for (const char *Variable : {"CUDA_LAUNCH_BLOCKING", "CUDA_DEVICE_WAITS_ON_EXCEPTION",
+                               "CUDA_ENABLE_COREDUMP_ON_EXCEPTION", "CUDA_FORCE_PTX_JIT"})
+    unsetenv(Variable);
   llvm::Expected<cuda::Driver> Cuda = cuda::Driver::load(DriverLibrary);
   if (!Cuda)
     return Cuda.takeError();
 
+  Result Code = Result::Success;
   std::string Failure;
   auto Try = [&](const char *Step, auto *Call, auto... Arguments) {
-    if (!Failure.empty())
+    if (Code != Result::Success)
       return;
-    if (Result Code = Call(Arguments...); Code != Result::Success)
+    Code = Call(Arguments...);
+    if (Code != Result::Success)
       Failure = llvm::formatv("cannot {0}: {1}", Step, Cuda->describe(Code));
   };
   cuda::Device Device = 0;
@@ -48,7 +54,11 @@ llvm::Expected<GpuContext> GpuContext::open(const std::string &DriverLibrary) {
                .MaxSharedBytes = Attribute(cuda::DeviceAttribute::MaxSharedBytesPerBlockOptIn)};
   Try("create a context on the GPU", Cuda->DevicePrimaryCtxRetain, &Context, Device);
   Try("use the context on the GPU", Cuda->CtxSetCurrent, Context);
-  if (!Failure.empty())
+  if (Code == Result::NoDevice || Code == Result::StubLibrary)
+    return llvm::make_error<NoGpu>(Failure);
+  if (Code == Result::DeviceUnavailable)
+    Failure += "; in exclusive-process mode, another process may hold it";
+  if (Code != Result::Success)
     return llvm::createStringError(Failure);
   return GpuContext(*Cuda, std::move(Info));
 }
@@ -108,7 +118,7 @@ public:
     if (upload() && llvm::all_of(Job.Kernels, RunKernel) && download())
       Report.Buffers = std::move(Job.Buffers);
     // After the other endings the process is thrown away, and freeing would wait for a hung kernel.
-    if (llvm::is_contained({Ending::Finished, Ending::Mismatch, Ending::ExceedsDevice}, Report.How))
+    if (llvm::is_contained({Ending::Finished, Ending::ExceedsDevice}, Report.How))
       release();
     return std::move(Report);
   }
@@ -171,39 +181,12 @@ private:
 
   bool runKernel(Kernel &K) {
     cuda::Function Entry = nullptr;
-    Result Found = Cuda.ModuleGetFunction(&Entry, Module, K.Entry.c_str());
-    if (Found == Result::NotFound)
-      return stop(Ending::Mismatch, "the PTX has no kernel '" + K.Entry + "'");
-    if (check(Found, "load kernel '" + K.Entry + "'") && matchParameters(K, Entry) &&
+    if (check(Cuda.ModuleGetFunction(&Entry, Module, K.Entry.c_str()),
+              "load kernel '" + K.Entry + "'") &&
         launch(K, Entry) && await(K) && addTime())
       return true;
     Report.Detail = shapeOf(K);
     return false;
-  }
-
-  /// The driver takes arguments on trust, and a wrong one would show as a fault of the kernel.
-  bool matchParameters(const Kernel &K, cuda::Function Entry) {
-    std::vector<size_t> Sizes;
-    for (size_t Offset = 0, Size = 0;; Sizes.push_back(Size)) {
-      Result Code = Cuda.FuncGetParamInfo(Entry, Sizes.size(), &Offset, &Size);
-      if (Code == Result::InvalidValue)
-        break;
-      if (!check(Code, "query the kernel's parameters"))
-        return false;
-    }
-    if (Sizes.size() != K.Arguments.size())
-      return stop(Ending::Mismatch,
-                  llvm::formatv("kernel '{0}' takes {1} arguments, but the launch gives {2}",
-                                K.Entry, Sizes.size(), K.Arguments.size()));
-    for (auto [Index, Size, Given] : llvm::enumerate(Sizes, K.Arguments)) {
-      const auto *Value = std::get_if<Bytes>(&Given);
-      size_t GivenSize = Value ? Value->size() : sizeof(cuda::Address);
-      if (GivenSize != Size)
-        return stop(Ending::Mismatch,
-                    llvm::formatv("argument {0} of kernel '{1}' takes {2} bytes, but is given {3}",
-                                  Index, K.Entry, Size, GivenSize));
-    }
-    return true;
   }
 
   bool allowSharedMemory(const Kernel &K, cuda::Function Entry) {
@@ -217,15 +200,11 @@ private:
                         "give kernel '" + K.Entry + "' its shared memory");
   }
 
-  /// Even a cluster of one is stated if the kernel asks for clusters, or the driver would silently
-  /// use the kernel's own shape.
+  /// A kernel with `.explicitcluster` must be told even of a cluster of one.
   bool usesClusters(const Kernel &K, cuda::Function Entry) const {
-    auto IsSet = [&](FunctionAttribute Which) {
-      int Value = 0;
-      return Cuda.FuncGetAttribute(&Value, Which, Entry) == Result::Success && Value != 0;
-    };
-    return K.Cluster.volume() > 1 || IsSet(FunctionAttribute::ClusterSizeMustBeSet) ||
-           IsSet(FunctionAttribute::RequiredClusterWidth);
+    int MustBeSet = 0;
+    Cuda.FuncGetAttribute(&MustBeSet, FunctionAttribute::ClusterSizeMustBeSet, Entry);
+    return K.Cluster.volume() > 1 || MustBeSet;
   }
 
   bool allowCluster(const Kernel &K, cuda::Function Entry, const cuda::LaunchConfig &Config) {

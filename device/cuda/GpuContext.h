@@ -6,7 +6,7 @@
 
 #include <chrono>
 
-// The GPU executor's other half, which runs in the process that has loaded the driver.
+// The GPU device's other half, which runs in the process that has loaded the driver.
 
 namespace lanesmith {
 
@@ -21,8 +21,6 @@ struct GpuJob {
 struct GpuJobResult {
   enum class Ending {
     Finished,
-    /// The module has no such kernel, or the arguments are not its parameters.
-    Mismatch,
     ExceedsDevice,
     Faulted,
     Hung,

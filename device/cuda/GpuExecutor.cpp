@@ -1,7 +1,6 @@
 #include "device/cuda/GpuExecutor.h"
 
 #include "device/cuda/GpuContext.h"
-#include "process/Message.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -9,80 +8,20 @@ namespace lanesmith {
 
 using Ending = GpuJobResult::Ending;
 
-/// What the child says to an empty request: the GPU, or why there is none.
-using Description = std::variant<GpuInfo, std::string>;
-
-static Handler serveGpu(const std::string &DriverLibrary) {
-  llvm::Expected<GpuContext> Opened = GpuContext::open(DriverLibrary);
-  if (!Opened)
-    return [Why = llvm::toString(Opened.takeError())](llvm::StringRef Request, Progress &) {
-      return Request.empty() ? packMessage(Description(Why))
-                             : packMessage(GpuJobResult{Ending::DriverTrouble, Why});
-    };
-  return [Context = std::move(*Opened)](llvm::StringRef Request, Progress &) {
-    return Request.empty() ? packMessage(Description(Context.info()))
-                           : packMessage(Context.run(unpackMessage<GpuJob>(Request)));
-  };
+/// A driver loads the cubins of its own major release of CUDA, and of earlier ones.
+static std::string adviceOnReleases(const GpuInfo &Gpu, const Ptxas &Assembler) {
+  const std::string Version = llvm::expectedToOptional(Assembler.version()).value_or("");
+  unsigned OfPtxas = 0, OfDriver = 0;
+  if (llvm::StringRef(Version).consumeInteger(10, OfPtxas) ||
+      llvm::StringRef(Gpu.DriverVersion).consumeInteger(10, OfDriver) || OfPtxas <= OfDriver)
+    return "";
+  return llvm::formatv("\nThat ptxas is from CUDA {0}. Update the driver, or set LANESMITH_PTXAS "
+                       "to a ptxas from CUDA {1}.",
+                       OfPtxas, OfDriver);
 }
 
-static Worker makeProcess(const GpuOptions &Options) {
-  return {[Library = Options.DriverLibrary] { return serveGpu(Library); },
-          {Options.DriverTime + Options.KernelTime}};
-}
-
-static std::string describeLoss(const Reply &Answer) {
-  return llvm::formatv("the NVIDIA driver's process ended{0} with {1}",
-                       Answer.Stage.empty() ? "" : " in " + Answer.Stage, Answer.Cause);
-}
-
-static llvm::Expected<GpuInfo> describeGpu(Worker &Process) {
-  llvm::Expected<Reply> Answer = Process.call("");
-  if (!Answer)
-    return Answer.takeError();
-  if (Answer->State != Reply::Status::Done)
-    return llvm::createStringError(describeLoss(*Answer));
-  auto Described = unpackMessage<Description>(Answer->Payload);
-  if (const auto *Info = std::get_if<GpuInfo>(&Described))
-    return *Info;
-  Process.restart();
-  return llvm::createStringError(std::get<std::string>(Described));
-}
-
-llvm::Expected<GpuInfo> probeGpu(const GpuOptions &Options) {
-  Worker Process = makeProcess(Options);
-  return describeGpu(Process);
-}
-
-GpuExecutor::GpuExecutor(Ptxas Assembler, GpuOptions Options)
-    : Assembler(std::move(Assembler)), Options(std::move(Options)),
-      Process(makeProcess(this->Options)) {}
-
-llvm::Expected<GpuInfo> GpuExecutor::info() {
-  if (!Known)
-    if (llvm::Error Failure = describeGpu(Process).moveInto(Known))
-      return Failure;
-  return *Known;
-}
-
-llvm::Expected<GpuJobResult> GpuExecutor::attempt(const GpuJob &Job) {
-  llvm::Expected<Reply> Answer = Process.call(packMessage(Job));
-  if (!Answer)
-    return Answer.takeError();
-  GpuJobResult Result = Answer->State == Reply::Status::Done
-                            ? unpackMessage<GpuJobResult>(Answer->Payload)
-                            : GpuJobResult{Ending::DriverTrouble, describeLoss(*Answer)};
-  // A failed assertion in a kernel is printed by the driver.
-  if (llvm::StringRef Log = llvm::StringRef(Answer->Log).trim(); !Log.empty())
-    Result.Detail += Log.str() + "\n";
-  if (llvm::is_contained({Ending::Faulted, Ending::Hung, Ending::DriverTrouble}, Result.How))
-    Process.restart();
-  return Result;
-}
-
-llvm::Expected<bool> GpuExecutor::respondsPromptly() {
-  llvm::Expected<GpuInfo> Gpu = info();
-  if (!Gpu)
-    return Gpu.takeError();
+llvm::Expected<bool> GpuExecutor::runsEmptyKernel(Deadline Due,
+                                                  std::chrono::milliseconds Time) const {
   llvm::Expected<Assembly> Empty = Assembler.assembleFor(
       PtxTarget{Gpu->ComputeCapability},
       ".version 6.0\n.target sm_50\n.address_size 64\n.visible .entry empty() { ret; }\n");
@@ -92,82 +31,114 @@ llvm::Expected<bool> GpuExecutor::respondsPromptly() {
     return llvm::createStringError(Assembler.path() + " cannot assemble for the " + Gpu->Name +
                                    ": " + llvm::StringRef(Empty->Log).trim());
 
-  llvm::Expected<GpuJobResult> Result =
-      attempt({Empty->Cubin, {}, {Kernel{.Entry = "empty"}}, Options.KernelTime / 10});
-  if (!Result)
-    return Result.takeError();
-  if (Result->How != Ending::Finished && Result->How != Ending::Hung)
-    return llvm::createStringError(llvm::formatv(
-        "the {0}, with a driver for CUDA {1}, cannot run an empty kernel from {2}: {3}", Gpu->Name,
-        Gpu->DriverVersion, Assembler.path(), Result->Summary));
-  return Result->How == Ending::Finished;
+  std::optional<GpuJobResult> Result;
+  if (llvm::Error Failure =
+          Gpu->run({Empty->Cubin, {}, {Kernel{.Entry = "empty"}}, Time}, Due).moveInto(Result))
+    return Failure;
+  if (!Result || Result->How == Ending::Hung)
+    return false;
+  if (Result->How == Ending::Finished)
+    return true;
+  return llvm::createStringError(llvm::formatv(
+      "the {0}, with a driver for CUDA {1}, cannot run an empty kernel from {2}: {3}{4}", Gpu->Name,
+      Gpu->DriverVersion, Assembler.path(), Result->Summary, adviceOnReleases(*Gpu, Assembler)));
 }
 
-static Outcome only(Verdict Kind, std::string Summary, std::string Detail = "") {
-  return {.Problems = {{Kind, std::move(Summary), std::move(Detail)}}};
+llvm::Expected<Ptxas> assemblerFor(const std::shared_ptr<const GpuDevice> &Gpu,
+                                   llvm::ArrayRef<Ptxas> Candidates) {
+  std::string FirstTrouble;
+  for (const Ptxas &Candidate : Candidates) {
+    llvm::Expected<bool> Prompt =
+        GpuExecutor(Gpu, Candidate)
+            .runsEmptyKernel(deadlineAfter(Gpu->options().QueueTime), Gpu->options().KernelTime);
+    if (Prompt && *Prompt)
+      return Candidate;
+    if (Prompt)
+      return llvm::createStringError("the " + Gpu->Name +
+                                     " is too busy to run an empty kernel in time");
+    const std::string Trouble = llvm::toString(Prompt.takeError());
+    if (FirstTrouble.empty())
+      FirstTrouble = Trouble;
+  }
+  return llvm::createStringError(FirstTrouble);
 }
 
-llvm::Expected<Outcome> GpuExecutor::execute(const GpuJob &Job) {
+static GpuOutcome only(Problem Seen) { return {{.Problems = {std::move(Seen)}}}; }
+
+static GpuOutcome stoppedBy(GpuObstacle Obstacle, std::string Summary, std::string Detail = "") {
+  return {{.Problems = {{Verdict::Unsupported, std::move(Summary), std::move(Detail)}}}, Obstacle};
+}
+
+llvm::Expected<GpuOutcome> GpuExecutor::execute(const GpuJob &Job) const {
+  const Deadline Due = deadlineAfter(Gpu->options().QueueTime);
+  auto TooBusy = [](const std::string &Detail) {
+    return stoppedBy(GpuObstacle::Busy, "the GPU is too busy to judge by", Detail + "\n");
+  };
   // A busy or sick GPU can cause these two, so they must recur in a fresh process, and then an
   // empty kernel must show that the GPU is well.
   auto IsDoubtful = [](Ending How) { return How == Ending::Hung || How == Ending::DriverTrouble; };
-  llvm::Expected<GpuJobResult> Result = attempt(Job);
-  if (Result && IsDoubtful(Result->How))
-    Result = attempt(Job);
-  if (!Result)
-    return Result.takeError();
+  std::optional<GpuJobResult> Result;
+  for (unsigned Try = 0; Try == 0 || (Try == 1 && IsDoubtful(Result->How)); ++Try) {
+    if (llvm::Error Failure = Gpu->run(Job, Due).moveInto(Result))
+      return Failure;
+    if (!Result)
+      return TooBusy("the launch waited too long for its turn");
+  }
   if (IsDoubtful(Result->How)) {
-    llvm::Expected<bool> Prompt = respondsPromptly();
+    llvm::Expected<bool> Prompt = runsEmptyKernel(Due, Job.Time / 10);
     if (!Prompt)
       return Prompt.takeError();
     if (!*Prompt)
-      return only(Verdict::Unsupported, "the GPU is too busy to judge by", Result->Summary + "\n");
+      return TooBusy(Result->Summary);
   }
 
   switch (Result->How) {
   case Ending::Finished:
-    return Outcome{.Buffers = std::move(Result->Buffers),
-                   .Counts = {.GpuNanoseconds = Result->Nanoseconds}};
-  case Ending::Mismatch:
-    return llvm::make_error<LaunchMismatch>(Result->Summary);
+    return GpuOutcome{
+        {.Buffers = std::move(Result->Buffers), .Counts = {.GpuNanoseconds = Result->Nanoseconds}}};
   case Ending::Faulted:
-    return only(Verdict::DeviceFault, Result->Summary, Result->Detail);
+    return only({Verdict::DeviceFault, Result->Summary, Result->Detail});
   case Ending::Hung:
-    return only(Verdict::Timeout, Result->Summary, Result->Detail);
+    return only({Verdict::Timeout, Result->Summary, Result->Detail});
   case Ending::ExceedsDevice:
+    return stoppedBy(GpuObstacle::ExceedsDevice, Result->Summary, Result->Detail);
   case Ending::DriverTrouble:
-    return only(Verdict::Unsupported, Result->Summary, Result->Detail);
+    return stoppedBy(GpuObstacle::DriverTrouble, Result->Summary, Result->Detail);
   }
   llvm_unreachable("unknown ending");
 }
 
-llvm::Expected<Outcome> GpuExecutor::explainRejection(const Launch &L, const Assembly &Rejected,
-                                                      const PtxTarget &Target) const {
-  // PTX need only be good for the architecture that it names.
-  if (PtxTarget::ofModule(L.Ptx) != Target) {
-    llvm::Expected<Assembly> AsWritten = Assembler.assemble(L.Ptx);
-    if (!AsWritten)
-      return AsWritten.takeError();
-    if (!AsWritten->Accepted)
-      return Outcome{.Problems = {AsWritten->rejection()}};
-    return only(Verdict::Unsupported,
-                "ptxas accepts the PTX, but not for this GPU's " + Target.name(),
-                Rejected.rejection().Detail);
-  }
-  return Outcome{.Problems = {Rejected.rejection()}};
+static GpuOutcome rejectedBy(const Assembly &Rejected) {
+  GpuOutcome Result = only(Rejected.rejection());
+  if (Rejected.NeedsNewerPtxas)
+    Result.Obstacle = GpuObstacle::OldPtxas;
+  return Result;
 }
 
-llvm::Expected<Outcome> GpuExecutor::runAt(unsigned OptLevel, const Launch &L) {
-  llvm::Expected<GpuInfo> Gpu = info();
-  if (!Gpu)
-    return Gpu.takeError();
+llvm::Expected<GpuOutcome> GpuExecutor::explainRejection(const Launch &L, const Assembly &Rejected,
+                                                         const PtxTarget &Target) const {
+  if (PtxTarget::ofModule(L.Ptx) == Target)
+    return rejectedBy(Rejected);
+  // PTX need only be good for the architecture that it names.
+  llvm::Expected<Assembly> AsWritten = Assembler.assemble(L.Ptx);
+  if (!AsWritten)
+    return AsWritten.takeError();
+  if (!AsWritten->Accepted)
+    return rejectedBy(*AsWritten);
+  return stoppedBy(GpuObstacle::ExceedsDevice,
+                   "ptxas accepts the PTX, but not for this GPU's " + Target.name(),
+                   Rejected.rejection().Detail);
+}
+
+llvm::Expected<GpuOutcome> GpuExecutor::run(const Launch &L, unsigned OptLevel) const {
   // If the module names no target, ptxas says so best.
   const PtxTarget Native{Gpu->ComputeCapability};
   const PtxTarget Written = PtxTarget::ofModule(L.Ptx).value_or(Native);
   std::optional<PtxTarget> Target = Written.forGpu(Gpu->ComputeCapability);
   if (!Target)
-    return only(Verdict::Unsupported, llvm::formatv("PTX for {0} does not run on the {1}, an {2}",
-                                                    Written.name(), Gpu->Name, Native.name()));
+    return stoppedBy(GpuObstacle::OtherArchitecture,
+                     llvm::formatv("PTX for {0} does not run on the {1}, an {2}", Written.name(),
+                                   Gpu->Name, Native.name()));
 
   llvm::Expected<Assembly> Assembled = Assembler.assembleFor(Target, L.Ptx, OptLevel);
   if (!Assembled)
@@ -175,10 +146,13 @@ llvm::Expected<Outcome> GpuExecutor::runAt(unsigned OptLevel, const Launch &L) {
   if (!Assembled->Accepted)
     return explainRejection(L, *Assembled, *Target);
 
-  GpuJob Job{std::move(Assembled->Cubin), {}, L.Kernels, Options.KernelTime};
+  GpuJob Job{std::move(Assembled->Cubin), {}, L.Kernels, Gpu->options().KernelTime};
   for (const Buffer &B : L.Buffers)
     Job.Buffers.push_back(B.Initial);
-  return execute(Job);
+  llvm::Expected<GpuOutcome> Result = execute(Job);
+  if (Result)
+    Result->Cubin = std::move(Job.Cubin);
+  return Result;
 }
 
 } // namespace lanesmith

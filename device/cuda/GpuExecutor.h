@@ -1,63 +1,46 @@
 #pragma once
 
-#include "device/cuda/GpuInfo.h"
+#include "device/cuda/GpuDevice.h"
 #include "device/cuda/Ptxas.h"
-#include "device/launch/Executor.h"
-#include "process/Worker.h"
 
 namespace lanesmith {
 
-struct GpuJob;
-struct GpuJobResult;
+/// Why a GPU gives no opinion of a launch that may well be right.
+enum class GpuObstacle { OtherArchitecture, OldPtxas, ExceedsDevice, Busy, DriverTrouble };
 
-struct GpuOptions {
-  /// For the kernels of one launch. Starting the driver, loading and copying do not count.
-  std::chrono::milliseconds KernelTime = std::chrono::seconds(5);
-  /// For those other things, which are slow when many processes start on one GPU together.
-  std::chrono::milliseconds DriverTime = std::chrono::minutes(2);
-  std::string DriverLibrary = "libcuda.so.1";
+struct GpuOutcome : Outcome {
+  /// With one, the only problem is an `unsupported` that gives the particulars.
+  std::optional<GpuObstacle> Obstacle;
+  /// What ran, if ptxas accepted the PTX.
+  Bytes Cubin;
 };
 
-/// Describes the first visible GPU, from a child process. The error says why there is none.
-llvm::Expected<GpuInfo> probeGpu(const GpuOptions &Options = {});
-
-/// The error for a launch that names a kernel or gives arguments that its PTX does not have. Any
-/// other error of a `GpuExecutor` means that ptxas or the GPU is unusable.
-class LaunchMismatch : public llvm::ErrorInfo<LaunchMismatch, llvm::StringError> {
+/// Assembles launches and runs them on a GPU; see docs/gpu.md. An error means that ptxas or the GPU
+/// is unusable.
+class GpuExecutor {
 public:
-  explicit LaunchMismatch(const llvm::Twine &Message)
-      : ErrorInfo(Message, llvm::inconvertibleErrorCode()) {}
+  GpuExecutor(std::shared_ptr<const GpuDevice> Gpu, Ptxas Assembler)
+      : Gpu(std::move(Gpu)), Assembler(std::move(Assembler)) {}
 
-  static inline char ID;
-};
+  /// The driver takes arguments on trust, so the launch must have been through `fitToPtx`.
+  llvm::Expected<GpuOutcome> run(const Launch &L, unsigned OptLevel = 3) const;
 
-/// Assembles a launch and runs it on the first visible GPU, in a child process that is replaced
-/// after a fault or a hang; see docs/gpu.md. Create it in the process that will use it.
-class GpuExecutor final : public Executor {
-public:
-  explicit GpuExecutor(Ptxas Assembler, GpuOptions Options = {});
-
-  llvm::Expected<Outcome> run(const Launch &L) override { return runAt(/*OptLevel=*/3, L); }
-  /// The same with another of ptxas's optimisation levels.
-  llvm::Expected<Outcome> runAt(unsigned OptLevel, const Launch &L);
-
-  /// Starts the driver if need be.
-  llvm::Expected<GpuInfo> info();
-
-  /// Runs an empty kernel, and returns whether that took under a tenth of the time limit. An error
-  /// means that not even this runs.
-  llvm::Expected<bool> respondsPromptly();
+  /// Whether an empty kernel gets its turn by `Due`, and then ends within `Time`. An error means
+  /// that not even this runs.
+  llvm::Expected<bool> runsEmptyKernel(Deadline Due, std::chrono::milliseconds Time) const;
 
 private:
-  llvm::Expected<GpuJobResult> attempt(const GpuJob &Job);
-  llvm::Expected<Outcome> execute(const GpuJob &Job);
-  llvm::Expected<Outcome> explainRejection(const Launch &L, const Assembly &Rejected,
-                                           const PtxTarget &Target) const;
+  llvm::Expected<GpuOutcome> execute(const GpuJob &Job) const;
+  llvm::Expected<GpuOutcome> explainRejection(const Launch &L, const Assembly &Rejected,
+                                              const PtxTarget &Target) const;
 
+  std::shared_ptr<const GpuDevice> Gpu;
   Ptxas Assembler;
-  GpuOptions Options;
-  Worker Process;
-  std::optional<GpuInfo> Known;
 };
+
+/// The first of `Candidates` whose cubin of an empty kernel runs on the GPU. The error says what is
+/// wrong with the first of all.
+llvm::Expected<Ptxas> assemblerFor(const std::shared_ptr<const GpuDevice> &Gpu,
+                                   llvm::ArrayRef<Ptxas> Candidates);
 
 } // namespace lanesmith

@@ -4,8 +4,17 @@
 #include "support/Architecture.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Error.h"
 
 namespace lanesmith {
+
+/// The error for a machine with no NVIDIA driver or no visible GPU, which is nothing to warn of.
+class NoGpu : public llvm::ErrorInfo<NoGpu, llvm::StringError> {
+public:
+  explicit NoGpu(const llvm::Twine &Message) : ErrorInfo(Message, llvm::inconvertibleErrorCode()) {}
+
+  static inline char ID;
+};
 
 struct GpuInfo {
   std::string Name;

@@ -1,5 +1,7 @@
 #include "device/cuda/PtxTarget.h"
 
+#include "device/launch/PtxOutline.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace lanesmith {
@@ -16,31 +18,15 @@ std::optional<PtxTarget> PtxTarget::parse(llvm::StringRef Name) {
   return Target;
 }
 
-/// Takes the next word from `Text`, past spaces, commas and comments.
-static llvm::StringRef takeWord(llvm::StringRef &Text) {
-  static constexpr llvm::StringRef Separators = " \t\r\n,";
-  while (true) {
-    Text = Text.ltrim(Separators);
-    if (Text.consume_front("//"))
-      Text = Text.split('\n').second;
-    else if (Text.consume_front("/*"))
-      Text = Text.split("*/").second;
-    else
-      break;
-  }
-  llvm::StringRef Word = Text.take_until([](char C) { return C == '/' || Separators.contains(C); });
-  Text = Text.drop_front(Word.size());
-  return Word;
-}
-
 std::optional<PtxTarget> PtxTarget::ofModule(llvm::StringRef Ptx) {
-  // The ISA requires these two directives first.
-  if (takeWord(Ptx) != ".version" || takeWord(Ptx).empty() || takeWord(Ptx) != ".target")
+  // The ISA requires these two directives first. A version such as 8.7 is two tokens.
+  if (takePtxToken(Ptx) != ".version" || takePtxToken(Ptx).empty() || takePtxToken(Ptx).empty() ||
+      takePtxToken(Ptx) != ".target")
     return std::nullopt;
-  for (llvm::StringRef Word = takeWord(Ptx); !Word.empty() && Word.front() != '.';
-       Word = takeWord(Ptx))
-    if (std::optional<PtxTarget> Target = parse(Word))
+  do
+    if (std::optional<PtxTarget> Target = parse(takePtxToken(Ptx)))
       return Target;
+  while (takePtxToken(Ptx) == ",");
   return std::nullopt;
 }
 

@@ -32,15 +32,27 @@ static std::vector<std::string> candidates() {
 }
 
 llvm::Expected<Ptxas> Ptxas::find() {
+  llvm::Expected<std::vector<Ptxas>> Found = findAll();
+  if (!Found)
+    return Found.takeError();
+  return std::move(Found->front());
+}
+
+llvm::Expected<std::vector<Ptxas>> Ptxas::findAll() {
   if (std::string Chosen = environment("LANESMITH_PTXAS"); !Chosen.empty()) {
     if (!llvm::sys::fs::can_execute(Chosen))
       return llvm::createStringError("LANESMITH_PTXAS is '" + Chosen +
                                      "', which is not an executable file");
-    return Ptxas(llvm::sys::path::has_parent_path(Chosen) ? Chosen : "./" + Chosen);
+    return std::vector{Ptxas(llvm::sys::path::has_parent_path(Chosen) ? Chosen : "./" + Chosen)};
   }
+  std::vector<Ptxas> Found;
   for (const std::string &Candidate : candidates())
-    if (llvm::sys::fs::can_execute(Candidate))
-      return Ptxas(Candidate);
+    if (llvm::sys::fs::can_execute(Candidate) && llvm::none_of(Found, [&](const Ptxas &Earlier) {
+          return llvm::sys::fs::equivalent(Earlier.Path, Candidate);
+        }))
+      Found.emplace_back(Candidate);
+  if (!Found.empty())
+    return Found;
   return llvm::createStringError("no ptxas in PATH, $CUDA_HOME or /usr/local/cuda; install the "
                                  "CUDA Toolkit, set LANESMITH_PTXAS, or let scripts/run fetch one");
 }
@@ -81,6 +93,7 @@ llvm::Expected<Assembly> Ptxas::assembleFor(std::optional<PtxTarget> Target, llv
                                             unsigned OptLevel) const {
   std::vector<std::string> Command = {Path, "-O" + std::to_string(OptLevel), InputPath.str(), "-o",
                                       OutputPath.str()};
+  llvm::append_range(Command, Options);
   if (Target)
     Command.push_back("--gpu-name=" + Target->name());
   llvm::Expected<ToolResult> Run = runTool(Command, Ptx, {Time});

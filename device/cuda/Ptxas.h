@@ -31,6 +31,14 @@ public:
   /// Looks at $LANESMITH_PTXAS, then in PATH, the CUDA Toolkit ($CUDA_HOME, $CUDA_PATH,
   /// /usr/local/cuda) and ../libexec/lanesmith from this executable, where scripts/run puts one.
   static llvm::Expected<Ptxas> find();
+  /// All of those, in that order, unless $LANESMITH_PTXAS names one. None is an error.
+  static llvm::Expected<std::vector<Ptxas>> findAll();
+
+  /// One that is also given these options whenever it assembles.
+  Ptxas with(std::vector<std::string> More) && {
+    Options = std::move(More);
+    return std::move(*this);
+  }
 
   llvm::StringRef path() const { return Path; }
 
@@ -48,6 +56,7 @@ public:
 private:
   std::string Path;
   std::chrono::milliseconds Time;
+  std::vector<std::string> Options;
 };
 
 } // namespace lanesmith

@@ -122,7 +122,7 @@ static void write(llvm::raw_ostream &OS, const Kernel &K) {
   OS << "}},\n";
 }
 
-std::string standAloneProgram(const Launch &L, Verdict Seen) {
+std::string standAloneProgram(const Launch &L, Verdict Seen, const CarriedCubin &Cubin) {
   std::string Text;
   llvm::raw_string_ostream OS(Text);
   OS << opening(Seen) << Declarations << "\nstatic const char ptx[] =";
@@ -134,7 +134,10 @@ std::string standAloneProgram(const Launch &L, Verdict Seen) {
   OS << "};\n\nstatic const std::vector<Kernel> kernels = {\n";
   for (const Kernel &K : L.Kernels)
     write(OS, K);
-  OS << "};\n" << Harness;
+  OS << "};\n\nstatic const bool cubinFirst = " << (Cubin.ComesFirst ? "true" : "false")
+     << ";\nstatic const char *const cubin = "
+     << (Cubin.Image.empty() ? "nullptr" : encoded(Cubin.Image.vec()));
+  OS << ";\n" << Harness;
   return Text;
 }
 

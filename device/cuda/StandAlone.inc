@@ -4,7 +4,8 @@ static constexpr llvm::StringRef Declarations = R"cu(//
 //   nvcc -o repro repro.cu -ldl && ./repro
 //
 // It exits with 1 on a wrong value, a fault or a hang, 0 if all is right, and 2 if CUDA is
-// unusable. The driver assembles the PTX below; `./repro FILE` runs that cubin or PTX instead.
+// unusable. It runs the PTX below or the cubin that was made from it, whichever the driver loads
+// first; `./repro FILE` runs that cubin or PTX instead.
 
 #include <cuda.h>
 #include <dlfcn.h>
@@ -96,7 +97,7 @@ static void compare(const Buffer &buffer, const Bytes &final) {
   }
 }
 
-static void stop(int status, const std::string &why) {
+[[noreturn]] static void stop(int status, const std::string &why) {
   puts(why.c_str());
   fflush(stdout);
   _exit(status);  // The driver's own exit would wait for a kernel that hangs.
@@ -113,11 +114,28 @@ static void *symbol(const char *name) {
 #define DRIVER(name) ((decltype(&name))symbol(QUOTE(name)))
 #define CALL(name, ...) check(DRIVER(name)(__VA_ARGS__), 2, "CUDA is unusable: " #name)
 
-static void check(CUresult result, int status, const std::string &what) {
+static std::string describe(CUresult result) {
   const char *name = nullptr;
-  if (result == CUDA_SUCCESS) return;
   DRIVER(cuGetErrorName)(result, &name);
-  stop(status, what + " ended with " + (name ? name : "error " + std::to_string(result)));
+  return name ? name : "error " + std::to_string(result);
+}
+
+static void check(CUresult result, int status, const std::string &what) {
+  if (result != CUDA_SUCCESS) stop(status, what + " ended with " + describe(result));
+}
+
+// The PTX may be too new for the driver, and the cubin may be for another GPU.
+static CUmodule load() {
+  const Bytes image = decode(cubin);
+  std::string why = "CUDA is unusable";
+  for (bool isCubin : {cubinFirst, !cubinFirst}) {
+    CUmodule module;
+    if (isCubin && !cubin) continue;
+    CUresult result = DRIVER(cuModuleLoadData)(&module, isCubin ? (const void *)image.data() : ptx);
+    if (result == CUDA_SUCCESS) return module;
+    why += std::string(isCubin ? ": loading the cubin" : ": loading the PTX") + " ended with " + describe(result);
+  }
+  stop(2, why + "\nAssemble kernel.ptx with a ptxas that suits this driver and GPU, and run `./repro kernel.cubin`.");
 }
 
 static void run(const Kernel &k, CUmodule module, const std::vector<CUdeviceptr> &addresses) {
@@ -159,11 +177,16 @@ int main(int argc, char **argv) {
   CUdevice device;
   CUcontext context;
   CUmodule module;
+  // Each of these hides how a kernel ended, or has the driver ignore cubins.
+  for (const char *name : {"CUDA_LAUNCH_BLOCKING", "CUDA_DEVICE_WAITS_ON_EXCEPTION",
+                           "CUDA_ENABLE_COREDUMP_ON_EXCEPTION", "CUDA_FORCE_PTX_JIT"})
+    unsetenv(name);
   CALL(cuInit, 0);
   CALL(cuDeviceGet, &device, 0);
   CALL(cuDevicePrimaryCtxRetain, &context, device);
   CALL(cuCtxSetCurrent, context);
-  CALL(cuModuleLoadData, &module, argc > 1 ? file.str().c_str() : ptx);
+  if (argc > 1) CALL(cuModuleLoadData, &module, file.str().c_str());
+  else module = load();
 
   std::vector<CUdeviceptr> addresses(buffers.size());
   std::vector<Bytes> contents;

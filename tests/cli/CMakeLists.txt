@@ -2,8 +2,6 @@ lanesmith_unit_test(cli_frame
   SOURCES DispatchTest.cpp OptionsTest.cpp TextTest.cpp
   LINK lanesmith_cli_frame)
 
-lanesmith_unit_test(cli_judge SOURCES LaunchJudgeTest.cpp LINK lanesmith_cli_run)
-
 lanesmith_unit_test(cli_main SOURCES MainTest.cpp RunCommandTest.cpp LINK lanesmith_process)
 add_dependencies(cli_main_test lanesmith stand_in_driver)
 

@@ -87,6 +87,35 @@ TEST_F(RunCommand, BadFilesDoNotStopTheOthersAndOrderIsKept) {
   EXPECT_THAT(Result.Log, HasSubstr("b/launch.json"));
 }
 
+TEST_F(RunCommand, GivesTheBuffersThatChanged) {
+  EXPECT_THAT(lanesmith({"run", "--json", "--buffers", launch("a", Wrong)}).Output,
+              HasSubstr(R"("buffers":[{"hex":"07","name":"args[0]"}])"));
+  EXPECT_THAT(lanesmith({"run", "--json", "--buffers", launch("a", "")}).Output,
+              HasSubstr(R"("buffers":[])"));
+  EXPECT_EQ(lanesmith({"run", "--buffers", launch("a", Right)}).ExitStatus, 2);
+}
+
+TEST_F(RunCommand, DynamicSharedMemoryThatIsLeftOutIsNoBadAccess) {
+  auto Run = [&](const char *Body, const char *Shared) {
+    Folder.write("k.ptx", ".version 8.0\n.target sm_90\n.address_size 64\n"
+                          ".extern .shared .align 4 .b8 smem[];\n"
+                          ".visible .entry k() { .reg .b32 %r; mov.u32 %r, smem; " +
+                              std::string(Body) + " ret; }\n");
+    return lanesmith(
+        {"run",
+         Folder.write("k.json", R"({"ptx": "k.ptx", "entry": "k", "grid": [1], "block": [1])" +
+                                    std::string(Shared) + "}")});
+  };
+  const char *Store = "st.shared.u32 [%r], 1;";
+  ToolResult LeftOut = Run(Store, "");
+  EXPECT_EQ(LeftOut.ExitStatus, 2);
+  EXPECT_THAT(LeftOut.Log,
+              HasSubstr(R"(.extern .shared array smem, but the launch has no "shared")"));
+  EXPECT_EQ(Run(Store, R"(, "shared": 4)").ExitStatus, 0);
+  EXPECT_THAT(Run(Store, R"(, "shared": 0)").Output, HasSubstr("k.json: bad-access"));
+  EXPECT_EQ(Run("", "").ExitStatus, 0);
+}
+
 TEST_F(RunCommand, OddNamesStayText) {
   const std::string File = launch("\033[2J\xff", Right);
   EXPECT_THAT(lanesmith({"run", File}).Output, HasSubstr("\\x1b[2J\ufffd/launch.json: pass"));
@@ -101,7 +130,7 @@ TEST_F(RunCommand, AGpuThatIsAskedForMustBeThere) {
     EXPECT_EQ(Result.Output, "");
     EXPECT_THAT(Result.Log, HasSubstr("needs a usable GPU: cannot start the NVIDIA driver"));
   }
-  EXPECT_EQ(lanesmith({"run", launch("a", Right)}, "outdated").ExitStatus, 3);
+  EXPECT_EQ(lanesmith({"run", "--on", "both", launch("a", Right)}, "outdated").ExitStatus, 3);
   // A probe of this one would outlast the test's limit.
   EXPECT_EQ(lanesmith({"run", "--on", "sim", launch("a", Right)}, "stuck").ExitStatus, 0);
 }
@@ -121,6 +150,10 @@ TEST_F(RunCommand, ByDefaultALaunchForAnotherGpuIsOnlySimulated) {
   ToolResult Default = lanesmith({"run", "--json", Fits, Newer}, "well");
   EXPECT_EQ(Default.ExitStatus, 0);
   EXPECT_THAT(column(Default, "on"), ElementsAre("both", "sim"));
+  EXPECT_THAT(
+      lanesmith({"run", Fits, Newer}, "well").Output,
+      testing::AllOf(HasSubstr("note: the GPU was left out because it cannot run PTX for sm_100"),
+                     EndsWith("and the Stand-in GPU, which ran 1 of them: 2 pass\n")));
   EXPECT_EQ(lanesmith({"run", "--on", "both", Newer}, "well").ExitStatus, 3);
 }
 

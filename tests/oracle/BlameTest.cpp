@@ -60,14 +60,14 @@ protected:
     Ptxas Assembler(Folder.writeScript("ptxas", R"sh(
 cd "$(dirname "$0")"; run=$(wc -l < runs); echo >> runs; printf '\177ELF'
 if )sh" + IsWrong + R"sh(; then sed 's/add\.s32/sub.s32/'; else cat; fi; printf '\0')sh"));
-    return explained(SplitSum, {Compiler, Simulate, valueOf(probeGpu(StandIn)),
-                                /*GpuIsOptional=*/false, Assembler, StandIn})
+    return explained(SplitSum, {Compiler, Simulate, valueOf(GpuDevice::open(StandIn)),
+                                /*GpuIsOptional=*/false, Assembler})
         .Blame;
   }
 
   ScratchFolder Folder;
   ScopedVariable Simulating{"STAND_IN_SIMULATOR", standInSimulator()};
-  GpuOptions StandIn{.DriverLibrary = standInFolder() + "/libcuda.so.1"};
+  GpuOptions StandIn{.DriverLibrary = standInDriver()};
   TargetChoice Sound = valueOf(referenceTarget());
 };
 

@@ -205,17 +205,21 @@ protected:
                                       Arch, Body),
                         {K}};
     };
-    return judge(SumOfTen, {standInTarget(Compile), /*Simulate=*/true, valueOf(probeGpu(StandIn)),
-                            GpuIsOptional, Ptxas(writeStandInPtxas(Folder)), StandIn});
+    return judge(SumOfTen,
+                 {standInTarget(Compile), /*Simulate=*/true, valueOf(GpuDevice::open(StandIn)),
+                  GpuIsOptional, Ptxas(writeStandInPtxas(Folder))});
   }
 
   ScratchFolder Folder;
-  GpuOptions StandIn{.DriverLibrary = standInFolder() + "/libcuda.so.1"};
+  GpuOptions StandIn{.DriverLibrary = standInDriver()};
 };
 
 TEST_F(OnBoth, AProblemSaysWhereItShowed) {
   Judgement J = judgeKernel("sm_90", storing(10.0F));
   EXPECT_TRUE(J.RanOnGpu);
+  EXPECT_EQ(J.SimulatorSaid, Verdict::Pass);
+  EXPECT_EQ(J.GpuSaid, Verdict::WrongResult);
+  EXPECT_TRUE(J.Problems.at(0).SeenOnGpu);
   EXPECT_THAT(J.evidence(), testing::StartsWith("wrong-result: GPU: "));
   EXPECT_THAT(J.evidence(), testing::Not(HasSubstr("simulator")));
 }
@@ -226,10 +230,14 @@ TEST_F(OnBoth, AKernelThatEndsOnTheGpuIsNoTimeout) {
 }
 
 TEST_F(OnBoth, AnotherArchitectureIsOnlySimulatedIfThatIsAllowed) {
-  EXPECT_EQ(judgeKernel("sm_100", storing(10.0F)).verdict(), Verdict::Unsupported);
+  Judgement Demanded = judgeKernel("sm_100", storing(10.0F));
+  EXPECT_EQ(Demanded.verdict(), Verdict::Unsupported);
+  EXPECT_FALSE(Demanded.RanOnGpu);
   Judgement J = judgeKernel("sm_100", storing(10.0F), /*GpuIsOptional=*/true);
   EXPECT_EQ(J.verdict(), Verdict::Pass);
   EXPECT_FALSE(J.RanOnGpu);
+  EXPECT_THAT(J.Notes.at(0).text(),
+              HasSubstr("the GPU was left out because it cannot run PTX for sm_100"));
 }
 
 /// Calls `Before` with the number of earlier attempts, in any process, and then compiles.

@@ -72,6 +72,8 @@ TEST(DriverAbi, ConstantsHaveTheirValues) {
   Same(Result::Success, CUDA_SUCCESS);
   Same(Result::InvalidValue, CUDA_ERROR_INVALID_VALUE);
   Same(Result::OutOfMemory, CUDA_ERROR_OUT_OF_MEMORY);
+  Same(Result::StubLibrary, CUDA_ERROR_STUB_LIBRARY);
+  Same(Result::DeviceUnavailable, CUDA_ERROR_DEVICE_UNAVAILABLE);
   Same(Result::NoDevice, CUDA_ERROR_NO_DEVICE);
   Same(Result::InvalidImage, CUDA_ERROR_INVALID_IMAGE);
   Same(Result::NotFound, CUDA_ERROR_NOT_FOUND);
@@ -94,7 +96,6 @@ TEST(DriverAbi, ConstantsHaveTheirValues) {
        CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
   Same(FunctionAttribute::MaxDynamicSharedBytes, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
   Same(FunctionAttribute::ClusterSizeMustBeSet, CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET);
-  Same(FunctionAttribute::RequiredClusterWidth, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH);
   Same(FunctionAttribute::NonPortableClusterSizeAllowed,
        CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED);
   Same(LaunchAttributeId::ClusterDimension, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION);

@@ -26,9 +26,16 @@ struct Seen {
 
 class StandInGpu : public testing::Test {
 protected:
+  /// The driver sees the environment as it is at the first call.
+  GpuExecutor gpu() {
+    if (!Device)
+      Device = valueOf(GpuDevice::open(Options));
+    return {Device, Assembler};
+  }
+
   /// The one problem of a launch that did not finish, as "verdict: summary" and its detail.
   std::string problemOf(const Launch &L) {
-    Outcome Result = valueOf(Gpu.run(L));
+    GpuOutcome Result = valueOf(gpu().run(L));
     if (Result.Buffers || Result.Problems.size() != 1)
       return "finished";
     const Problem &P = Result.Problems.front();
@@ -41,22 +48,23 @@ protected:
     Launch L = launchOf(K);
     L.Buffers = {{.Initial = Bytes(sizeof(Seen))}};
     Seen Result{};
-    std::memcpy(&Result, valueOf(Gpu.run(L)).Buffers.value()[0].data(), sizeof Result);
+    std::memcpy(&Result, valueOf(gpu().run(L)).Buffers.value()[0].data(), sizeof Result);
     return Result;
   }
 
   std::string probeError(const char *Condition) {
     ScopedVariable Broken("STAND_IN_GPU", Condition);
-    return errorOf(probeGpu(Options));
+    return errorOf(GpuDevice::open(Options));
   }
 
   ScratchFolder Folder;
-  GpuOptions Options{.KernelTime = 50ms, .DriverLibrary = standInFolder() + "/libcuda.so.1"};
-  GpuExecutor Gpu{Ptxas(writeStandInPtxas(Folder)), Options};
+  GpuOptions Options{.KernelTime = 50ms, .DriverLibrary = standInDriver()};
+  Ptxas Assembler{writeStandInPtxas(Folder)};
+  std::shared_ptr<const GpuDevice> Device;
 };
 
 TEST_F(StandInGpu, IsDescribed) {
-  GpuInfo Info = valueOf(probeGpu(Options));
+  GpuInfo Info = *valueOf(GpuDevice::open(Options));
   EXPECT_EQ(Info.Name, "Stand-in GPU");
   EXPECT_EQ(Info.ComputeCapability, 90U);
   EXPECT_EQ(Info.DriverVersion, "12.8");
@@ -66,30 +74,46 @@ TEST_F(StandInGpu, IsDescribed) {
 
 TEST_F(StandInGpu, TimesTheKernelsOfEachLaunchTogether) {
   Launch L = launchOf({.Entry = "empty"});
-  EXPECT_EQ(valueOf(Gpu.run(L)).Counts.GpuNanoseconds, 1'000'000U);
+  EXPECT_EQ(valueOf(gpu().run(L)).Counts.GpuNanoseconds, 1'000'000U);
   L.Kernels.push_back({.Entry = "empty"});
-  EXPECT_EQ(valueOf(Gpu.run(L)).Counts.GpuNanoseconds, 2'000'000U);
+  EXPECT_EQ(valueOf(gpu().run(L)).Counts.GpuNanoseconds, 2'000'000U);
 }
 
 TEST_F(StandInGpu, TheProbeSaysWhyThereIsNoGpu) {
-  EXPECT_THAT(errorOf(probeGpu({.DriverLibrary = "libnothing.so"})),
+  EXPECT_THAT(errorOf(GpuDevice::open({.DriverLibrary = "libnothing.so"})),
               HasSubstr("cannot load the NVIDIA driver: libnothing.so"));
-  EXPECT_THAT(errorOf(probeGpu({.DriverLibrary = "libm.so.6"})), HasSubstr("has no cuInit"));
+  EXPECT_THAT(errorOf(GpuDevice::open({.DriverLibrary = "libm.so.6"})), HasSubstr("has no cuInit"));
   EXPECT_EQ(probeError("absent"),
             "cannot start the NVIDIA driver: CUDA_ERROR_NO_DEVICE (its meaning)");
   EXPECT_EQ(probeError("mismatched"), "cannot start the NVIDIA driver: CUDA error 803");
-  EXPECT_EQ(probeError("taken"), "cannot create a context on the GPU: CUDA error 46");
+  EXPECT_THAT(probeError("taken"), HasSubstr("CUDA error 46; in exclusive-process mode"));
   EXPECT_THAT(probeError("crashing"), HasSubstr("in start-up with signal 11"));
   Options.DriverTime = 50ms;
   EXPECT_THAT(probeError("stuck"), HasSubstr("in start-up with no answer"));
 }
 
-TEST_F(StandInGpu, NoGpuIsAnErrorUntilThereIsOne) {
-  {
-    ScopedVariable Broken("STAND_IN_GPU", "absent");
-    EXPECT_THAT(errorOf(Gpu.run(launchOf({"empty"}))), HasSubstr("CUDA_ERROR_NO_DEVICE"));
+TEST_F(StandInGpu, OnlyAMissingDriverOrDeviceMeansThatThereIsNoGpu) {
+  auto IsAbsent = [&](const char *Condition, const GpuOptions &With) {
+    ScopedVariable Broken("STAND_IN_GPU", Condition);
+    auto Opened = GpuDevice::open(With);
+    const bool Result = Opened.errorIsA<NoGpu>();
+    llvm::consumeError(Opened.takeError());
+    return Result;
+  };
+  EXPECT_TRUE(IsAbsent("absent", Options));
+  EXPECT_TRUE(IsAbsent("well", {.DriverLibrary = "libnothing.so"}));
+  EXPECT_FALSE(IsAbsent("mismatched", Options));
+  EXPECT_FALSE(IsAbsent("taken", Options));
+}
+
+TEST(GpuInfo, ItsArchitectureIsTheNewestWhoseProgramsRunOnIt) {
+  const std::pair<unsigned, const char *> Cases[] = {
+      {75, "none"},    {80, "sm_80"},  {87, "sm_86"},   {89, "sm_89"},
+      {100, "sm_100"}, {103, "sm_90"}, {120, "sm_120"}, {121, "sm_120"}};
+  for (auto [Capability, Expected] : Cases) {
+    const Architecture *Found = GpuInfo{.ComputeCapability = Capability}.architecture();
+    EXPECT_EQ(Found ? Found->Name : "none", Expected) << Capability;
   }
-  EXPECT_EQ(problemOf(launchOf({"empty"})), "finished");
 }
 
 TEST_F(StandInGpu, KernelsShareBuffersInOrderWithOffsetsAndScalars) {
@@ -100,7 +124,7 @@ TEST_F(StandInGpu, KernelsShareBuffersInOrderWithOffsetsAndScalars) {
       {.Entry = "add",
        .Arguments = {BufferArgument{0, 1}, BufferArgument{1, 1}, Bytes{1, 0, 0, 0}}});
   L.Buffers = {{.Initial = {1, 2, 3, 4}}, {.Initial = {10, 20, 30}}, {}};
-  Outcome Result = valueOf(Gpu.run(L));
+  GpuOutcome Result = valueOf(gpu().run(L));
   EXPECT_TRUE(Result.Problems.empty());
   EXPECT_THAT(Result.Buffers.value(), ElementsAre(Bytes{1, 26, 3, 4}, Bytes{13, 24, 30}, Bytes{}));
 }
@@ -126,11 +150,12 @@ TEST_F(StandInGpu, WhatExceedsTheDeviceIsUnsupportedAndLeaksNothing) {
               Unsupported("needs 300000 bytes of shared memory; the GPU has 232448"));
   EXPECT_THAT(problemOf(launchOf({.Entry = "empty", .Grid = {32}, .Cluster = {32}})),
               Unsupported("in clusters of 32"));
-  EXPECT_THAT(problemOf(launchOf({"paired"})), Unsupported("CUDA error 912"));
+  EXPECT_THAT(problemOf(launchOf({.Entry = "paired", .Grid = {4}, .Cluster = {4}})),
+              Unsupported("CUDA error 912"));
   EXPECT_THAT(problemOf(launchOf({"empty"}, "sm_100")), Unsupported("PTX for sm_100 does not run"));
   Launch Huge = launchOf({"empty"});
-  Huge.Buffers = {{.Initial = Bytes(8)}, {.Initial = Bytes(2 << 20)}};
-  EXPECT_THAT(problemOf(Huge), Unsupported("cannot allocate 2097152 bytes"));
+  Huge.Buffers = {{.Initial = Bytes(8)}, {.Initial = Bytes(65 << 20)}};
+  EXPECT_THAT(problemOf(Huge), Unsupported("cannot allocate 68157440 bytes"));
 
   Seen After = describe();
   EXPECT_EQ(After.Pid, Before.Pid);
@@ -151,18 +176,6 @@ TEST_F(StandInGpu, AssemblesOlderPtxForTheGpuAtHand) {
               HasSubstr("the GPU has no clusters"));
 }
 
-TEST_F(StandInGpu, ALaunchThatDoesNotFitItsPtxIsAnErrorOfItsOwn) {
-  auto Mismatch = [&](const Kernel &K) {
-    llvm::Expected<Outcome> Result = Gpu.run(launchOf(K));
-    EXPECT_TRUE(Result.errorIsA<LaunchMismatch>());
-    return errorOf(std::move(Result));
-  };
-  EXPECT_EQ(Mismatch({"nope"}), "the PTX has no kernel 'nope'");
-  EXPECT_EQ(Mismatch({"add"}), "kernel 'add' takes 3 arguments, but the launch gives 0");
-  EXPECT_EQ(Mismatch({.Entry = "k", .Arguments = {Bytes(4)}}),
-            "argument 0 of kernel 'k' takes 8 bytes, but is given 4");
-}
-
 TEST_F(StandInGpu, RecoversInAFreshProcess) {
   const std::pair<const char *, const char *> Cases[] = {
       {"fault", "device-fault: kernel 'fault' ended with CUDA_ERROR_ILLEGAL_ADDRESS"},
@@ -178,6 +191,23 @@ TEST_F(StandInGpu, RecoversInAFreshProcess) {
   }
 }
 
+TEST_F(StandInGpu, BlockingLaunchesHideNeitherAFaultNorAHang) {
+  ScopedVariable Blocking("CUDA_LAUNCH_BLOCKING", "1");
+  Options.DriverTime = 10s;
+  EXPECT_THAT(problemOf(launchOf({"fault"})), HasSubstr("device-fault: "));
+  EXPECT_THAT(problemOf(launchOf({"hang"})), HasSubstr("timeout: "));
+}
+
+TEST_F(StandInGpu, AnExclusiveGpuIsFreeAgainAfterAFaultAndAtTheEnd) {
+  ScopedVariable Mode("STAND_IN_GPU", "exclusive"), Mark("STAND_IN_MARK", Folder.path("claims"));
+  for (int Round = 0; Round < 2; ++Round) {
+    EXPECT_THAT(problemOf(launchOf({"fault"})), HasSubstr("device-fault: "));
+    EXPECT_EQ(problemOf(launchOf({"empty"})), "finished");
+    Device.reset();
+  }
+  EXPECT_EQ(Folder.read("claims"), "granted\ngranted\ngranted\ngranted\n");
+}
+
 TEST_F(StandInGpu, AHangThatDoesNotRecurIsNoTimeout) {
   ScopedVariable Mark("STAND_IN_MARK", Folder.path("hung"));
   EXPECT_EQ(problemOf(launchOf({"hang_once"})), "finished");
@@ -187,6 +217,7 @@ TEST_F(StandInGpu, AHangThatDoesNotRecurIsNoTimeout) {
 TEST_F(StandInGpu, ABusyGpuIsNoTimeout) {
   ScopedVariable Busy("STAND_IN_GPU", "busy");
   EXPECT_THAT(problemOf(launchOf({"empty"})), HasSubstr("unsupported: the GPU is too busy"));
+  EXPECT_THAT(errorOf(assemblerFor(Device, Assembler)), HasSubstr("too busy"));
 }
 
 TEST_F(StandInGpu, ASlowStartIsNoTimeout) {
@@ -196,7 +227,7 @@ TEST_F(StandInGpu, ASlowStartIsNoTimeout) {
 
 TEST_F(StandInGpu, ADriverThatLoadsNoCubinIsAnError) {
   ScopedVariable Old("STAND_IN_GPU", "outdated");
-  EXPECT_THAT(errorOf(Gpu.run(launchOf({"empty"}))),
+  EXPECT_THAT(errorOf(gpu().run(launchOf({"empty"}))),
               AllOf(HasSubstr("a driver for CUDA 12.8"), HasSubstr("cannot load the cubin")));
 }
 

@@ -67,16 +67,18 @@ protected:
       GTEST_SKIP() << llvm::toString(Assembler.takeError());
     for (const char *Ptx : {Portable, Clustered})
       ASSERT_EQ(valueOf(Assembler->assemble(Ptx)).Log, "");
-    Gpu.emplace(*Assembler, GpuOptions{.KernelTime = std::chrono::seconds(2)});
-    if (llvm::Error Missing = Gpu->info().moveInto(Info))
-      GTEST_SKIP() << "no GPU: " << llvm::toString(std::move(Missing));
+    auto Device = GpuDevice::open({.KernelTime = std::chrono::seconds(2)});
+    if (!Device)
+      GTEST_SKIP() << "no GPU: " << llvm::toString(Device.takeError());
+    Info = **Device;
+    Gpu.emplace(*Device, *Assembler);
     if (!Info.canRun("sm_80"))
       GTEST_SKIP() << "the GPU is older than sm_80";
   }
 
   /// The low bytes of the buffer's two words, or the problem.
   std::string run(std::vector<Kernel> Kernels, const char *Ptx = Portable) {
-    llvm::Expected<Outcome> Result =
+    llvm::Expected<GpuOutcome> Result =
         Gpu->run({.Ptx = Ptx, .Buffers = {{.Initial = Bytes(8)}}, .Kernels = std::move(Kernels)});
     if (!Result)
       return "error: " + llvm::toString(Result.takeError());
@@ -110,17 +112,14 @@ TEST_F(Hardware, RunsClusters) {
 }
 
 TEST_F(Hardware, GoesOnAfterEveryKindOfTrouble) {
-  Kernel Wild = add(1), TooWide = add(1), TooFew = add(1);
+  Kernel Wild = add(1), TooWide = add(1);
   Wild.Arguments[0] = Bytes(8);
   TooWide.Block = {1024, 2};
-  TooFew.Arguments.pop_back();
   const std::pair<Kernel, const char *> Cases[] = {
       {Wild, "device-fault"},
       {add(1, 1), "device-fault"},
       {{.Entry = "spin", .Arguments = {BufferArgument{}}}, "timeout"},
-      {TooWide, "unsupported"},
-      {TooFew, "error: kernel 'add' takes 2 arguments"},
-      {{"nope"}, "error: the PTX has no kernel"}};
+      {TooWide, "unsupported"}};
   for (const auto &[K, Expected] : Cases) {
     EXPECT_THAT(run({K}), StartsWith(Expected));
     EXPECT_EQ(run({add(7)}), "7 0");

@@ -10,10 +10,13 @@ namespace json = llvm::json;
 
 namespace lanesmith::cuda {
 
-std::map<std::string, size_t> entriesOf(std::string_view Ptx) {
-  std::map<std::string, size_t> Entries;
-  for (llvm::StringRef Rest = Ptx; !(Rest = Rest.split(".entry ").second).empty();)
-    Entries[Rest.split('(').first.str()] = Rest.split(')').first.count(".param ");
+std::vector<SimulatedEntry> entriesOf(std::string_view Ptx) {
+  std::vector<SimulatedEntry> Entries;
+  for (llvm::StringRef Rest = Ptx; !(Rest = Rest.split(".entry ").second).empty();) {
+    llvm::StringRef Head = Rest.split('{').first;
+    Entries.push_back({Head.split('(').first.str(), Head.count(".param ")});
+    Head.split(".reqnctapercluster ").second.consumeInteger(10, Entries.back().ClusterWidth);
+  }
   return Entries;
 }
 

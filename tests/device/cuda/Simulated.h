@@ -12,8 +12,15 @@
 
 namespace lanesmith::cuda {
 
-/// Each kernel with its number of parameters, which must all be 8 bytes wide.
-std::map<std::string, size_t> entriesOf(std::string_view Ptx);
+struct SimulatedEntry {
+  std::string Name;
+  /// They must all be 8 bytes wide.
+  size_t Parameters = 0;
+  /// The first extent of its `.reqnctapercluster`, or 0.
+  int ClusterWidth = 0;
+};
+
+std::vector<SimulatedEntry> entriesOf(std::string_view Ptx);
 
 /// `Allocations` has the size at each address.
 Result simulateKernel(const std::string &Ptx, const std::string &Entry, const LaunchConfig &Config,

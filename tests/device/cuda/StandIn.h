@@ -16,6 +16,8 @@ inline std::string standInFolder() { return buildFolder() + "/tests/stand-in"; }
 /// The value for STAND_IN_SIMULATOR.
 inline std::string standInSimulator() { return standInFolder() + "/simulate_launch"; }
 
+inline std::string standInDriver() { return standInFolder() + "/libcuda.so.1"; }
+
 /// A ptxas that accepts anything, and keeps its last arguments in the file "arguments".
 inline std::string writeStandInPtxas(const ScratchFolder &Folder) {
   return Folder.writeScript("ptxas", R"sh(

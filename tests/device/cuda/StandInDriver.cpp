@@ -2,10 +2,13 @@
 // what it does. It enforces the rules that the real driver documents: opt-ins for shared memory and
 // large clusters, and a context that stays broken after a fault.
 //
-// STAND_IN_GPU breaks the device in one of the ways that `is` is asked about below.
+// STAND_IN_GPU lists, between commas, the conditions that `is` is asked about below: a model, or a
+// way in which the device is broken.
 // STAND_IN_SIMULATOR makes it run PTX instead; see Simulated.h.
 
 #include "tests/device/cuda/Simulated.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 #include <algorithm>
 #include <csignal>
@@ -15,15 +18,19 @@
 #include <fcntl.h>
 #include <map>
 #include <string_view>
+#include <sys/file.h>
 #include <thread>
 #include <unistd.h>
 #include <vector>
 
 namespace lanesmith::cuda {
 
+constexpr auto RequiredClusterWidth = static_cast<FunctionAttribute>(11);
+
 struct OpaqueFunction {
   std::string Name;
-  std::vector<size_t> ParameterSizes;
+  /// Counted only if it is simulated.
+  size_t Parameters = 0;
   std::map<FunctionAttribute, int> Attributes;
   /// Empty unless it is simulated.
   std::string Ptx;
@@ -35,18 +42,15 @@ struct OpaqueEvent {
 
 struct OpaqueModule {
   std::vector<OpaqueFunction> Functions = {
-      {"empty"},         {"add", {8, 8, 4}},
-      {"describe", {8}}, {"k", {8}},
-      {"fault"},         {"hang"},
-      {"hang_once"},     {"watchdog"},
-      {"crash"},         {"greedy"},
-      {"bad_ecc"},       {"paired", {}, {{FunctionAttribute::RequiredClusterWidth, 2}}}};
+      {"empty"}, {"add"},    {"describe"},  {"k"},
+      {"fault"}, {"hang"},   {"hang_once"}, {"watchdog"},
+      {"crash"}, {"greedy"}, {"bad_ecc"},   {"paired", 0, {{RequiredClusterWidth, 2}}}};
 };
 
 namespace {
 
-constexpr int MaxSharedBytes = 227 << 10, DefaultSharedBytes = 48 << 10;
-constexpr auto UncorrectableEcc = static_cast<Result>(214), Unavailable = static_cast<Result>(46),
+constexpr int DefaultSharedBytes = 48 << 10;
+constexpr auto UncorrectableEcc = static_cast<Result>(214), PtxTooNew = static_cast<Result>(222),
                DriverMismatch = static_cast<Result>(803);
 
 // A driver's state is the process's.
@@ -56,7 +60,37 @@ std::map<Address, size_t> Allocations;
 
 bool is(std::string_view Condition) {
   const char *Value = std::getenv("STAND_IN_GPU");
-  return Value && Value == Condition;
+  return Value && llvm::is_contained(llvm::split(Value, ','), llvm::StringRef(Condition));
+}
+
+struct Model {
+  int ComputeCapability, SharedBytes;
+  unsigned ClusterCtas;
+};
+
+Model model() {
+  if (is("ampere") || is("ada"))
+    return {is("ada") ? 89 : 86, 99 << 10, 1};
+  if (is("blackwell"))
+    return {120, 99 << 10, 8};
+  return {is("b200") ? 100 : 90, 227 << 10, 16};
+}
+
+/// In exclusive-process mode, a context holds the file STAND_IN_MARK until its process ends, and
+/// writes there whether it was granted.
+bool claimDevice() {
+  const int Mark =
+      open(std::getenv("STAND_IN_MARK"), O_CREAT | O_WRONLY | O_APPEND | O_CLOEXEC, 0600);
+  const bool Granted = flock(Mark, LOCK_EX | LOCK_NB) == 0;
+  dprintf(Mark, Granted ? "granted\n" : "refused\n");
+  return Granted;
+}
+
+/// The driver is for CUDA 12.8. The stand-in for a later ptxas signs its cubins.
+Result admitImage(llvm::StringRef Image) {
+  if (Image.consume_front("\177ELF"))
+    return Image.starts_with("// CUDA 13") ? Result::InvalidImage : Result::Success;
+  return Image.split(".version ").second.take_front(3) > "8.7" ? PtxTooNew : Result::Success;
 }
 
 [[noreturn]] void blockForever() {
@@ -90,10 +124,11 @@ Result admit(const LaunchConfig &Config, Function Entry) {
   if (static_cast<int>(Config.DynamicSharedBytes) >
       (Shared == Entry->Attributes.end() ? DefaultSharedBytes : Shared->second))
     return Result::InvalidValue;
-  if (X * Y * Z > (Entry->Attributes[FunctionAttribute::NonPortableClusterSizeAllowed] ? 16 : 8))
+  if (X * Y * Z > (Entry->Attributes[FunctionAttribute::NonPortableClusterSizeAllowed]
+                       ? model().ClusterCtas
+                       : 8))
     return Result::InvalidClusterSize;
-  if (unsigned Width = Entry->Attributes[FunctionAttribute::RequiredClusterWidth];
-      Width && X && X != Width)
+  if (unsigned Width = Entry->Attributes[RequiredClusterWidth]; Width && X && X != Width)
     return Result::InvalidClusterSize;
   return Entry->Name == "greedy" ? Result::LaunchOutOfResources : Result::Success;
 }
@@ -173,14 +208,15 @@ Result cuDeviceGetName(char *Name, int Size, Device) {
 }
 
 Result cuDeviceGetAttribute(int *Value, DeviceAttribute Which, Device) {
-  *Value = Which == DeviceAttribute::ComputeCapabilityMajor   ? (is("ampere") ? 8 : 9)
-           : Which == DeviceAttribute::ComputeCapabilityMinor ? (is("ampere") ? 6 : 0)
-                                                              : MaxSharedBytes;
+  *Value = Which == DeviceAttribute::ComputeCapabilityMajor   ? model().ComputeCapability / 10
+           : Which == DeviceAttribute::ComputeCapabilityMinor ? model().ComputeCapability % 10
+                                                              : model().SharedBytes;
   return Result::Success;
 }
 
 Result cuDevicePrimaryCtxRetain(Context *, Device) {
-  return is("taken") ? Unavailable : Result::Success;
+  return is("taken") || (is("exclusive") && !claimDevice()) ? Result::DeviceUnavailable
+                                                            : Result::Success;
 }
 
 Result cuCtxSetCurrent(Context) { return Result::Success; }
@@ -192,12 +228,15 @@ Result cuModuleLoadData(Module *Loaded, const void *Image) {
   const bool IsCubin = std::memcmp(Image, "\177ELF", 4) == 0;
   if (is("outdated") || !(IsCubin || Simulated))
     return Result::InvalidImage;
+  if (Result Refusal = Simulated ? admitImage(static_cast<const char *>(Image)) : Result::Success;
+      Refusal != Result::Success)
+    return Refusal;
   *Loaded = new OpaqueModule;
   if (Simulated) {
     const char *Ptx = static_cast<const char *>(Image) + (IsCubin ? 4 : 0);
     (*Loaded)->Functions.clear();
-    for (const auto &[Name, Parameters] : entriesOf(Ptx))
-      (*Loaded)->Functions.push_back({Name, std::vector<size_t>(Parameters, 8), {}, Ptx});
+    for (const auto &[Name, Parameters, Width] : entriesOf(Ptx))
+      (*Loaded)->Functions.push_back({Name, Parameters, {{RequiredClusterWidth, Width}}, Ptx});
   }
   ++LiveObjects;
   return synchronize();
@@ -228,14 +267,6 @@ Result cuFuncSetAttribute(Function Entry, FunctionAttribute Which, int Value) {
   return Result::Success;
 }
 
-Result cuFuncGetParamInfo(Function Entry, size_t Index, size_t *Offset, size_t *Size) {
-  if (Index >= Entry->ParameterSizes.size())
-    return Result::InvalidValue;
-  *Offset = 8 * Index;
-  *Size = Entry->ParameterSizes[Index];
-  return Result::Success;
-}
-
 Result cuOccupancyMaxActiveClusters(int *Count, Function Entry, const LaunchConfig *Config) {
   *Count = is("partitioned") ? 0 : 1;
   return admit(*Config, Entry);
@@ -244,7 +275,7 @@ Result cuOccupancyMaxActiveClusters(int *Count, Function Entry, const LaunchConf
 Result cuMemAlloc_v2(Address *Start, size_t Size) {
   if (Size == 0)
     return Result::InvalidValue;
-  if (Size > (1 << 20))
+  if (Size > (64 << 20))
     return Result::OutOfMemory;
   *Start = reinterpret_cast<Address>(std::malloc(Size));
   Allocations[*Start] = Size;
@@ -299,8 +330,9 @@ Result cuLaunchKernelEx(const LaunchConfig *Config, Function Entry, void **Param
     StreamState = Entry->Ptx.empty()
                       ? perform(Entry->Name, *Config, Parameters)
                       : simulateKernel(Entry->Ptx, Entry->Name, *Config, clusterOf(*Config),
-                                       {Parameters, Entry->ParameterSizes.size()}, Allocations);
-  return Admission;
+                                       {Parameters, Entry->Parameters}, Allocations);
+  return Admission == Result::Success && std::getenv("CUDA_LAUNCH_BLOCKING") ? synchronize()
+                                                                             : Admission;
 }
 
 } // extern "C"

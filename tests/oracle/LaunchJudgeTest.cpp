@@ -1,4 +1,4 @@
-#include "cli/LaunchJudge.h"
+#include "oracle/LaunchJudge.h"
 
 #include "gmock/gmock.h"
 
@@ -15,7 +15,7 @@ Outcome endsWith(uint8_t Value, std::vector<Problem> Problems = {}) {
 Outcome stopsAt(Verdict Kind) { return {{{Kind}}}; }
 
 std::string verdict(const Buffer &B, const Outcome &Simulated, const Outcome &OnGpu) {
-  return verdictName(verdictOf(reconcile({.Buffers = {B}}, Simulated, OnGpu))).str();
+  return verdictName(verdictOf(reconcile({.Buffers = {B}}, Simulated, OnGpu).Problems)).str();
 }
 
 TEST(Reconcile, TheGpuHasTheLastWordOnValues) {
@@ -30,10 +30,42 @@ TEST(Reconcile, TheGpuHasTheLastWordOnValues) {
 TEST(Reconcile, ADifferenceAloneIsShownButBlamesNoOne) {
   EXPECT_EQ(verdict(Unchecked, endsWith(1), endsWith(1)), "pass");
   EXPECT_EQ(verdict(Temporary, endsWith(1), endsWith(2)), "pass");
-  std::vector<Problem> Problems = reconcile({.Buffers = {Unchecked}}, endsWith(1), endsWith(2));
+  std::vector<Problem> Problems =
+      reconcile({.Buffers = {Unchecked}}, endsWith(1), endsWith(2)).Problems;
   ASSERT_EQ(Problems.size(), 1U);
   EXPECT_EQ(Problems[0].Kind, Verdict::Unsupported);
   EXPECT_THAT(Problems[0].Detail, testing::HasSubstr("expected 01, found 02"));
+}
+
+TEST(Reconcile, ACompilersValuesAreWeighedByTheSameRule) {
+  auto Wants42 = [](const Outcome &Run) {
+    return Run.Buffers->front().front() == 42 ? std::vector<Problem>()
+                                              : std::vector<Problem>{{Verdict::WrongResult}};
+  };
+  for (const Outcome &Simulated :
+       {endsWith(42), endsWith(7), endsWith(7, {{Verdict::Race}}), stopsAt(Verdict::Timeout)})
+    for (const Outcome &OnGpu :
+         {endsWith(42), endsWith(8), stopsAt(Verdict::DeviceFault), stopsAt(Verdict::Unsupported)})
+      EXPECT_EQ(verdictName(verdictOf(
+                    reconcile({.Buffers = {Unchecked}}, Simulated, OnGpu, Wants42).Problems)),
+                verdict(Checked, Simulated, OnGpu));
+}
+
+TEST(Reconcile, WhatBothGetWrongIsShownForEach) {
+  LaunchJudgement J = reconcile({.Buffers = {Checked}}, endsWith(7), endsWith(7));
+  ASSERT_EQ(J.Problems.size(), 2U);
+  EXPECT_FALSE(J.Problems[0].SeenOnGpu);
+  EXPECT_TRUE(J.Problems[1].SeenOnGpu);
+}
+
+TEST(Reconcile, ApproximationsAndSchedulesAreNoDisagreement) {
+  Outcome Approximate = endsWith(41), Scheduled = endsWith(41);
+  Approximate.Approximate = {{1}};
+  Scheduled.DependsOnSchedule = true;
+  EXPECT_EQ(verdict(Unchecked, Approximate, endsWith(42)), "pass");
+  EXPECT_EQ(verdict(Unchecked, Scheduled, endsWith(42)), "pass");
+  EXPECT_EQ(verdict(Checked, Approximate, endsWith(42)), "pass");
+  EXPECT_EQ(verdict(Checked, Approximate, endsWith(43)), "unsupported");
 }
 
 TEST(Reconcile, AHazardStandsWhateverTheGpuShows) {
