@@ -32,7 +32,7 @@ MUST_NOT_REACH = {
     "compiler": ["ir/interpreter", "device/simulator"],
 }
 
-NOT_PRODUCT = re.compile(r"tests|scripts|docs|build(-.*)?|\..*")
+NOT_PRODUCT = re.compile(r"tests|cmake|scripts|docs|build(-.*)?|\..*")
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 
 
