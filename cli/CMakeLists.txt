@@ -1,5 +1,5 @@
 lanesmith_library(cli_frame
-  SOURCES Command.cpp Dispatch.cpp Options.cpp SharedOptions.cpp Text.cpp Verdicts.cpp
+  SOURCES Command.cpp Dispatch.cpp Options.cpp Quantities.cpp SharedOptions.cpp Text.cpp Verdicts.cpp
   LINK lanesmith_cuda lanesmith_support Boost::program_options)
 
 # Apart from the other commands, since it needs no MLIR.

@@ -5,34 +5,15 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Regex.h"
 
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
-#include <cmath>
 #include <sstream>
 
 namespace lanesmith {
 
 namespace po = boost::program_options;
 using llvm::createStringError;
-
-llvm::Expected<uint64_t> parseNumber(llvm::StringRef Text, uint64_t Min, uint64_t Max) {
-  uint64_t Value = 0;
-  if (!llvm::to_integer(Text, Value, 10) || Value < Min || Value > Max)
-    return createStringError(llvm::formatv("expected a whole number from {0} to {1}", Min, Max));
-  return Value;
-}
-
-llvm::Expected<std::chrono::milliseconds> parseDuration(llvm::StringRef Text) {
-  double Count = 0;
-  if (llvm::Regex(R"(^[0-9]{1,9}(\.[0-9]+)?[smh]$)").match(Text))
-    llvm::to_float(Text.drop_back(), Count);
-  if (Count == 0)
-    return createStringError("expected a time above zero with its unit, such as 90s, 5m or 8h");
-  const double Seconds = Count * (Text.back() == 'h' ? 3600 : Text.back() == 'm' ? 60 : 1);
-  return std::chrono::milliseconds(std::max(1LL, std::llround(Seconds * 1000)));
-}
 
 void Options::value(llvm::StringRef Name, llvm::StringRef Placeholder, Parser Parse,
                     llvm::StringRef Help) {

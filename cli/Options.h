@@ -1,5 +1,7 @@
 #pragma once
 
+#include "cli/Quantities.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -12,12 +14,6 @@
 #include <vector>
 
 namespace lanesmith {
-
-/// Decimal digits and nothing else.
-llvm::Expected<uint64_t> parseNumber(llvm::StringRef Text, uint64_t Min, uint64_t Max);
-
-/// A number above zero and a unit: "90s", "1.5m" or "8h".
-llvm::Expected<std::chrono::milliseconds> parseDuration(llvm::StringRef Text);
 
 /// A command's options and operands, each bound to a variable that holds its default. The variable
 /// may be a `std::optional`, to tell whether the option was given. A name is "seed", or "output,o"
@@ -58,6 +54,16 @@ public:
       return parseNumber(Text, Min, Max).moveInto(Into);
     };
     value(Name, "N", Parse, Help);
+  }
+
+  /// A whole one from 1 to 100, with or without its sign.
+  template <typename T>
+  void percentage(llvm::StringRef Name, T &Into, llvm::StringRef Help) {
+    auto Parse = [&Into](llvm::StringRef Text) {
+      Text.consume_back("%");
+      return parseNumber(Text, 1, 100).moveInto(Into);
+    };
+    value(Name, "P", Parse, Help);
   }
 
   template <typename T>

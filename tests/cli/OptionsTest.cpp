@@ -88,17 +88,37 @@ TEST(Options, EnforceWhatIsRequiredAndHowManyOperands) {
   EXPECT_EQ(llvm::toString(Opts.parse({"--seed=1", "a", "b"})), "unexpected argument 'b'");
 }
 
-TEST(Options, NumbersAreStrict) {
-  EXPECT_EQ(valueOf(parseNumber("010", 0, UINT64_MAX)), 10U);
-  for (const char *Bad : {"", "-1", "+1", " 1", "1 ", "1e3", "0x10", "1.0", "18446744073709551616"})
+TEST(Options, NumbersAreWholeInAnySpelling) {
+  for (const char *Text : {"10000", "010000", "10,000", "10_000", "1e4", "1E+04", "1.0e4", "10k",
+                           "0.01M", "10000.0", "0x2710", " 10000\r"})
+    EXPECT_EQ(valueOf(parseNumber(Text, 0, UINT64_MAX)), 10000U) << Text;
+  EXPECT_EQ(valueOf(parseNumber("1.8446744073709551615e19", 0, UINT64_MAX)), UINT64_MAX);
+  for (const char *Bad : {"", "-1", "1 2", "1.5", "1.25e1", "1e-1", "1.000", "1,5", "1,0000", "1m",
+                          "0x", "k", "2e19", "1e99", "18446744073709551616", "inf", "5%"})
     EXPECT_THAT(errorOf(parseNumber(Bad, 0, UINT64_MAX)), HasSubstr("expected")) << Bad;
 }
 
-TEST(Options, DurationsNeedAUnit) {
-  EXPECT_EQ(valueOf(parseDuration("8h")), 8h);
-  EXPECT_EQ(valueOf(parseDuration("0.25s")), 250ms);
-  for (const char *Bad : {"", "8", "h", "0s", "-1s", "1d", "1ms", "1e3s", "infs", "9999999999999h"})
+TEST(Options, DurationsNeedTheirUnits) {
+  for (const char *Text : {"1h30m", "1h 30min", "90m", "90 minutes", "1.5H", "5400s", "5.4e3sec",
+                           "1hr29m60s", ".0625d", "1:30:00", "0-01:30:00"})
+    EXPECT_EQ(valueOf(parseDuration(Text)), 90min) << Text;
+  EXPECT_EQ(valueOf(parseDuration("1w1d250ms")), 192h + 250ms);
+  EXPECT_EQ(valueOf(parseDuration("2-03:00:01")), 51h + 1s);
+  for (const char *Bad : {"", "8", "h", "0s", "-1s", "1h30", "30m1h", "1m1m", "1:30", "1:60:00",
+                          "1month", "1,5h", "infs", "9999999999999h"})
     EXPECT_THAT(errorOf(parseDuration(Bad)), HasSubstr("expected")) << Bad;
+}
+
+TEST(Options, APercentageMayHaveItsSign) {
+  Options Opts;
+  std::optional<unsigned> Share;
+  Opts.percentage("share", Share, "");
+  for (const char *Text : {"50", "50%", "50 %", "50.0%"}) {
+    ASSERT_EQ(llvm::toString(Opts.parse({"--share", Text})), "");
+    EXPECT_EQ(std::exchange(Share, std::nullopt), 50U);
+  }
+  for (const char *Bad : {"0.5", "0%", "101%", "%", "5%%"})
+    EXPECT_THAT(llvm::toString(Opts.parse({"--share", Bad})), HasSubstr("from 1 to 100")) << Bad;
 }
 
 } // namespace
