@@ -1,5 +1,7 @@
 #include "process/ChildProcess.h"
 
+#include "process/Supervisor.h"
+
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -103,7 +105,6 @@ static void exitAtOnce(int Status, void * /*Unused*/) {
 /// `noexcept`, so that nothing unwinds into our copy of the parent's stack.
 [[noreturn]] static void runChild(llvm::ArrayRef<int> Descriptors, int Lifeline,
                                   uint64_t MemoryBytes, llvm::function_ref<void()> Body) noexcept {
-  setpgid(0, 0);
   // We still hold a copy of the parent's end. If the parent is already dead, closing that kills us.
   dieWithParent(Lifeline);
   installDescriptors(Descriptors, Lifeline);
@@ -117,9 +118,7 @@ static void exitAtOnce(int Status, void * /*Unused*/) {
   _exit(0);
 }
 
-llvm::Expected<ChildProcess> ChildProcess::start(llvm::ArrayRef<int> Descriptors,
-                                                 uint64_t MemoryBytes,
-                                                 llvm::function_ref<void()> Body) {
+llvm::Expected<ChildProcess> ChildProcess::forkWith(llvm::function_ref<void(int)> Run) {
   Pipe Lifeline;
   if (llvm::Error Failure = Lifeline.open())
     return Failure;
@@ -128,8 +127,10 @@ llvm::Expected<ChildProcess> ChildProcess::start(llvm::ArrayRef<int> Descriptors
   sigfillset(&All);
   sigprocmask(SIG_SETMASK, &All, &Previous);
   pid_t Pid = fork();
-  if (Pid == 0)
-    runChild(Descriptors, Lifeline.Read.get(), MemoryBytes, Body);
+  if (Pid == 0) {
+    setpgid(0, 0);
+    Run(Lifeline.Read.get());
+  }
   llvm::Error Failure = Pid < 0 ? systemError("start a process") : llvm::Error::success();
   sigprocmask(SIG_SETMASK, &Previous, nullptr);
   if (Failure)
@@ -138,6 +139,24 @@ llvm::Expected<ChildProcess> ChildProcess::start(llvm::ArrayRef<int> Descriptors
   // Both sides do this, so that the group exists whichever runs first.
   setpgid(Pid, Pid);
   return ChildProcess(Pid, std::move(Lifeline.Write));
+}
+
+llvm::Expected<ChildProcess> ChildProcess::start(llvm::ArrayRef<int> Descriptors,
+                                                 uint64_t MemoryBytes,
+                                                 llvm::function_ref<void()> Body) {
+  return forkWith([&](int Lifeline) { runChild(Descriptors, Lifeline, MemoryBytes, Body); });
+}
+
+llvm::Expected<ChildProcess> ChildProcess::startSupervised(llvm::ArrayRef<int> Descriptors,
+                                                           uint64_t MemoryBytes,
+                                                           llvm::function_ref<void()> Body) {
+  llvm::Expected<ChildProcess> Child = forkWith([&](int Lifeline) noexcept {
+    installDescriptors(Descriptors, Lifeline);
+    supervise(Descriptors.size(), MemoryBytes, Body);
+  });
+  if (Child)
+    Child->IsSupervisor = true;
+  return Child;
 }
 
 ChildProcess::~ChildProcess() {
@@ -155,15 +174,21 @@ Termination ChildProcess::stop() {
   if (Pid == 0)
     llvm::reportFatalInternalError("a child process was stopped twice");
   const pid_t Child = std::exchange(Pid, 0);
-  kill(-Child, SIGKILL);
-  kill(Child, SIGKILL);
+  if (IsSupervisor) {
+    Lifeline.close();
+    // A stopped supervisor would keep us waiting.
+    kill(Child, SIGCONT);
+  } else {
+    kill(-Child, SIGKILL);
+    kill(Child, SIGKILL);
+  }
   int Status = 0;
   if (llvm::sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0) < 0)
     return {std::nullopt, "an unknown cause"};
   if (WIFEXITED(Status))
     return {WEXITSTATUS(Status), llvm::formatv("exit status {0}", WEXITSTATUS(Status))};
   const int Signal = WTERMSIG(Status);
-  return {std::nullopt, llvm::formatv("signal {0} ({1})", Signal, strsignal(Signal))};
+  return {std::nullopt, llvm::formatv("signal {0} ({1})", Signal, strsignal(Signal)), Signal};
 }
 
 } // namespace lanesmith

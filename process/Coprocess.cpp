@@ -36,8 +36,8 @@ llvm::Expected<Coprocess> Coprocess::start(llvm::ArrayRef<std::string> Command,
     if (llvm::Error Failure = Each->open())
       return Failure;
   llvm::Expected<ChildProcess> Child =
-      ChildProcess::start({ChildInput.get(), Output.Write.get(), Log.Write.get()}, MemoryBytes,
-                          [&] { execute(Command, TemporaryFolder); });
+      ChildProcess::startSupervised({ChildInput.get(), Output.Write.get(), Log.Write.get()},
+                                    MemoryBytes, [&] { execute(Command, TemporaryFolder); });
   if (!Child)
     return Child.takeError();
   return Coprocess(std::move(*Child), std::move(Input), std::move(Output.Read),

@@ -86,7 +86,7 @@ llvm::Expected<ToolResult> runTool(llvm::ArrayRef<std::string> Command, llvm::St
       return Failure;
 
   constexpr int ReportInChild = 3;
-  llvm::Expected<ChildProcess> Child = ChildProcess::start(
+  llvm::Expected<ChildProcess> Child = ChildProcess::startSupervised(
       {InputFile->get(), Output.Write.get(), Log.Write.get(), Report.Write.get()},
       Bounds.MemoryBytes, [&] { execute(Command, ReportInChild); });
   if (!Child)

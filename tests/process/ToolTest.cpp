@@ -47,6 +47,17 @@ TEST(Tool, KillsWhatTheToolLeftBehind) {
   EXPECT_TRUE(eventuallyDies(Result.Output));
 }
 
+TEST(Tool, KillsWhatLeftItsSessionBeforeItReturns) {
+  // The pipe holds the tool until a daemon's own child, in yet another session, has started.
+  const std::string Escape =
+      R"(setsid -f sh -c 'setsid sh -c "echo \$\$; exec sleep 600" & wait' | head -n 1)";
+  for (const char *Ending : {"", "; kill -SEGV $$"}) {
+    ToolResult Result = shell(Escape + Ending);
+    EXPECT_EQ(Result.Cause, *Ending ? "signal 11 (Segmentation fault)" : "exit status 0");
+    EXPECT_FALSE(llvm::sys::fs::exists("/proc/" + std::to_string(std::stoi(Result.Output))));
+  }
+}
+
 TEST(Tool, AMissingProgramIsAnErrorButStatus127IsNot) {
   EXPECT_EQ(errorOf(runTool({"/no/such/tool"}, "", {Patience})),
             "cannot run /no/such/tool: No such file or directory");

@@ -177,9 +177,10 @@ TEST(Worker, RunsNoneOfTheParentsExitHandlersAndRepeatsNoneOfItsOutput) {
 
 TEST(Worker, NoDescendantOutlivesAKilledParent) {
   ScratchFolder Folder;
-  // parent -> worker -> worker -> shell -> sleep, of which the last knows nothing of us.
+  // parent -> worker -> worker -> supervisor -> shell -> sleep, which has a session of its own.
   std::string Script = Folder.writeScript(
-      "script", R"(sleep 600 & echo "$1 $PPID $$ $!" > "$0.new"; mv "$0.new" "$0.pids"; wait)");
+      "script",
+      R"(setsid sleep 600 & echo "$1 $PPID $$ $!" > "$0.new"; mv "$0.new" "$0.pids"; wait)");
   auto Inner = [&](llvm::StringRef OuterPid, Progress &) {
     return valueOf(runTool({Script, OuterPid.str()}, "", {10min})).Cause;
   };
