@@ -14,5 +14,6 @@ lanesmith_library(dialect LAYER ir
   SOURCES BufferOps.cpp CallGraph.cpp Case.cpp CaseRules.cpp CaseText.cpp Combiner.cpp Forms.cpp
           Lane.cpp LaneAttrs.cpp LaneTypes.cpp MemoryPlan.cpp OpSyntax.cpp ProgramOp.cpp Temporaries.cpp
           TensorOps.cpp
-  LINK lanesmith_layout MLIRArithDialect MLIRFuncDialect MLIRParser MLIRSCFDialect)
+  LINK lanesmith_layout lanesmith_support MLIRArithDialect MLIRFuncDialect MLIRParser
+       MLIRSCFDialect)
 add_dependencies(lanesmith_dialect lanesmith_dialect_headers)

@@ -2,11 +2,11 @@
 
 #include "ir/dialect/CaseRules.h"
 #include "ir/dialect/CaseText.h"
+#include "support/FileKind.h"
+#include "support/Text.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace mlir;
 
@@ -35,38 +35,19 @@ llvm::Error captureDiagnostics(MLIRContext &Context, function_ref<LogicalResult(
 }
 
 llvm::Expected<std::string> readCaseText(StringRef Path) {
-  constexpr StringRef ByteOrderMark = "\xEF\xBB\xBF";
-  // One byte past the limit is enough to refuse the file, and a pipe has no size to ask for.
-  constexpr size_t MostBytes = ByteOrderMark.size() + MaxCaseBytes;
-  llvm::Expected<llvm::sys::fs::file_t> File = llvm::sys::fs::openNativeFileForRead(Path);
-  if (!File)
-    return llvm::createStringError(Path + ": " + llvm::toString(File.takeError()));
-  std::string Text;
-  llvm::Error Failure = llvm::Error::success();
-  for (std::array<char, 1 << 16> Chunk; !Failure && Text.size() <= MostBytes;) {
-    size_t Read = 0;
-    Failure = llvm::sys::fs::readNativeFile(*File, Chunk).moveInto(Read);
-    if (!Read)
-      break;
-    Text.append(Chunk.data(), Read);
-  }
-  std::ignore = llvm::sys::fs::closeFile(*File);
-  if (Failure)
-    return llvm::createStringError(Path + ": " + llvm::toString(std::move(Failure)));
-  StringRef Rest = Text;
-  Rest.consume_front(ByteOrderMark);
-  return Rest.str();
+  // The limit is on the plain text, and CRLF could double it.
+  return readText(Path, 2 * MaxCaseBytes);
 }
 
-llvm::Expected<OwnedProgram> parseCase(StringRef Text, StringRef Name, MLIRContext &Context) {
+static llvm::Expected<OwnedProgram> parsePlainCase(const std::string &Text, StringRef Name,
+                                                   MLIRContext &Context) {
   if (llvm::Error Unfit = checkCaseText(Text, Name))
     return Unfit;
   Block Top;
-  // MLIR's lexer reads up to a terminating zero.
-  std::string Terminated = Text.str();
   if (llvm::Error Malformed = captureDiagnostics(Context, [&] {
-        return parseSourceString(Terminated, &Top,
-                                 ParserConfig(&Context, /*verifyAfterParse=*/false), Name);
+        // MLIR's lexer reads up to the string's terminating zero.
+        return parseSourceString(Text, &Top, ParserConfig(&Context, /*verifyAfterParse=*/false),
+                                 Name);
       }))
     return Malformed;
   if (Top.empty())
@@ -81,6 +62,16 @@ llvm::Expected<OwnedProgram> parseCase(StringRef Text, StringRef Name, MLIRConte
   if (llvm::Error Invalid = verifyCase(Program))
     return Invalid;
   return Owned;
+}
+
+llvm::Expected<OwnedProgram> parseCase(StringRef Text, StringRef Name, MLIRContext &Context) {
+  llvm::Expected<OwnedProgram> Program = parsePlainCase(plainText(Text), Name, Context);
+  const FileKind Kind = Program ? FileKind::Case : guessKind(Name, Text);
+  if (Kind == FileKind::Case || Kind == FileKind::Unknown)
+    return Program;
+  llvm::consumeError(Program.takeError());
+  return llvm::createStringError(Name + ": expected a case in the lane dialect, but " +
+                                 adviceOn(Kind));
 }
 
 llvm::Expected<OwnedProgram> readCase(StringRef Path, MLIRContext &Context) {

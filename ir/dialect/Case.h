@@ -9,10 +9,11 @@ inline constexpr unsigned MaxNesting = 64;
 
 using OwnedProgram = mlir::OwningOpRef<ProgramOp>;
 
-/// The text of a case file, without its byte-order mark. It is not parsed.
+/// The text of a case file, with LF ends and no byte-order mark. It is not parsed.
 llvm::Expected<std::string> readCaseText(llvm::StringRef Path);
 
-/// Parses and verifies a case. Errors name `Name`, the place and the cause.
+/// Parses and verifies a case. Errors name `Name`, the place and the cause, or else say what
+/// other kind of file it seems to be.
 llvm::Expected<OwnedProgram> parseCase(llvm::StringRef Text, llvm::StringRef Name,
                                        mlir::MLIRContext &Context);
 

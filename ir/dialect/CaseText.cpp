@@ -53,7 +53,7 @@ private:
 static size_t tokenSize(StringRef Text) {
   auto IsWord = [](char C) { return llvm::isAlnum(C) || StringRef("_$.").contains(C); };
   if (Text.starts_with("//"))
-    return Text.find_first_of("\r\n");
+    return Text.find('\n');
   if (Text.starts_with("->"))
     return 2;
   if (Text.front() == '"') {
