@@ -52,10 +52,10 @@ class FuzzCommand final : public Command {
     Opts.flag("resume", Resume, "Go on where the database's last campaign stopped");
     Opts.text("checkpoint", "FILE", Wanted.CopyPath,
               "Copy the database there every minute, and at the end");
-    Opts.number("reduce-share", ReducePercent,
-                "The percentage of time that reductions may take (default: 50, or no limit with "
-                "--count alone)",
-                1, 100);
+    Opts.percentage(
+        "reduce-share", ReducePercent,
+        "The percentage of time that reductions may take (default: 50, or no limit with "
+        "--count alone)");
     Judging.declare(Opts);
     declareDatabase(Opts, Summary.Database);
     declareMaxUnsupported(Opts, Summary.MaxUnsupported);
@@ -129,6 +129,8 @@ class FuzzCommand final : public Command {
     }
 
     Stream.Generator.Routes = Oracle.Compiler.Routes;
+    if (llvm::Error Unfit = checkSomeRouteFits(Stream.Generator))
+      return badInput(std::move(Unfit));
     Stream.Count = Count.value_or(UINT64_MAX);
     Stream.Workers = Judging.Jobs;
     if (Judging.Assembled != JudgeFlags::Assemble::None)

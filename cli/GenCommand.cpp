@@ -32,6 +32,8 @@ class GenCommand final : public Command {
     if (!Chosen)
       return Chosen.takeError();
     Options->Routes = Chosen->Routes;
+    if (llvm::Error Unfit = checkSomeRouteFits(*Options))
+      return badInput(std::move(Unfit));
     Options->Avoided = Avoided;
     std::string Rest = Flags.str();
     if (Compiler.Name != TargetRequest().Name)

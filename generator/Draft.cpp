@@ -1,6 +1,7 @@
 #include "generator/Draft.h"
 
 #include "generator/Recipes.h"
+#include "generator/ValueFeatures.h"
 #include "ir/features/Detect.h"
 
 using namespace mlir;
@@ -21,8 +22,12 @@ bool Draft::commit(Operation *Op) {
   auto IsInexact = [&](Value V) {
     return isa<TensorType>(V.getType()) && !Machine.tensor(V).Inexact.empty();
   };
+  auto HasAllowedValues = [&](Value V) {
+    return !isa<TensorType>(V.getType()) || (hasOnly(Filter.Allowed, Machine.tensor(V)) &&
+                                             (Mix.uses(Feature::InexactSums) || !IsInexact(V)));
+  };
   if (!Filter.Allowed.includes(featuresOfOp(Op)) || llvm::errorToBool(Machine.execute(Op)) ||
-      (!Mix.uses(Feature::InexactSums) && llvm::any_of(Op->getResults(), IsInexact))) {
+      !llvm::all_of(Op->getResults(), HasAllowedValues)) {
     Op->erase();
     return false;
   }

@@ -47,6 +47,9 @@ public:
     return commit(Built) ? Built->getResult(0) : mlir::Value();
   }
 
+  /// Whether the program may have it, even if its mix leaves it out.
+  bool allows(Feature F) const { return Filter.Allowed.has(F); }
+
   mlir::Type pickElementType();
   mlir::RankedTensorType pickTensorType();
   mlir::Value load(mlir::RankedTensorType T);

@@ -14,6 +14,11 @@ llvm::Expected<FeatureFilter> FeatureFilter::make(FeatureSet Only, FeatureSet Wi
   FeatureSet Needed = withPrerequisites(Only);
   Needed.addIf(Buffers,
                !(Only & FeatureSet{Views, Volatile, BufferCalls}).empty() && !Needed.has(Slices));
+  // The index of an argmin or argmax is an integer.
+  if (!(Only & FeatureSet{ArgMin, ArgMax}).empty() &&
+      (Only & FeatureSet{I8, I16, I32, I64}).empty() &&
+      !(Only & FeatureSet::of(FeatureGroup::Type)).empty())
+    Needed.set(!Without.has(I32) ? I32 : !Without.has(I64) ? I64 : I16);
   if (FeatureSet Both = Needed & Without; !Both.empty())
     return llvm::createStringError("--only needs " + Both.str() + ", which --without leaves out");
   const Architecture &Gpu = lane::architectureOf(Target);
@@ -40,16 +45,23 @@ llvm::Expected<FeatureFilter> FeatureFilter::make(FeatureSet Only, FeatureSet Wi
   return Filter;
 }
 
+FeatureSet FeatureFilter::unmetBy(const FeatureSet &Offered) const {
+  const FeatureSet Left = feasiblePart(Allowed & Offered);
+  FeatureSet Unmet = (AnyOf & Left).empty() ? AnyOf : FeatureSet();
+  for (FeatureGroup Group :
+       {FeatureGroup::Type, FeatureGroup::Combiner, FeatureGroup::Rank, FeatureGroup::Layout})
+    if ((FeatureSet::of(Group) & Left).empty())
+      Unmet = Unmet | (FeatureSet::of(Group) & Allowed);
+  return Unmet;
+}
+
 std::optional<FeatureFilter> FeatureFilter::without(const FeatureSet &More) const {
   if ((Allowed & More).empty())
     return *this;
-  FeatureFilter Narrower{feasiblePart(Allowed & ~More)};
-  Narrower.AnyOf = AnyOf & Narrower.Allowed;
-  for (FeatureGroup Group :
-       {FeatureGroup::Type, FeatureGroup::Combiner, FeatureGroup::Rank, FeatureGroup::Layout})
-    if ((FeatureSet::of(Group) & Narrower.Allowed).empty())
-      return std::nullopt;
-  return Narrower.AnyOf.empty() == AnyOf.empty() ? std::optional(Narrower) : std::nullopt;
+  if (!unmetBy(~More).empty())
+    return std::nullopt;
+  const FeatureSet Left = feasiblePart(Allowed & ~More);
+  return FeatureFilter{Left, AnyOf & Left};
 }
 
 } // namespace lanesmith

@@ -12,6 +12,9 @@ struct FeatureFilter {
   /// could pass.
   static llvm::Expected<FeatureFilter> make(FeatureSet Only, FeatureSet Without, lane::Arch Target);
 
+  /// The features of which a program needs one, though `Offered` has none. Empty if some can pass.
+  FeatureSet unmetBy(const FeatureSet &Offered) const;
+
   /// None if no program could pass.
   std::optional<FeatureFilter> without(const FeatureSet &More) const;
 

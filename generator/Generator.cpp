@@ -1,6 +1,7 @@
 #include "generator/Generator.h"
 
 #include "generator/Steps.h"
+#include "generator/ValueFeatures.h"
 #include "ir/dialect/CallGraph.h"
 #include "ir/features/Detect.h"
 
@@ -57,6 +58,14 @@ static void observeResults(Draft &D) {
   });
 }
 
+/// A callee or a loop may run again on other values than those that it was written for.
+static bool keepsToAllowedValues(lane::ProgramOp Program, const FeatureSet &Allowed) {
+  if (Allowed.includes({Feature::InexactSums, Feature::SpecialFloats}))
+    return true;
+  std::optional<Expectation> Wanted = llvm::expectedToOptional(interpret(Program));
+  return Wanted && givesOnly(Allowed, *Wanted);
+}
+
 /// Null if none of the drafts passes the filter.
 static lane::OwnedProgram draftUntilAccepted(MLIRContext &Context, Random &Draw, lane::Arch Target,
                                              const FeatureFilter &Filter, unsigned Drafts) {
@@ -69,7 +78,7 @@ static lane::OwnedProgram draftUntilAccepted(MLIRContext &Context, Random &Draw,
     lane::fitArenaToSlices(*D.Program);
     FeatureSet Features = featuresOf(*D.Program);
     bool Reduces = !(Features & FeatureSet::of(FeatureGroup::Combiner)).empty();
-    if (Reduces && Filter.accepts(Features))
+    if (Reduces && Filter.accepts(Features) && keepsToAllowedValues(*D.Program, Filter.Allowed))
       return std::move(D.Program);
   }
   return {};
@@ -110,12 +119,30 @@ static FeatureFilter steered(Random &Draw, FeatureFilter Filter, ArrayRef<Featur
   return Filter;
 }
 
+llvm::Error checkSomeRouteFits(const GeneratorOptions &Options) {
+  FeatureSet Unmet;
+  for (const Route &Way : Options.Routes) {
+    if (!Way.Weight)
+      continue;
+    const FeatureSet Own = Options.Filter.unmetBy(Way.Accepted);
+    if (Own.empty())
+      return llvm::Error::success();
+    if (Unmet.empty() || Unmet.includes(Own))
+      Unmet = Own;
+  }
+  return llvm::createStringError("the target lacks " + Unmet.str() +
+                                 ", so it accepts no program that --only and --without ask for");
+}
+
 llvm::Expected<lane::OwnedProgram> generate(MLIRContext &Context, uint64_t Seed, uint64_t Index,
                                             const GeneratorOptions &Options) {
   constexpr unsigned MostDrafts = 2000, MostSteeredDrafts = 20;
   Random Draw(Seed, Index);
   const Route &Way = pickRoute(Draw, Options.Routes, Options.Filter);
   std::optional<FeatureFilter> Filter = Options.Filter.without(~Way.Accepted);
+  if (!Filter)
+    if (llvm::Error Unfit = checkSomeRouteFits(Options))
+      return Unfit;
   lane::OwnedProgram Program;
   if (Filter && !Options.Avoided.empty())
     Program = draftUntilAccepted(Context, Draw, Options.Target,

@@ -18,6 +18,9 @@ struct GeneratorOptions {
   std::vector<FeatureSet> Avoided;
 };
 
+/// An error names the features that the filter needs and the target does not accept.
+llvm::Error checkSomeRouteFits(const GeneratorOptions &Options);
+
 /// A valid program with one defined result. Within a release the same arguments give the same
 /// program everywhere. An error means that the filter lets next to nothing through.
 llvm::Expected<lane::OwnedProgram> generate(mlir::MLIRContext &Context, uint64_t Seed,

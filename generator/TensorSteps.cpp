@@ -8,12 +8,22 @@ using lanesmith::lane::Combiner;
 
 namespace lanesmith {
 
+/// The types that the index of an argmin or argmax may have, each as often as it is to be drawn.
+static SmallVector<Type> indexTypes(Draft &D) {
+  SmallVector<Type> Types = {D.getI16Type(), D.getI32Type(), D.getI32Type(), D.getI64Type()};
+  llvm::erase_if(Types, [&](Type T) { return !D.allows(featureOf(T)); });
+  if (Types.empty() && D.allows(Feature::I8))
+    Types.push_back(D.getI8Type());
+  return Types;
+}
+
 static std::optional<Combiner> pickCombiner(Draft &D, Type Element) {
   SmallVector<Combiner> Candidates;
   SmallVector<unsigned> Weights;
   for (uint32_t I = 0; I <= lane::getMaxEnumValForCombiner(); ++I) {
     auto C = static_cast<Combiner>(I);
-    if (D.Mix.uses(featureOf(C)) && (lane::isIndexed(C) || lane::fits(C, Element))) {
+    if (D.Mix.uses(featureOf(C)) &&
+        (lane::isIndexed(C) ? !indexTypes(D).empty() : lane::fits(C, Element))) {
       Candidates.push_back(C);
       // A minimum or a maximum comes in two flavours.
       Weights.push_back(lane::isMinOrMax(C) ? 2 : 3);
@@ -23,7 +33,7 @@ static std::optional<Combiner> pickCombiner(Draft &D, Type Element) {
 }
 
 static Value indicesFor(Draft &D, RankedTensorType Values, unsigned Axis) {
-  Type Index = D.getIntegerType(D.Draw.pick({16, 32, 32, 64}));
+  Type Index = D.Draw.pick(indexTypes(D));
   // Drawn indices repeat, and do not follow the order of the elements.
   if (D.Mix.uses(featureOf(Index)) && D.Draw.chance(30))
     return D.load(Values.clone(Index));

@@ -23,12 +23,6 @@ ArrayRef<Feature> tellingTraits() {
   return Ranked;
 }
 
-static bool listsSpecialFloats(Operation *Op) {
-  auto Load = dyn_cast<lane::LoadOp>(Op);
-  auto Listed = Load ? dyn_cast<DenseFPElementsAttr>(Load.getSource()) : nullptr;
-  return Listed && !llvm::all_of(Listed, [](const APFloat &Value) { return Value.isFinite(); });
-}
-
 llvm::MapVector<Operation *, FeatureSet> traitsByOp(lane::ProgramOp Program) {
   FeatureSet Telling;
   for (Feature F : tellingTraits())
@@ -48,7 +42,6 @@ llvm::MapVector<Operation *, FeatureSet> traitsByOp(lane::ProgramOp Program) {
     for (TypeRange Types : {TypeRange(Op->getOperandTypes()), TypeRange(Op->getResultTypes())})
       for (Type T : Types)
         Own = Own | TraitsOfType(T);
-    Own.addIf(Feature::SpecialFloats, listsSpecialFloats(Op));
     Own = Own & Telling;
   }
   Traits[Program].set(Feature::Stages, Program.getKernels().size() > 1);

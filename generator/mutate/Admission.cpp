@@ -1,6 +1,7 @@
 #include "generator/mutate/Admission.h"
 
 #include "generator/Policy.h"
+#include "generator/ValueFeatures.h"
 #include "ir/dialect/CallGraph.h"
 #include "ir/features/Detect.h"
 #include "ir/interpreter/Interpreter.h"
@@ -97,13 +98,9 @@ static bool hasNestedMarkers(lane::ProgramOp Program) {
   return !Program.walk(Check).wasInterrupted();
 }
 
-static bool isCertain(lane::ProgramOp Program, const FeatureFilter &Filter) {
+static bool isCertain(lane::ProgramOp Program, const FeatureSet &Allowed) {
   std::optional<Expectation> Wanted = llvm::expectedToOptional(interpret(Program));
-  // Only running a sum shows that it rounds.
-  return Wanted && !Wanted->Outputs.empty() &&
-         (Filter.Allowed.has(Feature::InexactSums) ||
-          llvm::all_of(llvm::make_second_range(Wanted->Outputs),
-                       [](const TensorRef &Output) { return Output->Inexact.empty(); }));
+  return Wanted && !Wanted->Outputs.empty() && givesOnly(Allowed, *Wanted);
 }
 
 static bool keepsBounds(lane::ProgramOp Program) {
@@ -114,8 +111,11 @@ static bool keepsBounds(lane::ProgramOp Program) {
 }
 
 bool admit(lane::ProgramOp Program, const GeneratorOptions &Options) {
-  return !llvm::errorToBool(lane::verifyCase(Program)) && keepsBounds(Program) &&
-         fitToOptions(Program, Options) && isCertain(Program, Options.Filter);
+  if (llvm::errorToBool(lane::verifyCase(Program)) || !keepsBounds(Program) ||
+      !fitToOptions(Program, Options))
+    return false;
+  auto Way = llvm::find_if(Options.Routes, [&](auto &R) { return R.Name == routeOf(Program); });
+  return isCertain(Program, Options.Filter.Allowed & Way->Accepted);
 }
 
 } // namespace lanesmith

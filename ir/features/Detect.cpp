@@ -57,11 +57,62 @@ Feature featureOf(Combiner C) {
   llvm_unreachable("unknown combiner");
 }
 
-static bool loads(Value V, ArrayRef<lane::Pattern> Patterns) {
+bool isSpecial(const APFloat &Number) {
+  return !Number.isFinite() || Number.isDenormal() || Number.isSmallestNormalized() ||
+         Number.isLargest();
+}
+
+static bool loadsReals(Value V) {
   auto Load = V.getDefiningOp<lane::LoadOp>();
   auto Recipe = Load ? dyn_cast<lane::RecipeAttr>(Load.getSource()) : nullptr;
-  return Recipe && llvm::is_contained(Patterns, Recipe.getPattern()) &&
-         isa<FloatType>(Load.getType().getElementType());
+  return Recipe && Recipe.getPattern() == lane::Pattern::Reals;
+}
+
+/// `Source` is a recipe, a list of values or one value, for elements of a float type.
+static bool mayGiveSpecialFloats(Attribute Source) {
+  using enum lane::Pattern;
+  if (auto Recipe = dyn_cast<lane::RecipeAttr>(Source))
+    return llvm::is_contained({Edges, Nans, Bits}, Recipe.getPattern());
+  if (auto Listed = dyn_cast<DenseFPElementsAttr>(Source))
+    return Listed.isSplat() ? isSpecial(Listed.getSplatValue<APFloat>())
+                            : llvm::any_of(Listed, isSpecial);
+  return isSpecial(cast<FloatAttr>(Source).getValue());
+}
+
+static void addInputFeatures(Attribute Source, Type Result, FeatureSet &Found) {
+  Found.set(Feature::SpecialFloats,
+            isa<FloatType>(getElementTypeOrSelf(Result)) && mayGiveSpecialFloats(Source));
+}
+
+/// A condition that goes from a comparison to a `select` is no use of i1, and the scalars of loops
+/// and branches are none of i32 or i1.
+static void addTypeFeatures(Operation *Op, FeatureSet &Found) {
+  auto Add = [&](ValueRange Values) {
+    for (Type T : Values.getTypes())
+      if (auto Buffer = dyn_cast<lane::BufferType>(T))
+        Found.set(featureOf(Buffer.getElementType()));
+      else if (!T.isInteger(1) && !T.isInteger(32))
+        Found.set(featureOf(getElementTypeOrSelf(T)));
+  };
+  Add(Op->getOperands().drop_front(isa<arith::SelectOp>(Op)));
+  if (!isa<arith::CmpIOp, arith::CmpFOp>(Op))
+    Add(Op->getResults());
+}
+
+/// What sets a minimum or a maximum apart, in a reduction or element by element.
+static void addFlavourFeatures(Combiner C, FeatureSet &Found) {
+  Found.addIf(Feature::Unsigned, C == Combiner::MinUI || C == Combiner::MaxUI);
+  Found.addIf(Feature::NanPropagation, C == Combiner::MinimumF || C == Combiner::MaximumF);
+}
+
+static void addArithmeticFeatures(Operation *Op, FeatureSet &Found) {
+  // A comparison of scalars belongs to its branch.
+  if (isa<arith::CmpIOp, arith::CmpFOp>(Op) && !isa<TensorType>(Op->getResult(0).getType()))
+    return;
+  Found.set(isa<CastOpInterface>(Op) ? Feature::Casts : Feature::Elementwise);
+  // A combiner is named after its op.
+  if (std::optional<Combiner> C = lane::symbolizeCombiner(Op->getName().stripDialect()))
+    addFlavourFeatures(*C, Found);
 }
 
 static void addCombinerFeatures(lane::ReduceOp Reduce, FeatureSet &Found) {
@@ -69,11 +120,8 @@ static void addCombinerFeatures(lane::ReduceOp Reduce, FeatureSet &Found) {
   ValueRange Members = Reduce.getInputs();
   for (Combiner C : Named) {
     Found.set(featureOf(C));
-    Found.set(featureOf(getElementTypeOrSelf(Members.front())));
-    Found.addIf(Feature::Unsigned, C == Combiner::MinUI || C == Combiner::MaxUI);
-    Found.addIf(Feature::NanPropagation, C == Combiner::MinimumF || C == Combiner::MaximumF);
-    Found.addIf(Feature::InexactSums,
-                C == Combiner::AddF && loads(Members.front(), lane::Pattern::Reals));
+    addFlavourFeatures(C, Found);
+    Found.addIf(Feature::InexactSums, C == Combiner::AddF && loadsReals(Members.front()));
     Members = Members.drop_front(lane::numOperandsOf(C));
   }
   Found.set(Feature::Tuples, Named.size() > 1);
@@ -157,8 +205,9 @@ FeatureSet featuresOfOp(Operation *Op) {
     addCombinerFeatures(Reduce, Found);
     addAxisFeatures(Reduce, Found);
   } else if (auto Load = dyn_cast<lane::LoadOp>(Op)) {
-    Found.set(featureOf(getElementTypeOrSelf(Result)));
-    Found.set(Feature::SpecialFloats, loads(Load, {lane::Pattern::Edges, lane::Pattern::Nans}));
+    addInputFeatures(Load.getSource(), Result, Found);
+  } else if (auto Constant = dyn_cast<arith::ConstantOp>(Op)) {
+    addInputFeatures(Constant.getValue(), Result, Found);
   } else if (isa<lane::ConvertOp>(Op)) {
     Found.set(Feature::Convert);
     Found.set(
@@ -171,10 +220,10 @@ FeatureSet featuresOfOp(Operation *Op) {
     Found.set(Feature::BufferCalls, Has(llvm::IsaPred<lane::BufferType>));
   } else if (isa_and_present<lane::BufferType>(Result)) {
     addBufferFeatures(Op, Found);
-  } else if (isa<arith::ArithDialect>(Op->getDialect()) && isa<TensorType>(Result) &&
-             Op->getNumOperands()) {
-    Found.set(isa<CastOpInterface>(Op) ? Feature::Casts : Feature::Elementwise);
+  } else if (isa<arith::ArithDialect>(Op->getDialect())) {
+    addArithmeticFeatures(Op, Found);
   }
+  addTypeFeatures(Op, Found);
   Found.set(Feature::Broadcast, isa<lane::BroadcastOp>(Op));
   Found.set(Feature::Loops, isa<scf::ForOp>(Op));
   Found.set(Feature::Branches, isa<scf::IfOp>(Op));

@@ -16,6 +16,9 @@ llvm::MapVector<mlir::Operation *, FeatureSet> featuresByOp(lane::ProgramOp Prog
 
 FeatureSet featuresOf(lane::ProgramOp Program);
 
+/// Whether it is an infinity, a NaN, a subnormal, or the least or largest normal number.
+bool isSpecial(const llvm::APFloat &Number);
+
 Feature featureOf(mlir::Type Element);
 Feature featureOf(lane::Combiner C);
 

@@ -21,7 +21,7 @@ double ElementType::asDouble(uint64_t Value) const {
     return std::bit_cast<double>(Value);
   if (Width == 32)
     return std::bit_cast<float>(static_cast<uint32_t>(Value));
-  return APFloat(*Semantics, llvm::APInt(Width, Value)).convertToDouble();
+  return asFloat(Value).convertToDouble();
 }
 
 uint64_t ElementType::nearest(double Value) const {
@@ -57,7 +57,7 @@ void ElementType::store(uint64_t Value, uint8_t *To) const { std::memcpy(To, &Va
 std::string ElementType::describe(uint64_t Value) const {
   llvm::SmallString<32> Number;
   if (isFloat())
-    APFloat(*Semantics, llvm::APInt(Width, Value)).toString(Number, 0, /*FormatMaxPadding=*/8);
+    asFloat(Value).toString(Number, 0, /*FormatMaxPadding=*/8);
   else
     Number = Width == 1 ? std::to_string(Value) : std::to_string(asSigned(Value));
   return (Number + " (0x" + llvm::utohexstr(Value, /*LowerCase=*/true, 2 * bytes()) + ")").str();

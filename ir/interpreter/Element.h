@@ -16,7 +16,6 @@ public:
   uint64_t wrap(uint64_t Value) const { return Value & llvm::maskTrailingOnes<uint64_t>(Width); }
   int64_t asSigned(uint64_t Value) const { return llvm::SignExtend64(Value, Width); }
 
-  const llvm::fltSemantics &semantics() const { return *Semantics; }
   /// Significant bits, the implicit one included.
   unsigned precision() const { return llvm::APFloat::semanticsPrecision(*Semantics); }
   double largest() const { return llvm::APFloat::getLargest(*Semantics).convertToDouble(); }
@@ -30,6 +29,7 @@ public:
   }
   bool isZero(uint64_t Value) const { return !(Value & ~signBit()); }
 
+  llvm::APFloat asFloat(uint64_t Value) const { return {*Semantics, llvm::APInt(Width, Value)}; }
   double asDouble(uint64_t Value) const;
   uint64_t nearest(double Value) const;
   /// None if the type would have to round.

@@ -3,6 +3,8 @@
 #include "ir/features/Detect.h"
 #include "ir/interpreter/Interpreter.h"
 
+#include "llvm/Support/Regex.h"
+
 #include <gmock/gmock.h>
 
 #include <map>
@@ -113,6 +115,120 @@ TEST_F(Generator, WithoutGivesProgramsThatLackEachFeature) {
       }
     }
   EXPECT_EQ(Untried.str(), "");
+}
+
+/// How a feature shows in a program's text, whichever op has it. This owes nothing to `featuresOf`.
+const std::pair<Feature, const char *> Spellings[] = {
+    {Feature::I1, "lane\\..*[<x]i1[,>]"},
+    {Feature::I8, "[<x ]i8"},
+    {Feature::I16, "[<x ]i16"},
+    {Feature::I32, "[<x]i32"},
+    {Feature::I64, "[<x ]i64"},
+    {Feature::F16, "[<x ]f16"},
+    {Feature::BF16, "[<x ]bf16"},
+    {Feature::F32, "[<x ]f32"},
+    {Feature::F64, "[<x ]f64"},
+    {Feature::Add, "reduce.* add[if]"},
+    {Feature::Mul, "reduce.* mul[if]"},
+    {Feature::Min, "reduce.* min"},
+    {Feature::Max, "reduce.* max"},
+    {Feature::And, "reduce.* andi"},
+    {Feature::Or, "reduce.* ori"},
+    {Feature::Xor, "reduce.* xori"},
+    {Feature::ArgMin, "argmin"},
+    {Feature::ArgMax, "argmax"},
+    {Feature::Rank4, "reduce.*tensor<([0-9]+x){4}"},
+    {Feature::Tuples, "reduce [a-z]+,"},
+    {Feature::Partial, " first "},
+    {Feature::AllReduce, "allreduce"},
+    {Feature::SpecialFloats, "load (edges|nans|bits).*[<x]b?f[0-9]"},
+    {Feature::Broadcast, "lane.broadcast"},
+    {Feature::Convert, "lane.convert"},
+    {Feature::Elementwise, "arith.(add|sub|mul|and|x?or|min|max|sh|neg|select|cmp.*tensor)"},
+    {Feature::Casts, "arith.(ext|trunc|[su]itofp|fpto|bitcast)"},
+    {Feature::Buffers, "lane.alloc"},
+    {Feature::Slices, "lane.slice"},
+    {Feature::Views, "lane.view"},
+    {Feature::Volatile, "volatile"},
+    {Feature::Calls, "call @|private"},
+    {Feature::TensorCalls, "func private.*tensor"},
+    {Feature::BufferCalls, "func private.*buffer"},
+    {Feature::Loops, "scf.for"},
+    {Feature::Branches, "scf.if"},
+    {Feature::Markers, "lane.record"},
+    {Feature::Stages, "@stage"},
+    {Feature::Temporaries, "lane.temporary"},
+    {Feature::Clusters, "ctas (2|4|8|16)"},
+    {Feature::Unsigned, "(min|max)ui"},
+    {Feature::NanPropagation, "(min|max)imumf"},
+    {Feature::UnitAxis, " first 1 "}};
+
+TEST_F(Generator, AFeatureCoversEveryOpThatSpellsIt) {
+  std::vector<std::pair<std::string, FeatureSet>> Programs;
+  for (uint64_t Index = 0; Index < 300; ++Index) {
+    lane::OwnedProgram Program = draw(9, Index);
+    Programs.emplace_back(lane::printCase(*Program), featuresOf(*Program));
+  }
+  for (auto [F, Pattern] : Spellings) {
+    SCOPED_TRACE(featureName(F).str());
+    const llvm::Regex Spelling(Pattern, llvm::Regex::Newline);
+    unsigned Met = 0;
+    for (const auto &[Index, Program] : llvm::enumerate(Programs)) {
+      if (Program.second.has(F) && Met >= 3)
+        continue;
+      if (!Spelling.match(Program.first))
+        continue;
+      ASSERT_TRUE(Program.second.has(F)) << Program.first;
+      // Where the default mix has it, leaving it out is no accident.
+      const std::string Without = lane::printCase(*draw(9, Index, options({}, {F})));
+      ASSERT_FALSE(Spelling.match(Without)) << Without;
+      ++Met;
+    }
+    EXPECT_GT(Met, 0U);
+  }
+}
+
+TEST_F(Generator, ValuesKeepToTheFeaturesThatAreLeft) {
+  const GeneratorOptions Options =
+      options({Feature::Casts, Feature::Views, Feature::Calls, Feature::TensorCalls}, {});
+  unsigned Floats = 0;
+  for (uint64_t Index = 0; Index < 200; ++Index) {
+    lane::OwnedProgram Program = draw(10, Index, Options);
+    const Expectation Wanted = llvm::cantFail(interpret(*Program));
+    for (const auto &[Store, Values] : Wanted.Outputs) {
+      ASSERT_TRUE(Values->Inexact.empty()) << lane::printCase(*Program);
+      if (!Values->Type.isFloat())
+        continue;
+      ++Floats;
+      for (Element E : Values->Elements) {
+        const double Size = std::abs(Values->Type.asDouble(E.Value));
+        ASSERT_TRUE(Size == 0 ||
+                    (Size > Values->Type.smallestNormal() && Size < Values->Type.largest()))
+            << Size << " in " << lane::printCase(*Program);
+      }
+    }
+  }
+  EXPECT_GT(Floats, 200U);
+}
+
+TEST_F(Generator, AnArgminOfFloatsAloneKeepsATypeForItsIndex) {
+  EXPECT_EQ((featuresOf(*draw(3, 0, options({Feature::F16, Feature::ArgMin}, {Feature::I32}))) &
+             FeatureSet{Feature::I16, Feature::I32, Feature::I64, Feature::ArgMin})
+                .str(),
+            "i64,argmin");
+}
+
+TEST_F(Generator, AnErrorNamesWhatTheTargetLacks) {
+  auto ErrorFor = [&](FeatureSet Only) {
+    GeneratorOptions Options = options(Only, {});
+    Options.Routes = {{"", ~FeatureSet{Feature::XorBases, Feature::Calls}},
+                      {"source", ~FeatureSet{Feature::XorBases, Feature::Calls, Feature::Mma}},
+                      {"unused", FeatureSet::all(), /*Weight=*/0}};
+    return llvm::toString(generate(*Context, 1, 0, Options).takeError());
+  };
+  EXPECT_THAT(ErrorFor({Feature::XorBases}), HasSubstr("the target lacks xor-bases,"));
+  EXPECT_THAT(ErrorFor({Feature::DeepCalls, Feature::Mma}), HasSubstr("lacks deep-calls,"));
+  EXPECT_EQ(ErrorFor({Feature::XorBases, Feature::Mma}), "");
 }
 
 TEST_F(Generator, SteeringAvoidsASetButNotItsMembers) {

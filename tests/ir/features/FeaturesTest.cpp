@@ -222,11 +222,42 @@ void addConstructs(std::vector<Twins> &Table) {
         plain(Keep + CallKeeper, Keeper + kernel("", "next"))}});
 }
 
+/// Features that more than one kind of op can give.
+void addOtherOps(std::vector<Twins> &Table) {
+  using enum Feature;
+  auto Both = [](const std::string &Op, const char *Type) {
+    return after(Type, "arith." + Op + " %0, %0 : T", OneWarp, "range(1, 2)");
+  };
+  auto Constant = [](const std::string &Value) { return plain("arith.constant " + Value); };
+  auto Listed = [](const std::string &Values) {
+    return plain("lane.load values dense<" + Values + "> : tensor<2xf16> : tile<2xf16>");
+  };
+  const std::string Compare = "%1 = arith.cmpi eq, %0, %0 : T\n";
+  const std::string Scalar = "%1 = lane.scalar %0 : T\n";
+  Table.insert(
+      Table.end(),
+      {{NanPropagation, Both("minimumf", "tile<2xf32>"), Both("minnumf", "tile<2xf32>")},
+       {NanPropagation, Both("maximumf", "tensor<f16>"), Both("maxnumf", "tensor<f16>")},
+       {Unsigned, Both("minui", "tile<2xi8>"), Both("minsi", "tile<2xi8>")},
+       {Unsigned, Both("maxui", "tile<2xi8>"), Both("maxsi", "tile<2xi8>")},
+       {I64, pair("argmin", "tile<32xi64>"), pair("argmin")},
+       {I16, after("tensor<i8>", "arith.extsi %0 : T to tensor<i16>"), after("tensor<i8>")},
+       {F64, plain("lane.alloc : !lane.buffer<f64>"), plain("lane.alloc : B")},
+       {I1, after("tensor<i8>", Compare + "lane.store %1 : tensor<i1>"),
+        after("tensor<i8>", Compare + "arith.select %1, %0, %0 : tensor<i1>, T")},
+       {I32, Constant("dense<1> : tensor<i32>"), Constant("1 : i32")},
+       {SpecialFloats, after("tile<2xf16>"), after("tile<2xf16>", "", OneWarp, "reals")},
+       {SpecialFloats, Listed("[1.0, 1.0e-7]"), Listed("[1.0, 0.0]")},
+       {SpecialFloats, Constant("dense<0x7C00> : tensor<f16>"), Constant("1.0 : f16")},
+       {Elementwise, after("tensor<i8>", Scalar + "arith.addi %1, %1 : i8"),
+        after("tensor<i8>", Scalar + "arith.cmpi eq, %1, %1 : i8")}});
+}
+
 using Features = ProgramTest;
 
 TEST_F(Features, EachIsFoundWhereItIsAndNotInItsTwin) {
   std::vector<Twins> Table;
-  for (auto AddTo : {addAlternatives, addLayouts, addReductions, addConstructs})
+  for (auto AddTo : {addAlternatives, addLayouts, addReductions, addConstructs, addOtherOps})
     AddTo(Table);
   FeatureSet Untested = FeatureSet::all();
   for (const auto &[Wanted, With, Without] : Table) {
