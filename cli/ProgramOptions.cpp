@@ -126,6 +126,7 @@ llvm::Expected<OracleOptions> JudgeFlags::resolve(const Console &Io, StringRef A
     return Failure;
   OracleOptions Result{*Chosen, Place.On != RunOn::Gpu, Place.Gpu, /*GpuIsOptional=*/!On,
                        Place.Assembler};
+  Result.AssemblesLongCases = Assembled == Assemble::All;
   if (Result.Assembler || Assembled == Assemble::None)
     return Result;
   // With no one architecture, the newest's ptxas reads the most.

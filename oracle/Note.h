@@ -6,11 +6,14 @@ namespace lanesmith {
 
 /// A check that was left out of a verdict which stands without it.
 struct Note {
-  enum class Skipped { Ptxas, Gpu };
+  enum class Skipped { Ptxas, Gpu, PtxasBackEnd };
 
   /// "ptxas was left out because it is older than the PTX".
   std::string text() const {
-    return (What == Skipped::Ptxas ? "ptxas" : "the GPU") + (" was left out because " + Reason);
+    const char *Name = What == Skipped::Gpu     ? "the GPU"
+                       : What == Skipped::Ptxas ? "ptxas"
+                                                : "the back end of ptxas";
+    return Name + (" was left out because " + Reason);
   }
   auto operator<=>(const Note &) const = default;
 

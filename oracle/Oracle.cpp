@@ -1,5 +1,6 @@
 #include "oracle/Oracle.h"
 
+#include "ir/dialect/Case.h"
 #include "oracle/Blame.h"
 #include "oracle/Outputs.h"
 #include "oracle/Profile.h"
@@ -82,12 +83,23 @@ llvm::Error Oracle::launch(Trial &T, Judgement &Result) {
   return llvm::Error::success();
 }
 
-llvm::Expected<Assembly> Oracle::assemble(const Trial &T) const {
+Ptxas Oracle::assemblerFor(lane::ProgramOp Program) const {
   const TargetChoice &Chosen = Options.Compiler;
-  auto Own = Chosen.Assemblers.find(stringifyArch(lane::ProgramOp(T.Program).getArch()).str());
+  auto Own = Chosen.Assemblers.find(stringifyArch(Program.getArch()).str());
   if (Own == Chosen.Assemblers.end())
-    return Options.Assembler.value().assemble(T.Run.Ptx);
-  return Ptxas(Own->second).with(Chosen.AssemblerOptions).assemble(T.Run.Ptx);
+    return Options.Assembler.value();
+  return Ptxas(Own->second).with(Chosen.AssemblerOptions);
+}
+
+llvm::Expected<Assembly> Oracle::assemble(const Trial &T, Judgement &Result) const {
+  // Longer than any program that a campaign makes.
+  constexpr unsigned LongCase = 256;
+  if (Options.AssemblesLongCases || lane::sizeOf(T.Program).Ops <= LongCase)
+    return assemblerFor(T.Program).assemble(T.Run.Ptx);
+  Result.Notes.push_back(
+      {Note::Skipped::PtxasBackEnd,
+       llvm::formatv("it is slow on a case of over {0} ops; --assemble all runs it", LongCase)});
+  return assemblerFor(T.Program).validate(T.Run.Ptx);
 }
 
 /// Adds what ptxas says to the judgement, and returns its cubin.
@@ -109,7 +121,7 @@ static Bytes weighAssembly(llvm::Expected<Assembly> Made, Judgement &Result) {
 llvm::Error Oracle::explain(Trial &T, Judgement &Result) {
   const Verdict Kind = Result.verdict();
   if (T.Cubin.empty() && Options.Assembler && Kind != Verdict::CompileError)
-    if (auto Made = llvm::expectedToOptional(assemble(T)))
+    if (auto Made = llvm::expectedToOptional(assemblerFor(T.Program).assemble(T.Run.Ptx)))
       T.Cubin = std::move(Made->Cubin);
   const bool OnlyOnGpu =
       Result.RanOnGpu && !isFailure(Result.SimulatorSaid.value_or(Verdict::Pass));
@@ -159,7 +171,7 @@ llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, P
   if (llvm::Error Unusable = In(Stage::Execute, [&] { return launch(T, Result); }))
     return Unusable;
   if (Extra.Assemble && Options.Assembler && !Result.Assembled)
-    T.Cubin = weighAssembly(In(Stage::Assemble, [&] { return assemble(T); }), Result);
+    T.Cubin = weighAssembly(In(Stage::Assemble, [&] { return assemble(T, Result); }), Result);
   if (Extra.Explain && isFailure(Result.verdict()))
     if (llvm::Error Unusable = In(Stage::Execute, [&] { return explain(T, Result); }))
       return Unusable;

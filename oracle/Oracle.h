@@ -16,6 +16,8 @@ struct OracleOptions {
   bool GpuIsOptional = false;
   /// For the GPU, and for the architectures for which the compiler brings none.
   std::optional<Ptxas> Assembler;
+  /// Whether even a long case gets a cubin that nothing runs, which takes quadratic time.
+  bool AssemblesLongCases = false;
 };
 
 /// What to do with one program beyond judging it.
@@ -39,7 +41,9 @@ private:
   struct Trial;
 
   llvm::Error launch(Trial &T, Judgement &Result);
-  llvm::Expected<Assembly> assemble(const Trial &T) const;
+  Ptxas assemblerFor(lane::ProgramOp Program) const;
+  /// Asks ptxas whether it accepts the PTX.
+  llvm::Expected<Assembly> assemble(const Trial &T, Judgement &Result) const;
   /// After a failure.
   llvm::Error explain(Trial &T, Judgement &Result);
 

@@ -6,6 +6,7 @@
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -45,6 +46,24 @@ llvm::TargetMachine &Nvptx::machineFor(lane::Arch Target) {
   return *Machine;
 }
 
+/// Instruction selection takes quadratic time over a block.
+static void splitLongBlocks(llvm::Function &Function) {
+  constexpr unsigned MostInstructions = 1000;
+  llvm::SmallVector<llvm::Instruction *> Heads;
+  for (llvm::BasicBlock &Block : Function) {
+    unsigned Count = 0;
+    for (llvm::Instruction &I : llvm::reverse(Block)) {
+      // These must stay in the block that has them.
+      if (llvm::isa<llvm::AllocaInst, llvm::PHINode>(I))
+        break;
+      if (++Count % MostInstructions == 0)
+        Heads.push_back(&I);
+    }
+  }
+  for (llvm::Instruction *Head : Heads)
+    Head->getParent()->splitBasicBlock(Head);
+}
+
 llvm::Expected<std::string> Nvptx::emit(mlir::ModuleOp Module, lane::Arch Target, Output What) {
   llvm::LLVMContext Context;
   Context.setDiscardValueNames(What == Output::Ptx);
@@ -64,6 +83,7 @@ llvm::Expected<std::string> Nvptx::emit(mlir::ModuleOp Module, lane::Arch Target
     OS << *Translated;
     return Text.str().str();
   }
+  llvm::for_each(*Translated, splitLongBlocks);
   llvm::legacy::PassManager Passes;
   // ptxas does the optimising; LLVM's would double the time that a program takes.
   Passes.add(llvm::createEarlyCSEPass());

@@ -78,6 +78,16 @@ llvm::Expected<Assembly> Ptxas::assemble(llvm::StringRef Ptx, unsigned OptLevel)
   return assembleFor(PtxTarget::ofModule(Ptx), Ptx, OptLevel);
 }
 
+llvm::Expected<Assembly> Ptxas::validate(llvm::StringRef Ptx) const {
+  // It checks all functions, and makes code only for the entry that it is given.
+  Ptxas OneEntry = *this;
+  OneEntry.Options.emplace_back("--entry=lanesmith_empty");
+  auto Checked = OneEntry.assemble((Ptx + "\n.visible .entry lanesmith_empty() { ret; }\n").str());
+  if (Checked)
+    Checked->Cubin.clear();
+  return Checked;
+}
+
 static bool isDiagnostic(llvm::StringRef Line) {
   // It signs with its file's name, and Triton has one called ptxas-blackwell.
   llvm::StringRef Name = Line.split(' ').first;

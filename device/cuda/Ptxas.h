@@ -53,6 +53,9 @@ public:
   llvm::Expected<Assembly> assembleFor(std::optional<PtxTarget> Target, llvm::StringRef Ptx,
                                        unsigned OptLevel = 3) const;
 
+  /// Only parses the module and checks its instructions, in linear time. There is no cubin.
+  llvm::Expected<Assembly> validate(llvm::StringRef Ptx) const;
+
 private:
   std::string Path;
   std::chrono::milliseconds Time;

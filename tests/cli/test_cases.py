@@ -53,6 +53,15 @@ class BadInput(CommandTest):
             self.assertIn(value, self.lanesmith(*command, option, value, status=2).stderr)
         self.assertEqual(os.listdir(self.folder), [])
 
+    def test_a_feature_that_the_target_lacks_is_named(self):
+        features = dict.fromkeys(["i32", "add", "rank-1", "blocked"], True)
+        description = {"name": "cc", "version": "1", "routes": [{"features": features}]}
+        lines = f"""echo '{{"protocol": 1}}'; read -r _; echo '{json.dumps(description)}'; cat"""
+        target = ("--target", f"exec:sh {self.write('cc', lines)}", "--only", "xor-bases")
+        for command in ("gen", "fuzz"):
+            result = self.lanesmith(command, "--seed", 1, *target, status=2)
+            self.assertIn("the target lacks xor-bases", result.stderr)
+
     def test_on_gpu_without_one_exits_3(self):
         for command in (("check", CASE), ("fuzz", "--count", 1), ("reduce", CASE)):
             result = self.lanesmith(*command, "--on", "gpu", status=3)
@@ -83,6 +92,20 @@ class Check(CommandTest):
         # Each of two warps meets a barrier in each of two conversions of 64 words, and one between.
         result = self.json("check", ROOT / "corpus/cases/upstream/call-chain.mlir")
         self.assertEqual((result["barriers"], result["shared_bytes"]), (6, 256))
+
+    def test_a_long_case_passes_and_gets_all_of_ptxas_only_on_request(self):
+        steps = (f"%v{n + 1} = arith.muli %v{n}, %v0 : tensor<i32>" for n in range(2500))
+        head = "lane.program version 1 sm_90 warps 1 ctas 1 { func.func @main() {"
+        load = "%v0 = lane.load factors(1) seed 1 : tensor<i32>"
+        end = "lane.store %v2500 : tensor<i32> return }}"
+        case = self.write("long.mlir", "\n".join([head, load, *steps, end]))
+        self.write("ptxas", f"#!/bin/sh\necho $* >'{self.folder}/arguments'; printf '\\177ELF'")
+        (self.folder / "ptxas").chmod(0o755)
+        self.environment["LANESMITH_PTXAS"] = str(self.folder / "ptxas")
+        for how, is_whole in (("sample", False), ("all", True)):
+            result = self.lanesmith("check", case, "--assemble", how)
+            self.assertEqual("--entry" not in (self.folder / "arguments").read_text(), is_whole)
+            self.assertEqual("was left out" not in result.stdout + result.stderr, is_whole)
 
     def test_crlf_and_a_byte_order_mark(self):
         path = self.write("from windows.mlir", "\ufeff" + TEXT.replace("\n", "\r\n"))

@@ -3,7 +3,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import campaign, database, scaling, triton
+from . import campaign, database, long_cases, scaling, triton
 from .bench import Bench
 
 # Each prints its rows, and may return remarks.
@@ -11,6 +11,7 @@ PARTS: dict[str, Callable[[Bench], list[str] | None]] = {
     "campaign": campaign.measure,
     "triton": triton.measure,
     "scaling": scaling.measure,
+    "long-cases": long_cases.measure,
     "database": database.measure,
     "gpu": campaign.measure_gpu,
 }

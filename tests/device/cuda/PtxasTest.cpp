@@ -85,6 +85,18 @@ TEST_F(RealPtxas, ARejectionIsACompileError) {
   EXPECT_EQ(valueOf(Assembler->assemble("")).rejection().Kind, Verdict::CompileError);
 }
 
+TEST_F(RealPtxas, ValidatingChecksEveryInstructionAndMakesNoCubin) {
+  auto Validate = [&](const std::string &Target) {
+    return valueOf(Assembler->validate(".version 8.0\n.target " + Target +
+                                       "\n.address_size 64\n.visible .entry k() {\n"
+                                       "barrier.cluster.arrive; }"));
+  };
+  const Assembly Valid = Validate("sm_90");
+  EXPECT_TRUE(Valid.Accepted) << Valid.Log;
+  EXPECT_TRUE(Valid.Cubin.empty());
+  EXPECT_THAT(Validate("sm_80").rejection().Summary, HasSubstr("requires .target sm_90"));
+}
+
 TEST_F(RealPtxas, PtxFromTheFutureIsUnsupported) {
   EXPECT_EQ(assemble("99.0", "sm_90", "ret;").rejection().Kind, Verdict::Unsupported);
   EXPECT_EQ(assemble("8.0", "sm_990", "ret;").rejection().Kind, Verdict::Unsupported);
