@@ -84,7 +84,7 @@ def source_of(program: Program) -> str:
                     operator = f"[]({type_} a, {type_} b) {{ return f{name[:3]}(a, b); }}"
                 code.append(f"reduce<{how}>({pointers}, {rows}, {sizes}, {operator});")
         else:
-            raise Failure("refused", f"the example cannot translate this '{op.name}'")
+            raise Failure("unsupported", f"the example cannot translate this '{op.name}'")
     kernel = ['extern "C" __global__ void kernel(char *in, char *out) {', *code]
     return "\n".join([HEAD, *arrays, "\n  ".join(kernel), "}\n"])
 
@@ -104,7 +104,8 @@ class CubAdapter:
         return Description("cub", version, routes, "NVRTC {1}.{2}".format(*nvrtc.nvrtcVersion()))
 
     def compile(self, program: Program) -> Compiled:
-        options = [f"-arch=compute_{program.arch[3:]}", "-default-device", "-no-cache"]
+        options = [f"-arch=compute_{program.arch[3:]}", "-default-device"]
+        options += ["-no-cache"] * (nvrtc.nvrtcVersion()[1:] >= (12, 9))
         # Precompiled headers save most of the time.
         options += ["-pch", f"-pch-dir={tempfile.gettempdir()}", *(f"-I{h}" for h in self.headers)]
         _, unit = nvrtc.nvrtcCreateProgram(source_of(program).encode(), b"kernel.cu", 0, [], [])

@@ -167,14 +167,18 @@ json::Value programAsJson(lane::ProgramOp Program, unsigned Alignment) {
 static json::Value tensorAsJson(const TensorRef &Values) {
   if (!Values)
     return nullptr;
-  json::Array Patterns, Inexact;
+  json::Array Patterns, Inexact, EitherZero;
   for (auto [Index, E] : llvm::enumerate(Values->Elements)) {
     Patterns.push_back(E.Value);
+    if (E.EitherZero)
+      EitherZero.push_back(Index);
     if (auto Sum = Values->Inexact.find(Index); Sum != Values->Inexact.end())
       Inexact.push_back(json::Array{Index, static_cast<double>(Sum->second.Center),
                                     static_cast<double>(Sum->second.Radius)});
   }
-  return json::Object{{"bits", std::move(Patterns)}, {"inexact", std::move(Inexact)}};
+  return json::Object{{"bits", std::move(Patterns)},
+                      {"inexact", std::move(Inexact)},
+                      {"either_zero", std::move(EitherZero)}};
 }
 
 json::Value dataAsJson(lane::ProgramOp Program) {

@@ -4,13 +4,13 @@ import os
 import sys
 
 from lanesmith_adapter import Adapter, serve
+from lanesmith_adapter.environment import unset
+from lanesmith_mosaic.environment import FIXED, UNSET
 
 
 def start() -> Adapter:
-    # JAX reads these as it is imported. It leaves any GPU alone, and prints what it compiles.
-    os.environ.update(JAX_PLATFORMS="cpu", JAX_ENABLE_X64="1", JAX_TRACEBACK_FILTERING="off")
-    os.environ.update(MOSAIC_GPU_DUMP_PTX="1", MOSAIC_GPU_DUMP_HOST_LLVM="1")
-    os.environ.pop("MOSAIC_GPU_DUMP_TO", None)
+    unset(*UNSET)
+    os.environ.update(FIXED)
     try:
         import jax.experimental.pallas.mosaic_gpu  # noqa: F401
     except ImportError as error:

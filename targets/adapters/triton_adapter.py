@@ -3,9 +3,12 @@
 import sys
 
 from lanesmith_adapter import Adapter, serve
+from lanesmith_adapter.environment import unset
+from lanesmith_triton.environment import UNSET
 
 
 def start() -> Adapter:
+    unset(*UNSET)
     try:
         import triton  # noqa: F401
     except ImportError as error:

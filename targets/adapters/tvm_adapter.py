@@ -4,9 +4,12 @@ import os
 import sys
 
 from lanesmith_adapter import Adapter, serve
+from lanesmith_adapter.environment import unset
+from lanesmith_tvm.environment import UNSET
 
 
 def start() -> Adapter:
+    unset(*UNSET)
     # TVM then stops at CUDA C, even on a machine with a GPU.
     os.environ["TVM_COMPILE_FORCE_FALLBACK"] = "1"
     try:

@@ -1,8 +1,12 @@
 """Triton 3.6.0, whose bugs are known. test_triton_releases.py has the others."""
 
+import shlex
 import shutil
 import sys
+import textwrap
+from unittest import mock
 
+from harness import ROOT
 from triton_harness import CASES, TritonTest, python_of, triton
 from wheels import main
 
@@ -10,6 +14,38 @@ RELEASE = "3.6.0"
 TRITON = triton(RELEASE)
 # What this release gets wrong needs one of these.
 KNOWN_BAD = "scrambled,zero-bases,clusters,loops,memory-before-call,live-across-call"
+SUM = """#l = #lane.layout<register = [[1, 0], [2, 0], [4, 0]],
+                  lane = [[0, 1], [0, 2], [0, 4], [0, 8], [0, 16]]>
+#rows = #lane.layout<register = [[1], [2], [4]], lane = [[0], [0], [0], [0], [0]]>
+lane.program version 1 sm_90 warps 1 ctas 1 attributes {route = "ROUTE"} {
+  func.func @main() {
+    %0 = lane.load bits seed 1 : tensor<8x32xi32, #l>
+    %1 = lane.reduce addi %0 axis 1 : tensor<8x32xi32, #l>
+    lane.store %1 : tensor<8xi32, #rows>
+    return
+  }
+}"""
+BROKEN = """
+from triton.backends.nvidia.compiler import CUDABackend
+from triton.language.semantic import TritonSemantic
+
+from lanesmith_adapter import serve
+from lanesmith_triton.adapter import TritonAdapter
+from lanesmith_triton.routes import source_of
+
+def raising(error):
+    def fail(*_):
+        raise error
+    return fail
+
+class Broken(TritonAdapter):
+    def compile(self, program):
+        source = source_of(program, program.route)
+{patch}
+        return self._compile(source)
+
+serve(Broken)
+"""
 
 
 class PinnedReleaseTest(TritonTest):
@@ -54,7 +90,7 @@ class PinnedReleaseTest(TritonTest):
         self.assertIn("shfl", (self.folder / "out/stages/kernel.llir").read_text())
         self.assertIn("@gluon.jit", (self.folder / "out/repro.py").read_text())
         for name in ("repro.py", "repro_ttgir.py"):
-            self.assertIn("tensors are not close", self.run_repro(RELEASE, f"out/{name}", 1))
+            self.assertRegex(self.run_repro(RELEASE, f"out/{name}", 1), "of out0 is .*, expected")
 
         self.environment.update(PYTHON=python_of(RELEASE), BUILD="true")
         self.shell("out/bisect.sh", status=1)
@@ -64,6 +100,57 @@ class PinnedReleaseTest(TritonTest):
         self.shell("PYTHON=false out/bisect.sh", status=125)
         shutil.copy(CASES.parent / "upstream/call-chain.mlir", self.folder / "out/case.mlir")
         self.shell("out/bisect.sh", status=0)
+
+    def verdict_with(self, patch, route=""):
+        """Of a sum of 8 rows, on a Triton in which `patch` has run once the probes are over."""
+        self.write("broken.py", BROKEN.format(patch=textwrap.indent(patch, 8 * " ")))
+        self.write("case.mlir", SUM.replace("ROUTE", route))
+        self.environment["PYTHONPATH"] = str(ROOT / "targets/adapters")
+        target = "exec:" + shlex.join([python_of(RELEASE), "-B", "broken.py"])
+        result = self.json("check", "case.mlir", "--target", target, status=(1, 3))
+        return result["verdict"], result["problems"][0]["summary"]
+
+    def test_ttgir_that_does_not_verify_is_our_fault(self):
+        patch = 'source.text = source.text.replace("arith.addi", "arith.addf")'
+        verdict, summary = self.verdict_with(patch)
+        self.assertEqual(verdict, "unsupported")
+        self.assertRegex(summary, "the TTGIR that the adapter wrote: .*addf")
+
+    def test_whatever_a_stage_raises_is_a_compile_error(self):
+        for error in ("ValueError('bad')", "KeyError('bad')", "AssertionError()"):
+            verdict, summary = self.verdict_with(f"CUDABackend.make_llir = raising({error})")
+            self.assertEqual(verdict, "compile-error")
+            self.assertRegex(summary, f"^{error.partition('(')[0]} raised in fail")
+
+    def test_the_front_end_is_blamed_for_a_slip_but_not_for_a_diagnostic(self):
+        for patch, wanted in (
+            ("TritonSemantic.reduction = lambda *_: None + 1", "compile-error"),
+            ("TritonSemantic.reduction = raising(KeyError('i32'))", "compile-error"),
+            ("CUDABackend.parse_options = lambda *_: [][0]", "compile-error"),
+            ('source.text = source.text.replace("arange(0, 8)", "arange(0, 7)")', "unsupported"),
+            ('source.text = source.text.replace("tl.load", "tl.fetch")', "unsupported"),
+            ('source.text = source.text.replace("tl.load(", "tl.load(no=1, mask=")', "unsupported"),
+            ('source.text += "nonsense("', "unsupported"),
+            ("source.program.warps = 3", "unsupported"),
+        ):
+            with self.subTest(patch):
+                self.assertEqual(self.verdict_with(patch, "language")[0], wanted)
+
+    def test_a_variable_is_unset_or_else_names_the_build(self):
+        def compiled(**variables):
+            with mock.patch.dict(self.environment, variables):
+                result = self.json("check", "case.mlir", *TRITON)
+                checks = self.json("doctor", "--python", python_of(RELEASE))["checks"]
+            (found,) = [each["detail"] for each in checks if each["name"] == "triton"]
+            return result["warp_instructions"], found.splitlines()[0]
+
+        self.write("case.mlir", SUM.replace("ROUTE", "language"))
+        plain = compiled()
+        senseless = {"TRITON_INTERPRET": "1", "TRITON_OVERRIDE_ARCH": "sm80"}
+        self.assertEqual(compiled(**senseless, TRITON_DISABLE_LINE_INFO="1"), plain)
+        instructions, build = compiled(DISABLE_LLVM_OPT="1", PTXAS_OPTIONS="-O1")
+        self.assertNotEqual(instructions, plain[0])
+        self.assertIn("DISABLE_LLVM_OPT=1, PTXAS_OPTIONS=-O1", build)
 
     def test_a_race_names_the_two_ops(self):
         result = self.json("check", CASES / "callee-entry-race.mlir", *TRITON, status=1)

@@ -1,6 +1,7 @@
 """TVM 0.26.0, whose bugs are known. test_tvm_and_jax_releases.py has the others."""
 
 from collections import Counter
+from unittest import mock
 
 from harness import ROOT, CommandTest
 from wheels import main, python_with
@@ -8,6 +9,18 @@ from wheels import main, python_with
 PYTHON = python_with("tvm", "0.26.0")
 TVM = ("--target", "tvm", "--python", PYTHON)
 CASES = ROOT / "corpus/cases/tvm"
+REPRO_OF_A_SUM = """
+from lanesmith_adapter.probe import probe
+from lanesmith_tvm.repro import print_repro
+from lanesmith_tvm.scheduled import print_scheduled
+print(print_repro(print_scheduled(probe("addi", "i32")), "sm_90", None))
+"""
+RUN_WITHOUT_A_TOOLKIT = """
+import os, runpy
+exists = os.path.exists
+os.path.exists = lambda path: not str(path).startswith("/usr/local/cuda") and exists(path)
+runpy.run_path("repro.py", run_name="__main__")
+"""
 
 
 class PinnedReleaseTest(CommandTest):
@@ -27,10 +40,24 @@ class PinnedReleaseTest(CommandTest):
         for finding in summary["findings"]:
             self.assertIn("counts on lockstep", finding["title"])
 
-    def test_the_repro_of_an_error_needs_no_gpu(self):
-        self.export_only_finding("argmax-of-one.mlir")
+    def test_the_repro_of_an_error_needs_no_gpu_and_has_the_variables_that_count(self):
+        with mock.patch.dict(
+            self.environment, TVM_USE_RUNTIME_LIB="1", TVM_CUDA_NVRTC_EXTRA_OPTS="--fmad=false"
+        ):
+            self.export_only_finding("argmax-of-one.mlir")
         result = self.execute([PYTHON, "-B", "out/repro.py"], 1)
         self.assertIn("Cannot allocate global memory", result.stderr)
+        for name in ("report.md", "repro.py"):
+            text = (self.folder / "out" / name).read_text()
+            self.assertRegex(text, "EXTRA.?_OPTS.{1,4}--fmad=false")
+            self.assertNotIn("RUNTIME", text)
+
+    def test_the_repro_of_a_fixed_error_passes_with_only_the_wheels(self):
+        self.environment["PYTHONPATH"] = str(ROOT / "targets/adapters")
+        self.write("repro.py", self.execute([PYTHON, "-Bc", REPRO_OF_A_SUM], 0).stdout)
+        self.environment["PATH"] = "/usr/bin"
+        self.environment.pop("CUDA_PATH", None)
+        self.execute([PYTHON, "-Bc", RUN_WITHOUT_A_TOOLKIT], 0)
 
     def test_the_repro_of_a_race_expects_what_the_cpu_gives(self):
         self.assertIn("counts on lockstep", self.export_only_finding("lockstep-tail.mlir")["title"])

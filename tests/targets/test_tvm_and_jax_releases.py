@@ -36,13 +36,16 @@ class ReleasesTest(CommandTest):
         summary = self.json(*campaign, "--baseline", python_with("tvm", old), "--db", "same.db")
         self.assertEqual(summary["failed_on_baseline"], 1)
 
-    def test_one_process_of_jax_serves_two_architectures(self):
+    def test_one_process_of_jax_serves_several_architectures(self):
         older = CASES / "upstream/funky-1.mlir"
-        newer = self.write("newer.mlir", older.read_text().replace("sm_90", "sm_100"))
+        newer = [
+            self.write(f"{arch}.mlir", older.read_text().replace("sm_90", arch))
+            for arch in ("sm_100", "sm_120")
+        ]
         for release in RELEASES["mosaic"]:
-            check = ("check", older, newer, *target("mosaic", release), "--jobs", 1)
+            check = ("check", older, *newer, *target("mosaic", release), "--jobs", 1)
             results = self.json_lines(*check)
-            self.assertEqual([each["verdict"] for each in results], ["pass", "pass"])
+            self.assertEqual([each["verdict"] for each in results], 3 * ["pass"])
 
     def test_jax_needs_no_gpu_for_the_repro_of_an_error(self):
         old, new = RELEASES["mosaic"]

@@ -4,6 +4,8 @@ import traceback
 from dataclasses import dataclass, field
 from typing import Literal
 
+ARCHITECTURES = ("sm_80", "sm_86", "sm_89", "sm_90", "sm_100", "sm_120")
+
 Dim3 = tuple[int, int, int]
 Verdict = Literal["compile-crash", "compile-error", "timeout", "refused", "unsupported"]
 
@@ -15,6 +17,8 @@ class Route:
     features: dict[str, bool]
     name: str = ""
     weight: int = 1
+    # What the compiler takes its pointers to be aligned to.
+    alignment: int = 256
 
 
 @dataclass
@@ -24,6 +28,7 @@ class Description:
     routes: list[Route]
     build: str = ""
     ptxas: dict[str, str] = field(default_factory=dict)
+    ptxas_options: list[str] = field(default_factory=list)
 
 
 @dataclass

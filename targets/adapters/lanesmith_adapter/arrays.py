@@ -1,10 +1,10 @@
 """A program's inputs and outputs as NumPy arrays, for reproducers that are written in Python."""
 
 import math
-import textwrap
 from dataclasses import dataclass
 
 from .answers import Pointer
+from .comparison import list_of, print_check, wrapped
 from .program import Data, Op, Values, is_float, number_from, width_of
 
 
@@ -46,37 +46,14 @@ class Array:
     def definition(self, data: Data) -> str:
         """The statement that gives an input its values."""
         values = data.inputs[self.number]
-        return _assignment(
-            self.name, self._numbers(values) if values else [0], self.dtype, self.shape
-        )
+        numbers = self._numbers(values) if values else [0] * math.prod(self.shape)
+        array = f'np.array({list_of(numbers)}, "{self.dtype}").reshape({self.shape})'
+        return wrapped(f"{self.name} = {array}")
 
     def comparison(self, data: Data) -> list[str]:
         """The statements that hold an output, or each copy of it, to the expected values."""
-        if not (wanted := data.outputs[self.number]):
-            return []
-        numbers, dtype = self._numbers(wanted), "float64" if is_float(self.element) else self.dtype
-        for index, center, _ in wanted.inexact:
-            numbers[index] = center
-        both = f'np.broadcast_arrays(np.asarray({self.name}, "{dtype}"), expected)'
-        check = f"np.testing.assert_array_equal(*{both})"
-        if wanted.inexact:
-            bound = max(radius for _, _, radius in wanted.inexact)
-            check = f"np.testing.assert_allclose(*{both}, rtol=0, atol={bound})"
-        return [_assignment("expected", numbers, dtype, self.shape), check]
+        wanted = data.outputs[self.number]
+        return [print_check(self.name, self._numbers(wanted), wanted)] if wanted else []
 
     def _numbers(self, values: Values) -> list[int | float]:
         return [bits if self.unsigned else number_from(bits, self.element) for bits in values.bits]
-
-
-def _assignment(name: str, numbers: list[int | float], dtype: str, shape: tuple[int, ...]) -> str:
-    """One value is written once, since reduced inputs mostly have only one."""
-    texts = [
-        repr(each)
-        if math.isfinite(each)
-        else f"{each}".replace("inf", "np.inf").replace("nan", "np.nan")
-        for each in numbers
-    ]
-    text = f'np.array([{", ".join(texts)}], "{dtype}").reshape({shape})'
-    if len(set(texts)) == 1:
-        text = f'np.full({shape}, {texts[0]}, "{dtype}")'
-    return textwrap.fill(f"{name} = {text}", 96, subsequent_indent="    ", break_on_hyphens=False)

@@ -72,6 +72,8 @@ class Program:
     ctas: int = 1
     arena: int = 0
     route: str = ""
+    # The bytes of shared memory that a CTA may have.
+    shared_limit: int = 48 << 10
 
     @staticmethod
     def read(fields: dict[str, Any]) -> Program:
@@ -91,8 +93,13 @@ class Program:
             return Block(ops, named(block["arguments"]), named(block["results"]))
 
         functions = {each["name"]: read_block(each["body"]) for each in fields["functions"]}
-        rest = {key: fields[key] for key in ("kernels", "arch", "warps", "ctas", "arena", "route")}
-        return Program(functions, **rest)
+        keys = ("kernels", "arch", "warps", "ctas", "arena", "route", "shared_limit")
+        return Program(functions, **{key: fields[key] for key in keys if key in fields})
+
+    @property
+    def capability(self) -> int:
+        """90 for sm_90."""
+        return int(self.arch.removeprefix("sm_"))
 
     def walk(self) -> Iterator[Op]:
         for body in self.functions.values():
@@ -115,6 +122,8 @@ class Values:
     bits: list[int]
     # Sums that round: the index, the true sum and how far from it a result may lie.
     inexact: list[tuple[int, float, float]]
+    # The indices of the zeros whose sign is not defined.
+    either_zero: list[int] = field(default_factory=list)
 
 
 @dataclass
@@ -127,7 +136,10 @@ class Data:
     @staticmethod
     def read(fields: dict[str, Any]) -> Data:
         def tensors(key: str) -> list[Values | None]:
-            return [each and Values(each["bits"], each["inexact"]) for each in fields[key]]
+            return [
+                each and Values(each["bits"], each["inexact"], each.get("either_zero", []))
+                for each in fields[key]
+            ]
 
         return Data(tensors("inputs"), tensors("outputs"))
 

@@ -36,6 +36,8 @@ def explain(failure: Failure, log: str) -> Failure:
             verdict, summary = "compile-crash", " ".join(abort[0].split())
         elif diagnostic := DIAGNOSTIC.search(log):
             summary = diagnostic[1]
+    elif verdict == "unsupported" and (diagnostic := DIAGNOSTIC.search(log)):
+        summary += f": {diagnostic[1]}"
     return Failure(verdict, summary, log + failure.log)
 
 

@@ -51,7 +51,8 @@ def _answer(adapter: Adapter, compiler: Sandbox[Any, Compiled], request: dict[st
         # A compiler may keep the first architecture that it sees, as JAX does.
         return compiler.call(request["program"], seconds, request["program"]["arch"])
     except Failure as failure:
-        is_meant = adapter.limitations.search(failure.summary)
+        # What is the adapter's own fault is never the compiler's refusal.
+        is_meant = failure.verdict != "unsupported" and adapter.limitations.search(failure.summary)
         verdict = "refused" if is_meant else failure.verdict
         return {"verdict": verdict, "summary": failure.summary, "log": failure.log}
 

@@ -8,10 +8,12 @@ from jax.experimental.mosaic.gpu import layout_inference
 from jax.experimental.pallas import mosaic_gpu as plgpu
 
 from lanesmith_adapter import Compiled, Data, Description, Failure, File, Program, Route, Sandbox
+from lanesmith_adapter.environment import build_id
 from lanesmith_adapter.probe import probe
 
+from .environment import settings
 from .kernel import SEMANTICS, Source, print_kernel
-from .pipeline import NO_LAYOUTS, compile_source, lower_source
+from .pipeline import NO_LAYOUTS, compile_source, description_of, lower_source
 from .repro import print_repro
 from .simplify import parts_of
 
@@ -32,7 +34,7 @@ def _fail_as_a_part_does(program: Program) -> None:
     """If no layouts fit a part, then no number of steps would find some for the whole."""
     for part in parts_of(program):
         try:
-            lower_source(_source_of(part), part.arch)
+            lower_source(_source_of(part), description_of(part))
         except Failure as failure:
             if NO_LAYOUTS in failure.summary:
                 raise
@@ -65,11 +67,12 @@ class MosaicAdapter:
                     except Failure as failure:
                         accepted[feature] = failure.verdict != "refused"
                 routes.append(Route(accepted, route))
-        return Description("mosaic", jax.__version__, routes, f"jaxlib {jaxlib.__version__}")
+        build = build_id(f"jaxlib {jaxlib.__version__}", settings())
+        return Description("mosaic", jax.__version__, routes, build)
 
     def compile(self, program: Program) -> Compiled:
         try:
-            return compile_source(_source_of(program), program.arch)
+            return compile_source(_source_of(program), description_of(program))
         except Failure as failure:
             if OUT_OF_STEPS in failure.summary:
                 _fail_as_a_part_does(program)
@@ -85,4 +88,4 @@ class MosaicAdapter:
                 compiler.call(program, seconds)
         except Failure:
             data = None
-        return [File("repro.py", print_repro(source, program.arch, data))]
+        return [File("repro.py", print_repro(source, program, data))]

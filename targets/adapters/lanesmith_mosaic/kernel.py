@@ -154,7 +154,7 @@ class Printer:
         return [f"{_names(op.results)} = {text}"]
 
     def otherwise(self, op: Op) -> list[str]:
-        raise Failure("refused", f"the adapter has no Pallas for this '{op.name}'")
+        raise Failure("unsupported", f"the adapter has no Pallas for this '{op.name}'")
 
     def text(self) -> str:
         program, options, head = self.program, [], []

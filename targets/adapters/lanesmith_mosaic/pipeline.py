@@ -14,16 +14,17 @@ from typing import IO, Any
 import jax
 from jax.experimental import topologies
 
-from lanesmith_adapter import Compiled, Failure, Kernel, Pointer
-from lanesmith_adapter.answers import Verdict, summary_of
+from lanesmith_adapter import Compiled, Failure, Kernel, Pointer, Program
+from lanesmith_adapter.answers import summary_of
+from lanesmith_adapter.blame import SOURCE_NAME, blaming_compiler, blaming_front_end
 
 from .kernel import Source
-from .staging import Staging
 
 DEVICE = (
     "gpu_device_info {{ threads_per_block_limit: 1024 threads_per_warp: 32 "
-    "shared_memory_per_block: 49152 shared_memory_per_block_optin: 232448 "
-    "device_memory_size: 80000000000 cuda_compute_capability {{ major: {major} }} }} "
+    "shared_memory_per_block: 49152 shared_memory_per_block_optin: {shared} "
+    "device_memory_size: 80000000000 "
+    "cuda_compute_capability {{ major: {major} feature_extension: ACCELERATED_FEATURES }} }} "
     'platform_name: "CUDA"'
 )
 PTX = re.compile(r"^\.version .*?(?=^; ModuleID)", re.MULTILINE | re.DOTALL)
@@ -35,17 +36,16 @@ NO_LAYOUTS = "Failed to infer"
 _numbers = itertools.count()
 
 
-def description_of(arch: str) -> str:
-    if arch == "sm_80":
+def description_of(program: Program) -> str:
+    """The GPU that JAX is to compile for."""
+    if program.capability < 90:
         raise Failure("refused", "Mosaic GPU is for sm_90 and later")
-    return DEVICE.format(major=int(arch[3:]) // 10)
+    return DEVICE.format(major=program.capability // 10, shared=program.shared_limit)
 
 
 @functools.cache
-def _sharding(arch: str) -> Any:
-    topology = topologies.get_topology_desc(
-        "gpu", "cuda", target_config=description_of(arch), topology="1x1x1"
-    )
+def _sharding(device: str) -> Any:
+    topology = topologies.get_topology_desc("gpu", "cuda", target_config=device, topology="1x1x1")
     return jax.NamedSharding(jax.sharding.Mesh(topology.devices, "gpu"), jax.P())
 
 
@@ -88,44 +88,45 @@ def _launch(entry: str, host: str, pointers: list[Pointer]) -> Kernel:
     return Kernel(entry, block, passed, grid, shared=sizes[9])
 
 
+def _summary_of(error: Exception) -> str:
+    return str(error) if NO_LAYOUTS in str(error) else LAYOUT.sub("...", summary_of(error))
+
+
 @contextlib.contextmanager
-def _blaming_jax() -> Iterator[None]:
+def _refusing_what_jax_lacks() -> Iterator[None]:
     try:
         yield
-    except Exception as error:
-        verdict: Verdict = "refused" if isinstance(error, NotImplementedError) else "compile-error"
-        summary = str(error) if NO_LAYOUTS in str(error) else LAYOUT.sub("...", summary_of(error))
-        raise Failure(verdict, summary, traceback.format_exc(-8)) from error
+    except NotImplementedError as error:
+        raise Failure("refused", _summary_of(error), traceback.format_exc(-8)) from error
 
 
-def lower_source(source: Source, arch: str, name: str = "body") -> Any:
-    sharding = _sharding(arch)
+def lower_source(source: Source, device: str, name: str = "body") -> Any:
+    sharding = _sharding(device)
     names: dict[str, Any] = {}
-    exec(compile(re.sub(r"\bbody\b", name, source.text), "kernel.py", "exec"), names)
-    # An error up to here is ours, and so is one in a layout.
-    for layout in re.findall(r"^LAYOUT\d+", source.text, re.MULTILINE):
-        names[layout].to_mgpu()
     inputs = [
         jax.ShapeDtypeStruct(each.shape, each.dtype, sharding=sharding) for each in source.inputs
     ]
-    with _blaming_jax():
-        return jax.jit(names["kernel"]).lower(*inputs)
+    with blaming_front_end("JAX"):
+        exec(compile(re.sub(r"\bbody\b", name, source.text), SOURCE_NAME, "exec"), names)
+        # JAX would check a layout only as it lowers the kernel.
+        for layout in re.findall(r"^LAYOUT\d+", source.text, re.MULTILINE):
+            names[layout].to_mgpu()
+        with _refusing_what_jax_lacks():
+            traced = jax.jit(names["kernel"]).trace(*inputs)
+    with blaming_compiler(_summary_of), _refusing_what_jax_lacks():
+        return traced.lower()
 
 
-def compile_source(source: Source, arch: str) -> Compiled:
+def compile_source(source: Source, device: str) -> Compiled:
     name = f"body_{next(_numbers)}_"
-    lowered = lower_source(source, arch, name)
+    lowered = lower_source(source, device, name)
     with tempfile.TemporaryFile("w+", errors="replace") as file:
-        with _blaming_jax(), _printing_to(file):
+        with blaming_compiler(_summary_of), _refusing_what_jax_lacks(), _printing_to(file):
             lowered.compile()
         file.seek(0)
         printed = file.read().replace(name, "body")
     if not (ptx := PTX.search(printed)):
         raise Failure("unsupported", "Mosaic GPU printed no PTX", printed)
     (entry,) = re.findall(r"\.entry (\w+)", ptx[0])
-    staging = Staging()
-    pointers = [
-        *map(staging.place, source.inputs),
-        *map(staging.place, source.outputs, source.copies),
-    ]
-    return staging.around(ptx[0], _launch(entry, printed, pointers), source.copies)
+    pointers = [each.pointer for each in source.inputs + source.outputs]
+    return Compiled(ptx[0], [_launch(entry, printed, pointers)], source.copies)

@@ -5,8 +5,11 @@ import textwrap
 
 import jax
 
-from lanesmith_adapter import Data
+from lanesmith_adapter import Data, Program
+from lanesmith_adapter.comparison import CHECK, IMPORTS
+from lanesmith_adapter.environment import python_that_sets
 
+from .environment import settings
 from .kernel import Source
 from .pipeline import description_of
 
@@ -15,12 +18,12 @@ RUN_NOTE = """Run it with pytest or python on an {arch} GPU. A race may still gi
 COMPILE_NOTE = "Run it with pytest or python. It only compiles, so it needs no GPU."
 
 
-def _compilation(source: Source, arch: str) -> list[str]:
+def _compilation(source: Source, program: Program) -> list[str]:
     types = (
         f"jax.ShapeDtypeStruct({x.shape}, jnp.{x.dtype}, sharding=sharding)" for x in source.inputs
     )
     return [
-        f"device = {description_of(arch)!r}",
+        f"device = {description_of(program)!r}",
         'options = dict(target_config=device, topology="1x1x1")',
         'topology = topologies.get_topology_desc("gpu", "cuda", **options)',
         'sharding = jax.NamedSharding(jax.sharding.Mesh(topology.devices, "gpu"), jax.P())',
@@ -37,19 +40,22 @@ def _run(source: Source, data: Data) -> list[str]:
     ]
 
 
-def print_repro(source: Source, arch: str, data: Data | None) -> str:
+def print_repro(source: Source, program: Program, data: Data | None) -> str:
     """With no data, the test only compiles."""
     body = ['jax.config.update("jax_enable_x64", True)']
     if data:
-        note, imports = RUN_NOTE.format(arch=arch), "import numpy as np\n"
+        note, imports = RUN_NOTE.format(arch=program.arch), "import numpy as np\n"
         body += _run(source, data)
     else:
         note, imports = COMPILE_NOTE, "from jax.experimental import topologies\n"
-        body += ['jax.config.update("jax_platforms", "cpu")', *_compilation(source, arch)]
+        body += ['jax.config.update("jax_platforms", "cpu")', *_compilation(source, program)]
     version = re.sub(r"[^\w.+-]", "", jax.__version__)
     code = source.text.replace(
         "from jax.experimental import", f"{imports}from jax.experimental import", 1
     )
+    if data:
+        code = f"{IMPORTS}\n{code}\n\n{CHECK}"
+    code = python_that_sets(settings()) + code
     test = "def test_kernel():\n" + textwrap.indent("\n".join(body), "    ")
     main = 'if __name__ == "__main__":\n    test_kernel()\n'
     return (

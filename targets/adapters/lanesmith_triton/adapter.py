@@ -12,10 +12,14 @@ from triton._C import libtriton
 from triton.backends.nvidia.compiler import get_ptxas
 
 from lanesmith_adapter import Compiled, Data, Description, Failure, File, Program, Sandbox
+from lanesmith_adapter.answers import ARCHITECTURES
+from lanesmith_adapter.environment import build_id
 
 from . import probes
 from .attachments import attachments
-from .pipeline import SHARED_BYTES, compile_source
+from .environment import settings
+from .pipeline import compile_source
+from .ptxas import ptxas_options
 from .routes import TTGIR, WEIGHTS, source_of
 from .source import Source
 
@@ -46,7 +50,7 @@ class TritonAdapter:
         # Notices of future defaults would open the log of every finding.
         warnings.simplefilter("ignore")
         # Triton runs each ptxas once to learn its version. Here, every child inherits that.
-        self._ptxas = {arch: get_ptxas(int(arch[3:])) for arch in SHARED_BYTES}
+        self._ptxas = {arch: get_ptxas(int(arch[3:])) for arch in ARCHITECTURES}
         with Sandbox(self._compile) as compiler:
             self._converts_among_ctas = not probes.failure_of(
                 compiler, "convert-in-cluster", TTGIR, PROBE_SECONDS
@@ -71,8 +75,8 @@ class TritonAdapter:
             route.features = {name: has for name, has in route.features.items() if name in features}
         ptxas = {arch: os.path.abspath(tool.path) for arch, tool in self._ptxas.items()}
         versions = " and ".join(sorted({tool.version for tool in self._ptxas.values()}))
-        build = f"{_build()}, ptxas {versions}"
-        return Description("triton", triton.__version__, routes, build, ptxas)
+        build = build_id(f"{_build()}, ptxas {versions}", settings())
+        return Description("triton", triton.__version__, routes, build, ptxas, ptxas_options())
 
     def attachments(self, program: Program, data: Data | None, seconds: float) -> list[File]:
         return attachments(program, data, seconds)

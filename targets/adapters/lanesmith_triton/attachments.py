@@ -2,11 +2,13 @@
 
 import os
 import re
+import shlex
 import tempfile
 from pathlib import Path
 
 from lanesmith_adapter import Compiled, Data, Failure, File, Program, Sandbox
 
+from .environment import settings
 from .pipeline import compile_source
 from .repro import print_repro
 from .routes import GLUON, TTGIR, source_of
@@ -45,6 +47,8 @@ def _behaviour(outcome: Compiled | Failure) -> object:
 
 def _bisect_script(compiles: bool) -> File:
     text = Path(__file__).with_name("bisect.sh").read_text()
+    exports = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in settings().items())
+    text = text.replace("\nfailures=", f"\n{exports}failures=", 1)
     if not compiles:
         text = re.sub("(?m)^failures=.*", 'failures="compile-crash compile-error timeout"', text)
     return File("bisect.sh", text, executable=True)

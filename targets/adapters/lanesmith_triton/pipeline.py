@@ -1,5 +1,6 @@
 """Runs Triton's own stages as `triton.compile` does, but with no cache and no ptxas."""
 
+import functools
 import linecache
 import re
 import sys
@@ -13,10 +14,12 @@ from triton.backends.compiler import GPUTarget
 from triton.compiler.compiler import ASTSource, IRSource, make_backend
 
 from lanesmith_adapter import Compiled, Failure, Kernel, Pointer
+from lanesmith_adapter.answers import summary_of
+from lanesmith_adapter.blame import blaming_compiler
 
-from .source import KERNEL, Source, signature
+from .blame import checking_source
+from .source import ALIGNMENT, KERNEL, Source, signature
 
-SHARED_BYTES = {"sm_80": 163 << 10, "sm_90": 227 << 10, "sm_100": 227 << 10}
 # A kernel has 4 KiB of parameters.
 MOST_POINTERS = 500
 OP_NAME = re.compile(r"\b(?:tt|ttg|arith|scf|tl|gl)\.(?!u?int|b?float|ptr|memdesc|slice)[\w.]+")
@@ -28,7 +31,7 @@ def _python_source(source: Source, file_name: str) -> Any:
     module = sys.modules["kernel"] = types.ModuleType("kernel")
     exec(compile(source.text, file_name, "exec"), module.__dict__)
     pointers = source.parameters
-    aligned = {(index,): [["tt.divisibility", 16]] for index in range(len(pointers))}
+    aligned = {(index,): [["tt.divisibility", ALIGNMENT]] for index in range(len(pointers))}
     kind = ASTSource
     if source.language == "gluon":
         # Only this route fails if it moves.
@@ -46,7 +49,9 @@ def _front_end(source: Source, target: Any, backend: Any, options: Any) -> tuple
         try:
             start = IRSource(source.file_name, context, backend)
         except RuntimeError as error:
-            raise Failure("refused", "Triton's verifier rejects the TTGIR") from error
+            raise Failure(
+                "unsupported", "Triton rejects the TTGIR that the adapter wrote"
+            ) from error
     else:
         ir.load_dialects(context)
         backend.load_dialects(context)
@@ -75,33 +80,38 @@ def _name_places(ptx: str, source: Source) -> str:
     return ptx + "".join(f'.file {n} "{op} at {source.file_name}"\n' for op, n in files.items())
 
 
+def _summary_in(stage: str, error: Exception) -> str:
+    # A pass that fails raises this in the same place, whatever the bug.
+    return f"{error} in the stage '{stage}'" if type(error) is RuntimeError else summary_of(error)
+
+
 def compile_source(source: Source, keep: Callable[[str, Any], object] | None = None) -> Compiled:
     """Writes into the current folder. `keep` sees the result of each stage."""
     program = source.program
     if len(source.parameters) > MOST_POINTERS:
         raise Failure("unsupported", f"the case has more than {MOST_POINTERS} loads and stores")
-    target = GPUTarget("cuda", int(program.arch[3:]), 32)
-    backend = make_backend(target)
-    # Integers wrap on purpose here, which under TRITON_DEBUG would trap.
-    options = backend.parse_options(
-        {"num_warps": program.warps, "num_ctas": program.ctas, "sanitize_overflow": False}
-    )
-    start, module = _front_end(source, target, backend, options)
+    target = GPUTarget("cuda", program.capability, 32)
+    with checking_source():
+        backend = make_backend(target)
+        # Integers wrap on purpose here.
+        options = backend.parse_options(
+            {"num_warps": program.warps, "num_ctas": program.ctas, "sanitize_overflow": False}
+        )
+        start, module = _front_end(source, target, backend, options)
 
     stages: dict[str, Callable[[Any, dict[str, Any]], Any]] = {}
-    backend.add_stages(stages, options, start.language)
+    with blaming_compiler():
+        backend.add_stages(stages, options, start.language)
     names = list(stages)
     metadata = {"target": target, **vars(options)}
     first = names.index(start.ext) + (source.language == "ttgir")
     for name in names[first : names.index("ptx") + 1]:
-        try:
+        with blaming_compiler(functools.partial(_summary_in, name)):
             module = stages[name](module, metadata)
-        except RuntimeError as error:
-            raise Failure("compile-error", f"{error} in the stage '{name}'") from error
         if keep:
             keep(name, module)
 
-    if (shared := metadata["shared"]) > (limit := SHARED_BYTES[program.arch]):
+    if (shared := metadata["shared"]) > (limit := program.shared_limit):
         summary = (
             f"the kernel needs {shared} bytes of shared memory, and {program.arch} has {limit}"
         )

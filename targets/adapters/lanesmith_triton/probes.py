@@ -17,7 +17,7 @@ from lanesmith_adapter import (
 )
 
 from .routes import GLUON, LANGUAGE, TTGIR, WEIGHTS, source_of
-from .source import Source
+from .source import ALIGNMENT, Source
 
 Compiler = Sandbox[Source, Compiled]
 
@@ -28,7 +28,7 @@ COMMON = """i1 i8 i16 i32 i64 f16 bf16 f32 f64 add mul min max and or xor argmin
 WITH_LAYOUTS = f"{COMMON} mma scrambled convert"
 CERTAIN = {TTGIR: WITH_LAYOUTS.split(), GLUON: WITH_LAYOUTS.split(), LANGUAGE: COMMON.split()}
 
-# A probe runs only if those that it builds on have passed. Without the first there is no route.
+# A probe runs only if those that it builds on have passed.
 BASIC = "add"
 NEEDS = {
     BASIC: [],
@@ -118,4 +118,7 @@ def route(compiler: Compiler, name: str, seconds: float) -> Route | None:
     else:
         # A buffer in a cluster is filled by a conversion.
         accepted["cta-exchange"] = accepted["convert-in-cluster"]
-    return Route(accepted, name, WEIGHTS[name]) if accepted[BASIC] else None
+    if not accepted[BASIC] and not WEIGHTS[name]:
+        return None
+    # A route of the campaign stays even if it is broken, so that its programs show how.
+    return Route({**accepted, BASIC: True}, name, WEIGHTS[name], ALIGNMENT)

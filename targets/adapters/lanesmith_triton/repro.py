@@ -1,14 +1,16 @@
 """Writes a test in the style of Triton's own, which needs only Triton and PyTorch."""
 
-import math
 import re
 import textwrap
 
 import triton
 
 from lanesmith_adapter import Data, Values
+from lanesmith_adapter.comparison import CHECK, IMPORTS, list_of, print_check, wrapped
+from lanesmith_adapter.environment import python_that_sets
 from lanesmith_adapter.program import number_from
 
+from .environment import settings
 from .expressions import dtype
 from .source import KERNEL, Parameter, Source, signature
 
@@ -26,28 +28,8 @@ def _torch_type(parameter: Parameter) -> str:
     return dtype(parameter.element).replace("tl.", "torch.")
 
 
-def _tensor(name: str, numbers: list[int | float], keywords: str) -> str:
-    """Equal neighbours are written once, since reduced inputs are mostly one value."""
-    texts = [repr(each) if math.isfinite(each) else f"float('{each}')" for each in numbers]
-    items = f"[{texts[0]}] * {len(texts)}" if len(set(texts)) == 1 else f"[{', '.join(texts)}]"
-    line = f"{name} = torch.tensor({items}, {keywords})"
-    return textwrap.fill(line, 116, subsequent_indent="    ", break_on_hyphens=False)
-
-
 def _numbers(values: Values, parameter: Parameter) -> list[int | float]:
     return [number_from(bits, parameter.element) for bits in values.bits]
-
-
-def _comparison(parameter: Parameter, wanted: Values) -> list[str]:
-    numbers, type_, found = _numbers(wanted, parameter), _torch_type(parameter), parameter.name
-    for index, center, _ in wanted.inexact:
-        numbers[index], type_, found = center, "torch.float64", f"{parameter.name}.double()"
-    bound = max((radius for _, _, radius in wanted.inexact), default=0)
-    expected = f"expected.expand_as({parameter.name})"
-    return [
-        _tensor("expected", numbers, f"dtype={type_}, device=device"),
-        f"torch.testing.assert_close({found}, {expected}, rtol=0, atol={bound}, equal_nan=True)",
-    ]
 
 
 def _compilation(source: Source, target: str) -> list[str]:
@@ -77,9 +59,12 @@ def _run(source: Source, data: Data) -> list[str]:
             lines.append(
                 f"{each.name} = torch.full({stored[each.number].shape}, {FILL}, {keywords})"
             )
-            checks += _comparison(each, values) if values else []
+            # A store that never runs leaves the output as it was.
+            numbers = _numbers(values, each) if values else [FILL]
+            checks.append(print_check(each.name, numbers, values or Values([], [])))
         else:
-            lines.append(_tensor(each.name, _numbers(values, each) if values else [0], keywords))
+            items = list_of(_numbers(values, each) if values else [0])
+            lines.append(wrapped(f"{each.name} = torch.tensor({items}, {keywords})"))
     arguments = [each.name for each in source.parameters]
     if source.language == "ttgir":
         lines += _compilation(source, "")
@@ -102,6 +87,9 @@ def print_repro(name: str, source: Source, data: Data | None) -> str:
     code = imports + source.text
     if source.language == "ttgir":
         code = f'{TTGIR_IMPORTS}{imports}\nIR = """\\\n{source.text}"""\n'
+    if data:
+        code = f"{IMPORTS}{code}\n\n{CHECK}"
+    code = python_that_sets(settings()) + code
     note = RUN_NOTE.format(arch=arch, name=name) if data else COMPILE_NOTE
     version = re.sub(r"[^\w.+-]", "", triton.__version__)
     test = f"def test_kernel({head}):\n" + textwrap.indent("\n".join(body), "    ")

@@ -8,6 +8,8 @@ from lanesmith_adapter import Op, Pointer, Program, Type
 from . import layouts
 
 KERNEL = "kernel"
+# All that the JIT tells the compiler about a pointer.
+ALIGNMENT = 16
 
 
 @dataclass(frozen=True, order=True)

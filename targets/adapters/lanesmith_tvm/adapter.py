@@ -9,8 +9,10 @@ import tvm_ffi
 from cuda.bindings.nvrtc import nvrtcVersion
 
 from lanesmith_adapter import Compiled, Data, Description, Failure, File, Program, Route, Sandbox
+from lanesmith_adapter.environment import build_id
 from lanesmith_adapter.probe import probe
 
+from .environment import settings
 from .graph import print_graph
 from .nvrtc import Nvrtc
 from .pipeline import compile_source
@@ -47,10 +49,9 @@ class TvmAdapter:
                 # The scheduler of some releases cannot match a combiner with a bitwise op.
                 if self.limitations.search(failure.summary):
                     accepted |= dict.fromkeys(["and", "or", "xor"], False)
-        build = "tvm-ffi {0}, NVRTC {2}.{3}".format(tvm_ffi.__version__, *nvrtcVersion())
-        return Description(
-            "tvm", tvm.__version__, [Route(accepted, name) for name in ROUTES], build
-        )
+        binaries = "tvm-ffi {0}, NVRTC {2}.{3}".format(tvm_ffi.__version__, *nvrtcVersion())
+        routes = [Route(accepted, name) for name in ROUTES]
+        return Description("tvm", tvm.__version__, routes, build_id(binaries, settings()))
 
     def compile(self, program: Program) -> Compiled:
         return compile_source(ROUTES[program.route](program), program.arch, self._nvrtc)

@@ -5,6 +5,7 @@ import re
 import tempfile
 from pathlib import Path
 
+from cuda.bindings.nvrtc import nvrtcVersion
 from cuda.pathfinder import find_nvidia_header_directory
 from tvm.support.nvcc import compile_cuda
 
@@ -20,6 +21,8 @@ HEADERS = (
     "cuda_fp16.h",
     "cuda_bf16.h",
 )
+# An error in the options has no line, and a missing header is a "catastrophic error".
+SOURCE_ERROR = re.compile(r"\(\d+\): error(?: #[\w-]+)?: (.*)")
 
 
 class Nvrtc:
@@ -34,8 +37,13 @@ class Nvrtc:
         self._folder = tempfile.TemporaryDirectory()
         common = Path(self._folder.name, "common.h")
         common.write_text("".join(f"#include <{name}>\n" for name in HEADERS))
-        self._options = [EXACT, f"-I{cccl}", f"--pre-include={common}", "--no-cache"]
-        self._options += ["--pch", f"--pch-dir={self._folder.name}"]
+        self._options = [EXACT, f"-I{cccl}", f"--pre-include={common}"]
+        _, *version = nvrtcVersion()
+        if version >= [12, 8]:
+            self._options += ["--pch", f"--pch-dir={self._folder.name}"]
+        # From this release on it keeps what it compiles in the user's home.
+        if version >= [12, 9]:
+            self._options.append("--no-cache")
 
     def compile(self, cuda: str, arch: str) -> str:
         try:
@@ -43,7 +51,7 @@ class Nvrtc:
                 cuda, "ptx", arch.replace("sm", "compute"), self._options, compiler="nvrtc"
             )
         except RuntimeError as error:
-            if not (first := re.search(r"\berror: (.*)", str(error))):
+            if not (first := SOURCE_ERROR.search(str(error))):
                 raise
             log = str(error).replace("\0", "")
             raise Failure("compile-error", f"NVRTC rejects TVM's CUDA: {first[1]}", log) from error

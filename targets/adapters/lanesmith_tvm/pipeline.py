@@ -9,6 +9,7 @@ import tvm
 
 from lanesmith_adapter import Compiled, Failure
 from lanesmith_adapter.answers import summary_of
+from lanesmith_adapter.blame import SOURCE_NAME, blaming_front_end, is_deliberate
 
 from .launches import Host
 from .nvrtc import Nvrtc
@@ -24,6 +25,10 @@ def _cuda_in(module: Any) -> str:
     if module.kind == "cuda":
         return str(module.inspect_source())
     return "".join(map(_cuda_in, module.imports))
+
+
+def _is_diagnostic(error: Exception) -> bool:
+    return is_deliberate(error) and not isinstance(error, tvm.error.InternalError)
 
 
 def _compiles_by_default(module: Any, target: Any) -> bool:
@@ -47,11 +52,11 @@ def compile_source(
                 stages[name] = module
                 keep(name, module)
 
-    # An error up to here is ours: the module is only being described.
     names: dict[str, Any] = {}
-    exec(source.text, names)
-    module = names["define"]()
-    module = module if source.is_relax else names["schedule"](module)
+    with blaming_front_end("TVM", _is_diagnostic):
+        exec(compile(source.text, SOURCE_NAME, "exec"), names)
+        module = names["define"]()
+        module = module if source.is_relax else names["schedule"](module)
     keep("input.py", module)
 
     # The host's code never runs, and C is quicker to print than LLVM is to compile.

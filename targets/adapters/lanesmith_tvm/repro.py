@@ -7,7 +7,10 @@ import tvm
 
 from lanesmith_adapter import Data
 from lanesmith_adapter.arrays import Array
+from lanesmith_adapter.comparison import CHECK, IMPORTS
+from lanesmith_adapter.environment import python_that_sets
 
+from .environment import settings
 from .nvrtc import EXACT
 from .pipeline import DISABLED_PASSES
 from .tensors import Source, Tensor
@@ -16,6 +19,14 @@ RUN_NOTE = """Run it on an {arch} GPU. With --cpu, it runs the same computation
 through LLVM. A race may still give the right values: `compute-sanitizer --tool racecheck python
 repro.py` can show one."""
 COMPILE_NOTE = "It only compiles, so it needs no GPU."
+PATHFINDER = "from cuda.pathfinder import find_nvidia_header_directory\n"
+FIND_HEADERS = f'''def find_cuda_headers():
+    """By itself, TVM finds a toolkit but no wheel. Its fast math would flush subnormal numbers."""
+    runtime, cccl = map(find_nvidia_header_directory, ("cudart", "cccl"))
+    os.environ.setdefault("CUDA_PATH", os.path.dirname(runtime))
+    options = os.environ.get("TVM_CUDA_NVRTC_EXTRA_OPTS", "")
+    os.environ["TVM_CUDA_NVRTC_EXTRA_OPTS"] = f"{{options}} {EXACT} -I{{shlex.quote(cccl)}}"
+'''
 MAIN = """if __name__ == "__main__":
     # TVM can crash as Python shuts down, which would hide the result.
     try:
@@ -30,6 +41,7 @@ MAIN = """if __name__ == "__main__":
 def _compilation(source: Source, arch: str) -> list[str]:
     module = "define()" if source.is_relax else "schedule(define())"
     return [
+        "find_cuda_headers()",
         f'target = tvm.target.Target({{"kind": "cuda", "arch": "{arch}"}})',
         f"with tvm.transform.PassContext(disabled_pass={DISABLED_PASSES}):",
         f"    built = tvm.compile({module}, target)",
@@ -39,7 +51,6 @@ def _compilation(source: Source, arch: str) -> list[str]:
 def _run(source: Source, arch: str, data: Data) -> list[str]:
     inputs = ", ".join(each.name for each in source.inputs)
     lines = [
-        f'os.environ["TVM_CUDA_NVRTC_EXTRA_OPTS"] = "{EXACT}"',
         "if on_cpu:",
         '    built = tvm.compile(define(), "llvm")',
         "else:",
@@ -62,13 +73,12 @@ def _run(source: Source, arch: str, data: Data) -> list[str]:
 def print_repro(source: Source, arch: str, data: Data | None) -> str:
     """With no data, the test only compiles."""
     if data:
-        note, imports = (
-            RUN_NOTE.format(arch=arch),
-            "import sys\nimport traceback\n\nimport numpy as np\n",
-        )
+        note, helpers = RUN_NOTE.format(arch=arch), f"{FIND_HEADERS}\n\n{CHECK}"
+        imports = f"{IMPORTS}import sys\nimport traceback\n\nimport numpy as np\n"
         parameter, argument, body = "on_cpu=False", '"--cpu" in sys.argv', _run(source, arch, data)
     else:
-        note, imports = COMPILE_NOTE, "import traceback\n\nimport tvm.support.nvcc\n"
+        note, helpers = COMPILE_NOTE, FIND_HEADERS
+        imports = "import traceback\n\nimport tvm.support.nvcc\n"
         parameter, argument = "", ""
         body = [
             *_compilation(source, arch),
@@ -79,4 +89,6 @@ def print_repro(source: Source, arch: str, data: Data | None) -> str:
     test = f"def test_module({parameter}):\n" + textwrap.indent("\n".join(body), "    ")
     main = MAIN.format(argument)
     head = f'"""Written by lanesmith for TVM {version}.\n\n{note}\n"""'
-    return f"{head}\n\nimport os\n{imports}{source.text}\n\n{test}\n\n\n{main}"
+    imports = f"import os\nimport shlex\n{imports}{PATHFINDER}"
+    code = f"{python_that_sets(settings())}{imports}{source.text}\n\n{helpers}"
+    return f"{head}\n\n{code}\n\n{test}\n\n\n{main}"

@@ -33,11 +33,11 @@ class Tensor:
     def data_ptr(self):
         return 256
 
-    def double(self):
-        return Tensor(self.numbers, "torch.float64")
+    def flatten(self):
+        return self
 
-    def expand_as(self, other):
-        return Tensor(self.numbers * (len(other.numbers) // len(self.numbers)), self.dtype)
+    def tolist(self):
+        return self.numbers
 
     def save(self, path):
         patterns = (bits_from(each, self.element) for each in self.numbers)
@@ -47,13 +47,6 @@ class Tensor:
         raw = path.read_bytes()
         parts = (raw[at : at + self.width] for at in range(0, len(raw), self.width))
         self.numbers = [number_from(int.from_bytes(p, "little"), self.element) for p in parts]
-
-
-def assert_close(found, wanted, rtol, atol, equal_nan):
-    assert (found.dtype, rtol, equal_nan) == (wanted.dtype, 0, True)
-    for a, b in zip(found.numbers, wanted.numbers, strict=True):
-        if not (a == b or abs(a - b) <= atol or (math.isnan(a) and math.isnan(b))):
-            sys.exit(f"tensors are not close: found {a}, expected {b}")
 
 
 def launcher(_, metadata):
@@ -89,7 +82,6 @@ sys.modules["torch"] = SimpleNamespace(
     Tensor=Tensor,
     tensor=Tensor,
     full=lambda shape, number, **keywords: Tensor([number] * math.prod(shape), **keywords),
-    testing=SimpleNamespace(assert_close=assert_close),
 )
 triton.runtime.driver.set_active(
     SimpleNamespace(
