@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Tools from conda-forge, for those with no root or an old system. setup.sh reads this.
+# Tools from conda-forge, for those with no root or whose system lacks LLVM 22. setup.sh reads this.
 
 # MLIR 22 does not resolve there. The sysroot sets the oldest glibc that the binaries run on.
 conda_packages=(
@@ -30,14 +30,14 @@ conda_environment() (
     >&2 </dev/null && touch "$folder/complete"
 )
 
-# A build keeps the tools that it started with. Root on Debian gets Debian's.
+# Whether to leave apt-get untried. A build keeps the tools that it started with, and nobody is
+# asked for a password who can do without.
 wants_conda() {
-  if [[ -f ${root:?}/build/build.ninja || -f $root/build/Makefile ]]; then
-    grep -q '^CONDA_PREFIX:' "$root/build/CMakeCache.txt"
+  if is_configured; then
+    grep -q '^CONDA_PREFIX:' "${root:?}/build/CMakeCache.txt"
   else
     [[ ${LANESMITH_TOOLS:-} == conda ]] || {
-      [[ -n $(missing_packages "${build_packages[@]:?}") ]] && conda_tool >/dev/null &&
-        { ((EUID != 0)) || ! command -v apt-get >/dev/null; }
+      ((EUID != 0)) && [[ -n $(missing_packages "${build_packages[@]:?}") ]] && conda_tool >/dev/null
     }
   fi
 }

@@ -48,16 +48,24 @@ missing_packages() {
   done
 }
 
-install_packages() {
+# Whoever configured the build by hand has brought the dependencies some other way.
+is_configured() { [[ -f $root/build/build.ninja || -f $root/build/Makefile ]]; }
+
+try_packages() {
   local missing
   mapfile -t missing < <(missing_packages "$@")
-  ((${#missing[@]} == 0)) || apt_install "${missing[@]}" && return
-  # Whoever configured the build by hand has brought the dependencies some other way.
-  [[ -f $root/build/build.ninja || -f $root/build/Makefile ]] && return
+  ((${#missing[@]} == 0)) || apt_install "${missing[@]}" || is_configured
+}
+
+# lack_packages ADVICE PACKAGE...
+lack_packages() {
   give_up "cannot install these Debian packages:
-  ${missing[*]}
-Have them installed, put conda or micromamba on the PATH, or configure build/ with cmake and your own;
-see docs/building.md."
+  $(missing_packages "${@:2}" | paste -s -d ' ')
+$1; see docs/building.md."
+}
+
+install_packages() {
+  try_packages "$@" || lack_packages "Have them installed, or configure build/ with cmake and your own" "$@"
 }
 
 # python_environment FOLDER PIP_ARGUMENT... makes a virtual environment of $base_python, unless it
@@ -123,7 +131,14 @@ build() {
 }
 
 set_up_for_running() {
-  if wants_conda; then use_conda; else install_packages "${build_packages[@]}"; fi
+  if wants_conda; then
+    use_conda
+  elif ! try_packages "${build_packages[@]}"; then
+    conda_tool >/dev/null || lack_packages "Have them installed, put conda or micromamba on the PATH, \
+or configure build/ with cmake and your own" "${build_packages[@]}"
+    say "this system does not offer all of those, so the tools come from conda-forge"
+    use_conda
+  fi
   provide_ptxas
 }
 
