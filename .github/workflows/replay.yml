@@ -21,6 +21,11 @@ jobs:
     container: debian:12
     timeout-minutes: 60
     steps:
+      # Without git, the checkout is an archive with no commit to name.
+      - name: Install what the actions need
+        run: >-
+          apt-get update && apt-get install -y --no-install-recommends ca-certificates git zstd &&
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v6
       - uses: ./.github/actions/lanesmith
 

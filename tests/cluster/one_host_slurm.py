@@ -31,7 +31,7 @@ SchedulerParameters=sched_interval=1,batch_sched_delay=0
 SlurmdParameters=config_overrides
 ReturnToService=2
 MinJobAge=3600
-NodeName=localhost NodeAddr=127.0.0.1 CPUs={cpus}
+NodeName=localhost NodeAddr=127.0.0.1 CPUs={cpus} RealMemory=8192
 PartitionName=all Nodes=localhost Default=YES State=UP
 """
 

@@ -1,6 +1,8 @@
 """scripts/slurm-campaign with a stand-in for sbatch. Each test runs the jobs as Slurm might."""
 
 import json
+import re
+import shutil
 import unittest
 
 from harness import FAULT, LANESMITH, ROOT, CommandTest
@@ -43,6 +45,40 @@ class Jobs(CommandTest):
         _, array, merge = (self.folder / "sbatch.log").read_text().split("--job-name=")
         self.assertIn("\n--account=a b\n--gpus=1\n--array=0-1\n", array)
         self.assertIn("\n--account=a b\n--dependency=afterany:7\n", merge)
+
+    def requests(self, *options, fuzz=FAILING):
+        """The words that the array and the merge job were submitted with."""
+        self.submit(*options, fuzz=fuzz)
+        log = self.folder / "sbatch.log"
+        _, *jobs = log.read_text().split("--job-name=")
+        log.unlink()
+        shutil.rmtree(self.folder / RUN)
+        return [job.splitlines() for job in jobs]
+
+    def test_jobs_ask_for_processors_and_memory_unless_the_user_has(self):
+        def resources(*options, fuzz=("--time", "1h")):
+            jobs = self.requests(*options, fuzz=fuzz)
+            return [" ".join(w for w in job if re.match("-c|--cpus|--mem", w)) for job in jobs]
+
+        merge = "--cpus-per-task=1 --mem=4G"
+        self.assertEqual(resources(), ["--cpus-per-task=4 --mem-per-cpu=2G", merge])
+        for jobs in (("--jobs", "12"), ("--jobs=12",), ("-j12",), ("-j", "12")):
+            found = resources(fuzz=("--time", "1h", *jobs))
+            self.assertEqual(found, ["--cpus-per-task=12 --mem-per-cpu=2G", merge])
+        own = ("--sbatch-shard", "-c32", "--sbatch", "--mem=9G")
+        self.assertEqual(resources(*own), ["--mem=9G -c32", "--cpus-per-task=1 --mem=9G"])
+
+    def test_a_shard_has_a_worker_for_each_processor_that_it_was_given(self):
+        self.command("spy", 'echo "$*" >arguments; exit 3')
+        self.submit("--lanesmith", "spy", fuzz=("--time", "1h"))
+        self.environment["SLURM_CPUS_ON_NODE"] = "3"
+        self.job("--run-shard", 0, status=3)
+        self.assertIn(" --jobs 3 ", (self.folder / "arguments").read_text())
+
+    def test_the_merge_job_goes_to_the_cluster_that_took_the_array(self):
+        _, merge = self.requests("--sbatch", "--clusters=other,cluster")
+        named = [word for word in merge if word.startswith("--clusters")]
+        self.assertEqual(named[-1], "--clusters=cluster")
 
     def test_shards_start_from_the_teams_findings_and_a_lost_one_is_named(self):
         self.lanesmith("fuzz", "--seed", 2, *FAILING, "--db", TEAM, status=1)
@@ -102,9 +138,9 @@ class Jobs(CommandTest):
         self.assertFalse((self.folder / RUN).exists())
 
     def test_shards_without_a_merge_job_are_cancelled(self):
-        self.command("sbatch", "[[ $* == *--array* ]] && echo 7")
+        self.command("sbatch", "[[ $* == *--array* ]] && echo '7;far'")
         self.submit(status=3)
-        self.assertEqual((self.folder / "scancel.log").read_text(), "7\n")
+        self.assertEqual((self.folder / "scancel.log").read_text(), "--clusters=far\n7\n")
 
 
 if __name__ == "__main__":
