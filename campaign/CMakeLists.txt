@@ -1,6 +1,7 @@
 lanesmith_library(campaign
-  SOURCES Campaign.cpp History.cpp Ledger.cpp LostFeatures.cpp ProgramStream.cpp Resume.cpp
-          Selftest.cpp Shards.cpp Steering.cpp Tally.cpp Triage.cpp
+  SOURCES Campaign.cpp Checkpoint.cpp Comparison.cpp Ledger.cpp LostFeatures.cpp ProgramStream.cpp
+          Reasons.cpp Resume.cpp Review.cpp Selftest.cpp Shards.cpp Steering.cpp Tally.cpp Triage.cpp
+          WaitingList.cpp
   LINK lanesmith_corpus lanesmith_generator)
 
 add_subdirectory(report)

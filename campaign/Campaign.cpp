@@ -1,25 +1,35 @@
 #include "campaign/Campaign.h"
 
+#include "campaign/ProgramStream.h"
 #include "campaign/Steering.h"
 
 #include <set>
 
 namespace lanesmith {
 
-static std::optional<JudgePool> poolFor(const std::optional<OracleOptions> &Oracle) {
-  return Oracle ? std::optional<JudgePool>(std::in_place, 1, *Oracle) : std::nullopt;
+static std::optional<JudgePool> poolFor(const std::optional<OracleOptions> &Oracle,
+                                        unsigned Workers = 1,
+                                        const JudgePool::Source &Programs = nullptr) {
+  return Oracle ? std::optional<JudgePool>(std::in_place, Workers, *Oracle, Programs)
+                : std::nullopt;
 }
 
 static std::string nameOf(const std::optional<OracleOptions> &Oracle) {
   return Oracle ? Oracle->Compiler.Name + " " + Oracle->Compiler.Version : "";
 }
 
-Campaign::Campaign(ProgramSource &Programs, Ledger &Book, CampaignOptions Chosen,
+Campaign::Campaign(ProgramSource &Source, Ledger &Book, CampaignOptions Chosen,
                    CampaignObserver &Observer)
-    : Programs(Programs), Book(Book), Options(std::move(Chosen)), Observer(Observer),
-      Baseline(poolFor(Options.Baseline)), Reference(poolFor(Options.Reference)),
+    : Book(Book), Options(std::move(Chosen)), Observer(Observer),
+      Baseline(poolFor(Options.Baseline, Options.BaselineWorkers,
+                       generatorOf(Book.Record.Seed, Options.Generator))),
+      Reference(poolFor(Options.Reference)),
+      Programs(Baseline ? Compared.emplace(Source, *Baseline) : Source),
       Filing(Book, nameOf(Options.Baseline), Reference ? &*Reference : nullptr,
-             Options.SecondsForTimeout) {}
+             Options.SecondsForTimeout),
+      Queue(Options.MostWaiting) {
+  Book.ShouldStop = [&Observer, &Book] { return Observer.shouldStop(Book.Counts, false); };
+}
 
 llvm::Expected<Bench> Campaign::bench() {
   auto ShouldStop = [this] { return Observer.shouldStop(Book.Counts, true); };
@@ -29,9 +39,9 @@ llvm::Expected<Bench> Campaign::bench() {
   return Bench{*Judges, ShouldStop, Baseline ? &*Baseline : nullptr};
 }
 
-void Campaign::announce(int64_t FindingId, llvm::StringRef Where) {
-  if (Announced.insert(FindingId).second)
-    Observer.met(Book.withId(FindingId), Where);
+void Campaign::announce(llvm::StringRef Key, llvm::StringRef Where) {
+  if (const Finding &F = *Book.withKey(Key); Announced.insert(F.Id).second)
+    Observer.met(F, Where);
 }
 
 void Campaign::noteTraits(const Finding &Met, const Waiting &Hit) {
@@ -44,36 +54,42 @@ void Campaign::steer() {
   Avoided.clear();
   for (const Finding &F : Book.findings())
     if (FeatureSet Traits = FeatureSet::parseKnown(F.Traits);
-        Options.Steer && Book.hasMet(F.Id) &&
-        isWorthAvoiding(Traits, Book.hitsOf(F.Id), Book.Counts.HitsWithoutTraits[F.Key],
+        Options.Steer && Book.hasMet(F) &&
+        isWorthAvoiding(Traits, Book.hitsOf(F), Book.Counts.HitsWithoutTraits[F.Key],
                         Book.Counts) &&
         !llvm::is_contained(Avoided, Traits))
       Avoided.push_back(Traits);
   Programs.avoid(Avoided);
 }
 
-llvm::Expected<bool> Campaign::compareWithBaseline(const Bench &Workers, Suspicion &Case) {
-  if (!Baseline)
-    return true;
-  auto Before = Workers.judge(*Baseline, Case.Failure.Text,
-                              {.Assemble = Case.Failure.Kind == Verdict::CompileError});
-  if (!Before)
-    return Before.takeError();
-  Case.IsRegression = *Before && (*Before)->verdict() == Verdict::Pass;
-  return !*Before || !isFailure((*Before)->verdict());
-}
-
-llvm::Expected<bool> Campaign::judgeAgain(const Bench &Workers, Waiting &Next) {
-  auto Again = Workers.judge(Workers.Judges, Next.Case.Failure.Text, {.Assemble = true});
+llvm::Expected<Campaign::Recheck> Campaign::judgeAgain(Waiting &Next) {
+  Suspicion &Case = Next.Case;
+  llvm::Expected<Bench> Workers = bench();
+  auto Again = Workers ? Workers->judge(Workers->Judges, Case.Failure.Text, {.Assemble = true})
+                       : Workers.takeError();
   if (!Again)
     return Again.takeError();
   if (!*Again)
-    return false;
+    return Recheck::Stopped;
+  const Verdict Kind = (*Again)->verdict();
+  if (!isFailure(Kind)) {
+    Next.Seen = std::move(*Again);
+    return Kind == Verdict::Pass ? Recheck::Passes : Recheck::NotJudged;
+  }
+  if (Baseline) {
+    if (llvm::Error Failure =
+            Workers->onBaseline(Case.Failure.Text, Kind).moveInto(Case.OnBaseline))
+      return Failure;
+    if (!Case.OnBaseline)
+      return Recheck::Stopped;
+  }
   Next.Seen = std::move(*Again);
-  if (!isFailure(Next.Seen->verdict()))
-    return false;
-  Next.Case.Failure.Kind = Next.Seen->verdict();
-  return compareWithBaseline(Workers, Next.Case);
+  Next.TriedAt.reset();
+  Case.Failure.Kind = Kind;
+  const std::vector<Symptom> Shown = Symptom::allOf(Next.Seen->Problems);
+  auto Same = std::ranges::find(Shown, Case.Failure.Symptom, &Symptom::str);
+  Case.ToHold = Same == Shown.end() ? Shown.front() : *Same;
+  return Case.isBaselinesToo() ? Recheck::BaselinesToo : Recheck::Fails;
 }
 
 static std::string describe(const PendingFailure &Failure) {
@@ -83,63 +99,65 @@ static std::string describe(const PendingFailure &Failure) {
 llvm::Expected<bool> Campaign::tryToJoin(const Bench &Workers, Waiting &Next) {
   Suspicion &Case = Next.Case;
   Bench Alone{Workers.Judges, Workers.ShouldStop};
-  llvm::Expected<Kinship> Kin = findKin(Case.IsRegression ? Workers : Alone, Book.findings(),
+  llvm::Expected<Kinship> Kin = findKin(Case.isRegression() ? Workers : Alone, Book.findings(),
                                         Case.Failure.Text, Symptom::allOf(Next.Seen->Problems));
   if (!Kin)
     return Kin.takeError();
   Case.ToHold = Kin->ToHold;
+  Case.Failure.Symptom = Case.ToHold.str();
   Next.TriedAt = Reductions;
   // A finding that this campaign has not met has a case that no longer fails, and needs another.
-  if (!Kin->Member || !Book.hasMet(Kin->Member->Id) ||
-      (Case.Hits && isSample(Book.hitsOf(Kin->Member->Id) + 1) && mayReduce()))
+  if (!Kin->Member || !Book.hasMet(*Kin->Member) ||
+      (Case.Failure.Id && isSample(Book.hitsOf(*Kin->Member) + 1) && mayReduce()))
     return false;
-  Book.meet(Kin->Member->Id, Case.Hits);
+  Book.meet(*Kin->Member, Case.Failure.Id);
   noteTraits(*Kin->Member, Next);
   return true;
 }
 
-static bool hasMetAny(const Ledger &Book, llvm::ArrayRef<const Finding *> Findings) {
-  return llvm::any_of(Findings, [&](const Finding *F) { return Book.hasMet(F->Id); });
+static bool isLikeAFinding(const Ledger &Book, const Suspicion &Case) {
+  return llvm::any_of(lookalikes(Book.findings(), Case.Failure.Text, Case.ToHold),
+                      [&](const Finding *F) { return Book.hasMet(*F); });
+}
+
+void Campaign::count(const JudgedProgram &Program) {
+  Book.count(Program.Result, Program.Index, Options.Gpu);
+  if (Program.OnBaseline)
+    Book.Counts.compare(*Program.OnBaseline, Program.Result.Result, Program.Index);
 }
 
 llvm::Error Campaign::admit(const JudgedProgram &Program) {
-  const Judgement &Seen = Program.Result.Result;
-  Waiting Next{{{Book.Record.Id, Program.Index, "", Program.Result.Text, Seen.verdict()}},
+  const auto &[Seen, Features, BadProgram, Text] = Program.Result;
+  Waiting Next{{.Failure = {failureId(Book.Record.buildId(), Text, Seen.verdict()), Book.Record.Id,
+                            Program.Index, "", Text, Seen.verdict()},
+                .OnBaseline = Program.OnBaseline},
                Seen,
-               Program.Result.Features};
+               Features};
+  if (Next.Case.isBaselinesToo()) {
+    count(Program);
+    ++Book.Counts.FailedOnBaseline;
+    return llvm::Error::success();
+  }
   if (Program.IsGenerated) {
     Next.Case.Failure.Origin = Options.GenCommand + " --index " + std::to_string(Program.Index);
     for (const FeatureSet &Traits : Book.Counts.Avoided)
       Next.Case.Failure.Origin += " --avoid " + Traits.str();
   }
   llvm::Expected<Bench> Workers = bench();
-  if (!Workers)
-    return Workers.takeError();
-  bool IsNews = false, Joined = false;
-  if (llvm::Error Failure = compareWithBaseline(*Workers, Next.Case).moveInto(IsNews))
-    return Failure;
-  if (IsNews)
-    if (llvm::Error Failure = tryToJoin(*Workers, Next).moveInto(Joined))
-      return Failure;
+  llvm::Expected<bool> Joined = Workers ? tryToJoin(*Workers, Next) : Workers.takeError();
+  if (!Joined)
+    return Joined.takeError();
   // Only now: after an error above, the program is as if it had not run.
-  Book.Counts.add(Program.Result);
-  Book.Counts.FailedOnBaseline += !IsNews;
-  if (!IsNews || Joined)
+  count(Program);
+  if (*Joined)
     return llvm::Error::success();
-  if (Queue.size() >= CampaignOptions::MostWaiting) {
+  Next.IsLikeAFinding = isLikeAFinding(Book, Next.Case);
+  if (!Queue.hasRoomFor(Next)) {
     ++Book.Counts.Unkept;
     return llvm::Error::success();
   }
   Book.keep(Next.Case.Failure);
-  std::vector<const Finding *> Alike =
-      lookalikes(Book.findings(), Next.Case.Failure.Text, Next.Case.ToHold);
-  // A thousand judgements would take much memory, and only the first few can need their PTX.
-  if (Queue.size() >= NumVerdicts && hasMetAny(Book, Alike))
-    Next.Seen.reset();
-  else if (Queue.size() >= NumVerdicts)
-    std::string().swap(Next.Seen->Ptx);
-  // What is like no finding goes first.
-  Queue.insert(Alike.empty() ? Queue.begin() : Queue.end(), std::move(Next));
+  Queue.add(std::move(Next));
   return llvm::Error::success();
 }
 
@@ -148,46 +166,49 @@ bool Campaign::mayReduce() const {
 }
 
 llvm::Error Campaign::reduceNext() {
-  Waiting &Next = Queue.front();
+  Waiting &Next = Queue.Failures.front();
   Suspicion &Case = Next.Case;
-  auto Settle = [&] { Book.release(Case.Failure); };
+  auto Leave = [&] {
+    Queue.Failures.pop_front();
+    return llvm::Error::success();
+  };
+  // A tool that is killed once looks like a rejection.
+  if (!Next.Seen || Case.Failure.Kind == Verdict::CompileError) {
+    llvm::Expected<Recheck> Again = judgeAgain(Next);
+    if (!Again || *Again == Recheck::Stopped)
+      return Again.takeError();
+    if (*Again == Recheck::BaselinesToo)
+      Book.settle(Case.Failure, Fate::FailsOnBaseline);
+    if (*Again == Recheck::Passes && !Next.FailedElsewhere)
+      Book.settle(Case.Failure, Fate::NotReproduced);
+    // Unless it is settled, it goes on waiting in the database.
+    if (*Again != Recheck::Fails)
+      return Leave();
+  }
   llvm::Expected<Bench> Workers = bench();
   if (!Workers)
     return Workers.takeError();
+  // A finding may have been made while it waited.
+  if (Next.TriedAt != Reductions)
+    if (llvm::Expected<bool> Joined = tryToJoin(*Workers, Next); !Joined || *Joined)
+      return Joined ? Leave() : Joined.takeError();
+
   if (llvm::Error Failure = Book.save())
     return Failure;
-
-  bool IsNews = true, Joined = false;
-  // A tool that is killed once looks like a rejection.
-  if (!Next.Seen || Case.Failure.Kind == Verdict::CompileError) {
-    if (llvm::Error Failure = judgeAgain(*Workers, Next).moveInto(IsNews);
-        Failure || Workers->ShouldStop())
-      return Failure;
-    Next.TriedAt.reset();
-  }
-  // A finding may have been made while it waited.
-  if (IsNews && Next.TriedAt != Reductions)
-    if (llvm::Error Failure = tryToJoin(*Workers, Next).moveInto(Joined))
-      return Failure;
-  if (!IsNews || Joined) {
-    Settle();
-    Queue.pop_front();
-    return llvm::Error::success();
-  }
-
-  llvm::Expected<std::optional<int64_t>> Filed = Filing.reduceAndFile(*Workers, Case, Settle);
-  if (!Filed || !*Filed)
-    return Filed.takeError();
-  announce(**Filed, describe(Case.Failure));
-  noteTraits(Book.withId(**Filed), Next);
-  Queue.pop_front();
+  llvm::Expected<std::optional<std::string>> Key = Filing.reduceAndFile(*Workers, Case);
+  if (!Key)
+    return Key.takeError();
+  if (!*Key)
+    return Workers->ShouldStop() ? llvm::Error::success() : Leave();
+  announce(**Key, describe(Case.Failure));
+  noteTraits(*Book.withKey(**Key), Next);
   ++Reductions;
   steer();
-  return llvm::Error::success();
+  return Leave();
 }
 
 llvm::Error Campaign::step() {
-  if (!Queue.empty() && mayReduce()) {
+  if (!Queue.Failures.empty() && mayReduce()) {
     Stopwatch Watch;
     llvm::Error Failure = reduceNext();
     ReducingSeconds += Watch.seconds();
@@ -196,11 +217,11 @@ llvm::Error Campaign::step() {
   llvm::Expected<std::optional<JudgedProgram>> Next = Programs.next();
   if (!Next || !*Next)
     return Next.takeError();
-  const Ruling &R = (*Next)->Result;
-  if (!isFailure(R.Result.verdict())) {
-    Book.Counts.add(R);
-    if (R.Result.verdict() != Verdict::Pass)
-      Observer.notJudged((*Next)->Index, R.Result);
+  const Judgement &Seen = (*Next)->Result.Result;
+  if (!isFailure(Seen.verdict())) {
+    count(**Next);
+    if (Seen.verdict() != Verdict::Pass)
+      Observer.notJudged((*Next)->Index, Seen);
   } else if (llvm::Error Failure = admit(**Next)) {
     return Failure;
   }
@@ -210,55 +231,60 @@ llvm::Error Campaign::step() {
   return llvm::Error::success();
 }
 
-llvm::Error Campaign::showWhatWaits() {
-  std::set<Verdict> Shown;
-  for (auto Next = Queue.begin(); Next != Queue.end();) {
-    const Suspicion &Case = Next->Case;
-    if (!Next->Seen || !isFailure(Next->Seen->verdict()) || Shown.contains(Case.Failure.Kind)) {
-      ++Next;
-      continue;
-    }
-    if (hasMetAny(Book, lookalikes(Book.findings(), Case.Failure.Text, Case.ToHold))) {
-      ++Next;
-      continue;
-    }
-    Shown.insert(Case.Failure.Kind);
-    Book.release(Case.Failure);
-    llvm::Expected<int64_t> Filed = Filing.fileUnreduced(Case, *Next->Seen);
-    if (!Filed)
-      return Filed.takeError();
-    announce(*Filed, describe(Case.Failure));
-    Next = Queue.erase(Next);
-  }
-  return llvm::Error::success();
+bool Campaign::hasMetSymptom(llvm::StringRef Shown) const {
+  return llvm::any_of(Book.findings(), [&](const Finding &F) {
+    return Book.hasMet(F) && llvm::is_contained(F.Symptoms, Shown);
+  });
 }
 
-llvm::Error Campaign::copyIfDue() {
-  constexpr double Interval = 60;
-  if (!Options.CopyPath || SinceCopy.seconds() < Interval)
-    return llvm::Error::success();
-  SinceCopy = {};
-  return Book.Db.copyTo(*Options.CopyPath);
+size_t Campaign::unexplained() const {
+  return llvm::count_if(Queue.Failures, [&](const Waiting &Next) {
+    return !hasMetSymptom(Next.Case.Failure.Symptom);
+  });
+}
+
+llvm::Error Campaign::showWhatWaits() {
+  std::set<std::string> Shown;
+  // From the back, where the first of each symptom is, with its whole judgement.
+  for (size_t I = Queue.Failures.size(); I--;) {
+    const Suspicion &Case = Queue.Failures[I].Case;
+    const std::optional<Judgement> &Seen = Queue.Failures[I].Seen;
+    if (!Seen || Shown.contains(Case.Failure.Symptom) || isLikeAFinding(Book, Case))
+      continue;
+    Shown.insert(Case.Failure.Symptom);
+    llvm::Expected<std::string> Key = Filing.fileUnreduced(Case, *Seen);
+    if (!Key)
+      return Key.takeError();
+    announce(*Key, describe(Case.Failure));
+    Queue.Failures.erase(Queue.Failures.begin() + static_cast<ptrdiff_t>(I));
+  }
+  return llvm::Error::success();
 }
 
 llvm::Error Campaign::close() {
   if (Book.isBroken())
     return llvm::Error::success();
-  if (llvm::Error Failure = llvm::joinErrors(Book.save(), Book.reload()))
+  if (llvm::Error Failure = Book.save())
     return Failure;
-  return Options.CopyPath ? Book.Db.copyTo(*Options.CopyPath) : llvm::Error::success();
+  return llvm::joinErrors(Book.reload(),
+                          Options.Saved ? Options.Saved->update(Book.Db) : llvm::Error::success());
 }
 
 llvm::Error Campaign::run() {
+  auto CheckpointIfDue = [&] {
+    return Options.Saved ? Options.Saved->updateIfDue(Book.Db) : llvm::Error::success();
+  };
+  if (llvm::Error Failure = CheckpointIfDue())
+    return Failure;
   if (llvm::Error Failure = review())
     return Failure;
   steer();
-  while (!(Programs.isDone() && Queue.empty()) && !Observer.shouldStop(Book.Counts, false)) {
+  while (!isDone() && !Observer.shouldStop(Book.Counts, false)) {
     if (llvm::Error Failure = step())
       return Failure;
     if (llvm::Error Failure = Book.saveIfDue())
       return Failure;
-    if (llvm::Error Failure = copyIfDue())
+    if (llvm::Error Failure = CheckpointIfDue())
       return Failure;
   }
   return showWhatWaits();

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "campaign/ProgramSource.h"
-#include "campaign/Triage.h"
-
-#include <deque>
+#include "campaign/Checkpoint.h"
+#include "campaign/Comparison.h"
+#include "campaign/WaitingList.h"
 
 namespace lanesmith {
 
@@ -21,27 +20,28 @@ struct CampaignObserver {
 };
 
 struct CampaignOptions {
-  /// The most failures that may wait for their reduction.
-  static constexpr size_t MostWaiting = 1000;
-
   bool Steer = true;
   /// The share of the wall time that reductions may take while there are programs left.
   double ReduceShare = 1;
   /// The most that the reduction of a timeout takes. Each candidate that still hangs costs minutes,
   /// so a whole one could take the night.
   double SecondsForTimeout = 600;
+  /// See `WaitingList`.
+  size_t MostWaiting = 1000;
   /// The paths of cases whose bugs are known.
   std::vector<std::string> KnownCases;
-  /// Failures that this compiler has too are only counted.
+  /// It judges every program too, and failures that are no worse than its own are only counted.
   std::optional<OracleOptions> Baseline;
+  unsigned BaselineWorkers = 1;
   /// For a second opinion on another compiler's findings.
   std::optional<OracleOptions> Reference;
   /// What the compiler accepts, for the programs that this campaign asks for.
   GeneratorOptions Generator;
   /// The command that prints a program, but for its index and what it avoids.
   std::string GenCommand;
-  /// Where to keep a copy of the database, renewed every minute.
-  std::optional<std::string> CopyPath;
+  /// What the record says of the GPU, once a program has run there.
+  std::string Gpu;
+  std::optional<Checkpoint> Saved;
 };
 
 /// Whether the finding is a feature that its compiler no longer accepts.
@@ -51,71 +51,63 @@ bool isLostFeature(const Finding &F);
 /// is in the ledger, whichever way it ends.
 class Campaign {
 public:
-  Campaign(ProgramSource &Programs, Ledger &Book, CampaignOptions Options,
+  Campaign(ProgramSource &Source, Ledger &Book, CampaignOptions Options,
            CampaignObserver &Observer);
 
   llvm::Error run();
   /// Writes what is left to the database, after an error too.
   llvm::Error close();
 
-  /// The findings that a known case shows, with its path.
-  const std::map<int64_t, std::string> &knownCases() const { return KnownBy; }
-  /// The failures that wait for a reduction. All others have joined a finding, or were only
-  /// counted.
-  size_t waiting() const { return Queue.size(); }
+  /// It has judged all its programs, and has dealt with each failure as far as it can.
+  bool isDone() const { return Programs.isDone() && Queue.Failures.empty(); }
+  /// The failures that wait, and whose symptom no finding of this campaign has shown.
+  size_t unexplained() const;
 
 private:
-  struct Waiting {
-    Suspicion Case;
-    /// None for one from an earlier run or far back in the queue, until it is judged again.
-    std::optional<Judgement> Seen;
-    /// None for one from an earlier run.
-    std::optional<FeatureSet> Features;
-    /// How many reductions had been filed when it last failed to join a finding.
-    std::optional<uint64_t> TriedAt;
-  };
+  /// What a second look at a case showed.
+  enum class Recheck { Stopped, Passes, NotJudged, BaselinesToo, Fails };
 
-  // These are in History.cpp.
+  // These are in Review.cpp.
   llvm::Error review();
-  llvm::Expected<Verdict> replayReduced(const Finding &F);
-  llvm::Error replayOriginal(const Finding &F);
+  /// Returns whether the finding's case passes.
+  llvm::Expected<bool> replayReduced(const Finding &F);
+  llvm::Error replayOtherCases(const Finding &F);
   llvm::Error replayKnownCase(const std::string &Path);
-  llvm::Error markFixed(const Finding &F);
-  /// Judges a case that is not one of the campaign's programs. If it fails, it is reduced and
-  /// filed.
-  llvm::Expected<std::optional<int64_t>> fileIfFailing(Suspicion Case, bool MayJoin);
+  llvm::Error notePass(const Finding &F);
+  llvm::Error takeOverPending(llvm::ArrayRef<CampaignRecord> Campaigns);
+  /// Reduces and files a failing case that is not one of the campaign's programs. Returns the key
+  /// of its finding, unless it joined one with no reduction.
+  llvm::Expected<std::optional<std::string>> fileReplayed(Waiting Replay, bool MayJoin);
   // These are in LostFeatures.cpp.
-  llvm::Error reviewLostFeatures();
+  llvm::Error reviewLostFeatures(llvm::ArrayRef<CampaignRecord> Campaigns);
   llvm::Error fileLostFeatures(const Route &Before, llvm::StringRef Who);
 
   llvm::Error step();
+  void count(const JudgedProgram &Program);
   llvm::Error admit(const JudgedProgram &Program);
-  /// Returns false if that settles it: the baseline fails too.
-  llvm::Expected<bool> compareWithBaseline(const Bench &Workers, Suspicion &Case);
-  /// Returns whether it fails, and the baseline does not. If told to stop, it changes nothing.
-  llvm::Expected<bool> judgeAgain(const Bench &Workers, Waiting &Next);
+  llvm::Expected<Recheck> judgeAgain(Waiting &Next);
   /// Returns whether it joined a finding. Otherwise it has the symptom to be reduced by.
   llvm::Expected<bool> tryToJoin(const Bench &Workers, Waiting &Next);
   llvm::Error reduceNext();
-  /// Leaves no failure unseen that is unlike every finding.
+  /// Leaves no symptom unseen that is unlike every finding.
   llvm::Error showWhatWaits();
-  llvm::Error copyIfDue();
+  bool hasMetSymptom(llvm::StringRef Shown) const;
   llvm::Expected<Bench> bench();
   bool mayReduce() const;
-  void announce(int64_t FindingId, llvm::StringRef Where);
+  void announce(llvm::StringRef Key, llvm::StringRef Where);
   void noteTraits(const Finding &Met, const Waiting &Hit);
   void steer();
 
-  ProgramSource &Programs;
   Ledger &Book;
   CampaignOptions Options;
   CampaignObserver &Observer;
   std::optional<JudgePool> Baseline, Reference;
+  std::optional<Comparison> Compared;
+  ProgramSource &Programs;
   Triage Filing;
-  std::deque<Waiting> Queue;
-  std::map<int64_t, std::string> KnownBy;
+  WaitingList Queue;
   llvm::DenseSet<int64_t> Announced;
-  Stopwatch ThisRun, SinceCopy;
+  Stopwatch ThisRun;
   double ReducingSeconds = 0;
   uint64_t Reductions = 0;
 };

@@ -1,76 +1,103 @@
 #include "campaign/Ledger.h"
 
+using llvm::StringRef;
+
 namespace lanesmith {
 
-const Finding *Ledger::withKey(llvm::StringRef Key) const {
-  auto Found = std::ranges::find(Findings, Key.str(), &Finding::Key);
+Ledger::Ledger(Store &Db, CampaignRecord Begun)
+    : Record(std::move(Begun)), Counts(Tally::of(Record)), Db(Db),
+      Unsaved{.FirstPosition = Counts.Programs}, Earlier(Counts.WallSeconds) {}
+
+const Finding *Ledger::withKey(StringRef Key) const {
+  auto Found =
+      llvm::find_if(Findings, [&](const Finding &F) { return llvm::is_contained(F.Keys, Key); });
   return Found == Findings.end() ? nullptr : &*Found;
 }
 
-const Finding &Ledger::withId(int64_t FindingId) const {
-  return *std::ranges::find(Findings, FindingId, &Finding::Id);
-}
-
 llvm::Error Ledger::reload() {
-  if (llvm::Error Failure = Db.findings(Record.Target).moveInto(Findings))
+  if (llvm::Error Failure = Db.findingsFor(Record).moveInto(Findings))
     return Failure;
   HitsSoFar.clear();
   for (const Finding &F : Findings)
     if (const Sighting *Own = F.sightingIn(Record.Id))
       HitsSoFar[F.Id] = Own->Hits;
-  for (auto [FindingId, Met] : Unsaved.Sightings)
-    HitsSoFar[FindingId] += Met.Hits;
+  for (const auto &[Key, Met] : Unsaved.Met)
+    HitsSoFar[withKey(Key)->Id] += Met.Failures.size();
   return llvm::Error::success();
 }
 
-uint64_t Ledger::meet(int64_t FindingId, uint64_t Hits) {
-  Unsaved.Sightings.try_emplace(FindingId, Checkpoint::Met{0, seconds()}).first->second.Hits +=
-      Hits;
-  return HitsSoFar[FindingId] += Hits;
+void Ledger::count(const Ruling &R, uint64_t Index, StringRef Gpu) {
+  Counts.add(R, Index);
+  Unsaved.Verdicts.push_back(R.Result.verdict());
+  if (R.Result.RanOnGpu)
+    Record.Gpu = Gpu;
 }
 
-void Ledger::release(const PendingFailure &Failure) {
-  Unsaved.Resolved.emplace_back(Failure.Campaign, Failure.Index);
+Observations::Meeting &Ledger::meetingWith(StringRef Key, int64_t Failure) {
+  Observations::Meeting &Met =
+      Unsaved.Met.try_emplace(Key.str(), Observations::Meeting{.FirstSecond = seconds()})
+          .first->second;
+  if (Failure)
+    Met.Failures.push_back(Failure);
+  return Met;
 }
 
-void Ledger::prepareSave() {
-  Counts.advanceTo(seconds());
+void Ledger::meet(const Finding &F, int64_t Failure) {
+  meetingWith(F.Key, Failure);
+  HitsSoFar[F.Id] += Failure != 0;
+}
+
+void Ledger::matchKnownCase(const Finding &F, StringRef Path) {
+  std::string &Known = meetingWith(F.Key, 0).KnownCase;
+  Known = Known.empty() ? Path.str() : Known;
+}
+
+void Ledger::settle(const PendingFailure &Failure, Fate Became) {
+  Unsaved.Settled.emplace_back(Failure.Id, Became);
+}
+
+llvm::Expected<bool> Ledger::trySave(std::chrono::milliseconds LockWait) {
+  // On a slow disk, saving must still take a small share of the time.
+  constexpr double ShortestPause = 0.5, LongestPause = 10, PausePerSecondSaving = 20;
+  const double Start = seconds();
+  Counts.advanceTo(Start);
   Counts.storeIn(Record);
-  IsBroken = true;
+  llvm::Expected<bool> IsSaved = Db.save(Record, Unsaved, LockWait);
+  IsBroken = !IsSaved;
+  if (IsSaved && *IsSaved)
+    Unsaved = {.FirstPosition = Counts.Programs};
+  NextSave = seconds() +
+             std::clamp(PausePerSecondSaving * (seconds() - Start), ShortestPause, LongestPause);
+  return IsSaved;
 }
 
 llvm::Error Ledger::save() {
-  prepareSave();
-  if (llvm::Error Failure = Db.save(Record, Unsaved))
-    return Failure;
-  Unsaved = {};
-  IsBroken = false;
-  return llvm::Error::success();
+  for (;;) {
+    llvm::Expected<bool> IsSaved = trySave(Sqlite::DefaultLockWait);
+    if (!IsSaved || *IsSaved)
+      return IsSaved.takeError();
+    if ((IsBroken = ShouldStop()))
+      return llvm::createStringError(Db.path() + ": another process keeps the database locked");
+  }
 }
 
 llvm::Error Ledger::saveIfDue() {
-  constexpr double Interval = 0.5;
-  return seconds() - Counts.WallSeconds < Interval ? llvm::Error::success() : save();
+  constexpr std::chrono::milliseconds LockWait{100};
+  return seconds() < NextSave ? llvm::Error::success() : trySave(LockWait).takeError();
 }
 
-llvm::Expected<int64_t> Ledger::deposit(Deposit Reduced) {
-  prepareSave();
-  Reduced.Sighting.FirstSecond = seconds();
-  llvm::Expected<int64_t> Id = Db.save(Record, Unsaved, Reduced);
-  if (!Id)
-    return Id;
-  Unsaved = {};
-  IsBroken = false;
-  if (llvm::Error Failure = reload())
-    return Failure;
-  return Id;
+llvm::Error Ledger::deposit(Deposit Reduced, int64_t Failure) {
+  meetingWith(Reduced.Key, Failure);
+  Unsaved.Reduced = std::move(Reduced);
+  if (llvm::Error Unwritten = save())
+    return Unwritten;
+  return reload();
 }
 
-llvm::Error Ledger::markFixed(int64_t FindingId) {
-  Event Fixed{
-      .Kind = statusName(Status::Fixed).str(), .Text = Record.CompilerBuild, .Campaign = Record.Id};
-  if (llvm::Error Failure = Db.addEvents(FindingId, Fixed))
-    return Failure;
+llvm::Error Ledger::pass(StringRef Key) {
+  Unsaved.Passed.push_back(Key.str());
+  if (llvm::Error Unwritten = save())
+    return Unwritten;
   return reload();
 }
 

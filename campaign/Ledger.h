@@ -1,43 +1,47 @@
 #pragma once
 
 #include "campaign/Tally.h"
-#include "corpus/Store.h"
+#include "store/Store.h"
 
 namespace lanesmith {
 
 /// A running campaign's view of the database: its counts, its target's findings, and what it has
-/// yet to write.
+/// yet to write. Findings go by their keys, since an id ends when its finding joins another.
 class Ledger {
 public:
-  /// The record is in the database already, new or from an earlier run.
-  Ledger(Store &Db, CampaignRecord Record)
-      : Record(std::move(Record)), Counts(Tally::of(this->Record)), Db(Db),
-        Earlier(Counts.WallSeconds) {}
+  /// The campaign has begun in the database, afresh or after an earlier run.
+  Ledger(Store &Db, CampaignRecord Record);
 
   /// Of the whole campaign, earlier runs included.
   double seconds() const { return Earlier + Watch.seconds(); }
 
-  /// As of the last `reload`, which a deposit or an event also does. In order of id.
+  /// As of the last `reload`, which a deposit or a pass also does. In order of id.
   llvm::ArrayRef<Finding> findings() const { return Findings; }
   const Finding *withKey(llvm::StringRef Key) const;
-  /// It must be one of `findings`.
-  const Finding &withId(int64_t FindingId) const;
   llvm::Error reload();
 
-  /// With no hits, only the finding's own case failed. Returns its hits in this campaign.
-  uint64_t meet(int64_t FindingId, uint64_t Hits);
-  bool hasMet(int64_t FindingId) const { return HitsSoFar.contains(FindingId); }
-  uint64_t hitsOf(int64_t FindingId) const { return HitsSoFar.lookup(FindingId); }
+  /// The campaign's next program. `Gpu` is where it ran, if it ran on one.
+  void count(const Ruling &R, uint64_t Index, llvm::StringRef Gpu);
+
+  /// With no failure, only a case that was replayed showed the finding.
+  void meet(const Finding &F, int64_t Failure = 0);
+  void matchKnownCase(const Finding &F, llvm::StringRef Path);
+  bool hasMet(const Finding &F) const { return HitsSoFar.contains(F.Id); }
+  uint64_t hitsOf(const Finding &F) const { return HitsSoFar.lookup(F.Id); }
 
   void keep(const PendingFailure &Failure) { Unsaved.Waiting.push_back(Failure); }
-  void release(const PendingFailure &Failure);
+  void settle(const PendingFailure &Failure, Fate Became);
 
-  /// Call these only when every counted failure has been met, kept or written off.
+  // Call these only when every counted failure has been met, kept or written off.
+
+  /// It waits for a lock until `ShouldStop` holds.
   llvm::Error save();
-  /// Often enough that a kill loses under a second.
+  /// Often enough that a kill loses about a second, unless another process holds the database.
   llvm::Error saveIfDue();
-  llvm::Expected<int64_t> deposit(Deposit Reduced);
-  llvm::Error markFixed(int64_t FindingId);
+  /// Also meets its finding.
+  llvm::Error deposit(Deposit Reduced, int64_t Failure = 0);
+  /// All of the finding's cases pass on this build.
+  llvm::Error pass(llvm::StringRef Key);
 
   /// A write has failed. What it held is lost, so nothing more may be written.
   bool isBroken() const { return IsBroken; }
@@ -45,15 +49,17 @@ public:
   CampaignRecord Record;
   Tally Counts;
   Store &Db;
+  std::function<bool()> ShouldStop = [] { return true; };
 
 private:
-  void prepareSave();
+  Observations::Meeting &meetingWith(llvm::StringRef Key, int64_t Failure);
+  llvm::Expected<bool> trySave(std::chrono::milliseconds LockWait);
 
   std::vector<Finding> Findings;
   llvm::DenseMap<int64_t, uint64_t> HitsSoFar;
-  Checkpoint Unsaved;
+  Observations Unsaved;
   Stopwatch Watch;
-  double Earlier;
+  double Earlier, NextSave = 0;
   bool IsBroken = false;
 };
 

@@ -54,23 +54,24 @@ llvm::Error Campaign::fileLostFeatures(const Route &Before, StringRef Who) {
   Filed.Case->Evidence = (Who + " accepted these features, and this build fails their probes;\n"
                                 "'lanesmith doctor' shows what it accepts.\n")
                              .str();
-  Filed.Case->PassesOn = Options.Baseline ? Who : "";
-  llvm::Expected<int64_t> Id = Book.deposit(std::move(Filed));
-  if (Id)
-    announce(*Id, "probe");
-  return Id.takeError();
+  Filed.Case->Baseline = Options.Baseline ? Who : "";
+  const std::string Key = Filed.Key;
+  if (llvm::Error Failure = Book.deposit(std::move(Filed)))
+    return Failure;
+  announce(Key, "probe");
+  return llvm::Error::success();
 }
 
-llvm::Error Campaign::reviewLostFeatures() {
+llvm::Error Campaign::reviewLostFeatures(llvm::ArrayRef<CampaignRecord> Campaigns) {
   for (const Finding &F : std::vector<Finding>(Book.findings())) {
     if (!isLostFeature(F))
       continue;
     auto [Names, Way] = StringRef(F.Key).drop_front(KeyPrefix.size()).split(':');
     if (acceptedOn(Options.Generator.Routes, Way).includes(FeatureSet::parseKnown(Names))) {
-      if (llvm::Error Failure = markFixed(F))
+      if (llvm::Error Failure = notePass(F))
         return Failure;
     } else if (!Options.Baseline) {
-      Book.meet(F.Id, 0);
+      Book.meet(F);
     }
   }
 
@@ -78,12 +79,11 @@ llvm::Error Campaign::reviewLostFeatures() {
   if (Options.Baseline) {
     describeCompiler(Options.Baseline->Compiler, Last);
   } else {
-    llvm::Expected<std::vector<CampaignRecord>> All = Book.Db.campaigns();
-    if (!All)
-      return All.takeError();
-    for (CampaignRecord &C : *All)
-      if (C.Target == Book.Record.Target && C.Id != Book.Record.Id)
-        Last = std::move(C);
+    // What a newer build has gained, an older one has not lost.
+    for (const CampaignRecord &C : Campaigns)
+      if (C.Target == Book.Record.Target && C.Id != Book.Record.Id &&
+          !C.build().isNewerThan(Book.Record.build()))
+        Last = C;
   }
   for (const Route &Before : routesOf(Last))
     if (llvm::Error Failure = fileLostFeatures(Before, Last.Target + " " + Last.CompilerVersion))

@@ -31,10 +31,11 @@ struct StreamOptions {
 
 struct JudgedProgram {
   uint64_t Index = 0;
-  /// It has the program's text if that failed.
+  /// It has the program's text if that failed, or is not generated.
   Ruling Result;
   /// Whether the generator makes it again from the seed, the index and what was avoided.
   bool IsGenerated = true;
+  std::optional<Verdict> OnBaseline;
 };
 
 /// Where a campaign's programs come from, already judged.

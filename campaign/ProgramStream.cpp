@@ -2,16 +2,16 @@
 
 namespace lanesmith {
 
-static JudgePool::Source generatorOf(const StreamOptions &Options) {
-  return [Seed = Options.Seed, Wanted = Options.Generator](mlir::MLIRContext &Context,
-                                                           const Job &Work) mutable {
+JudgePool::Source generatorOf(uint64_t Seed, const GeneratorOptions &Options) {
+  return [Seed, Wanted = Options](mlir::MLIRContext &Context, const Job &Work) mutable {
     Wanted.Avoided = Work.Avoided;
     return generate(Context, Seed, *Work.Index, Wanted);
   };
 }
 
 ProgramStream::ProgramStream(const StreamOptions &Options, const OracleOptions &Oracle)
-    : Options(Options), Judges(Options.Workers, Oracle, generatorOf(Options), Options.PerProgram),
+    : Options(Options), Judges(Options.Workers, Oracle,
+                               generatorOf(Options.Seed, Options.Generator), Options.PerProgram),
       Submitted(Options.Done), Taken(Options.Done) {}
 
 llvm::Error ProgramStream::collect() {

@@ -4,6 +4,9 @@
 
 namespace lanesmith {
 
+/// Makes the program of a job's index in a worker.
+JudgePool::Source generatorOf(uint64_t Seed, const GeneratorOptions &Options);
+
 /// Generates and judges the programs of a seed in parallel, and gives their rulings in order, so
 /// that a campaign does not depend on its number of workers.
 class ProgramStream final : public ProgramSource {

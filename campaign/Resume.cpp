@@ -1,5 +1,7 @@
 #include "campaign/Resume.h"
 
+#include "support/InputError.h"
+
 using llvm::StringRef;
 
 namespace lanesmith {
@@ -22,7 +24,11 @@ std::vector<Route> routesOf(const CampaignRecord &Record) {
   return Routes;
 }
 
-std::string differenceOf(const CampaignRecord &Earlier, const CampaignRecord &Wanted) {
+/// What keeps the request from going on where `Earlier` stopped. Empty if nothing does.
+static std::string differenceOf(const CampaignRecord &Earlier, const ResumeRequest &Request) {
+  CampaignRecord Wanted = Request.Fresh;
+  if (!Request.HasSeed && !Earlier.IsFinished)
+    Wanted.Seed = Earlier.Seed;
   auto Describe = [](const CampaignRecord &C) {
     return std::array<std::pair<StringRef, std::string>, 9>{
         {{"lanesmith", C.Version},
@@ -40,6 +46,33 @@ std::string differenceOf(const CampaignRecord &Earlier, const CampaignRecord &Wa
   if (Old == Was.end())
     return "";
   return llvm::formatv("{0} was '{1}' and is now '{2}'", Old->first, Old->second, New->second);
+}
+
+llvm::Expected<CampaignRecord> campaignToResume(Store &Db, const std::optional<Checkpoint> &Saved,
+                                                const ResumeRequest &Wanted) {
+  std::vector<CampaignRecord> InCheckpoint;
+  if (Saved)
+    if (llvm::Error Failure = Saved->restore(Db).moveInto(InCheckpoint))
+      return Failure;
+  std::optional<CampaignRecord> Last;
+  if (llvm::Error Failure = Db.lastCampaign().moveInto(Last))
+    return badInput(std::move(Failure));
+  // The database is new here. A checkpoint may hold other people's campaigns after ours.
+  for (CampaignRecord &C : llvm::reverse(InCheckpoint))
+    if (!Last && differenceOf(C, Wanted).empty())
+      if (llvm::Error Failure = Db.campaign(C.Id).moveInto(Last))
+        return Failure;
+  if (!Last)
+    return Wanted.Fresh;
+
+  const std::string Difference = differenceOf(*Last, Wanted);
+  // A count that was reached only has its summary repeated.
+  if (Difference.empty() && (!Last->IsFinished || Wanted.HasCount))
+    return std::move(*Last);
+  if (Last->IsFinished)
+    return Wanted.Fresh;
+  return badInput("cannot resume the last campaign of " + Db.path() + ": " + Difference +
+                  "\nWithout --resume, a new campaign starts and the findings stay.");
 }
 
 } // namespace lanesmith

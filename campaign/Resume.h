@@ -1,6 +1,6 @@
 #pragma once
 
-#include "corpus/Records.h"
+#include "campaign/Checkpoint.h"
 #include "targets/Target.h"
 
 // Which campaign a record stands for.
@@ -11,8 +11,16 @@ namespace lanesmith {
 void describeCompiler(const TargetChoice &Compiler, CampaignRecord &Record);
 std::vector<Route> routesOf(const CampaignRecord &Record);
 
-/// What keeps `Wanted` from going on where `Earlier` stopped, such as "the compiler was X and is
-/// Y". Empty if nothing does.
-std::string differenceOf(const CampaignRecord &Earlier, const CampaignRecord &Wanted);
+struct ResumeRequest {
+  /// The campaign that would start if there were none to resume.
+  CampaignRecord Fresh;
+  /// Whether its seed was given, and whether it ends at a count of programs.
+  bool HasSeed = false, HasCount = false;
+};
+
+/// The campaign that `--resume` goes on with, or else `Fresh`. It first takes in what the
+/// checkpoint has. An `InputError` says why the last campaign, which is unfinished, cannot go on.
+llvm::Expected<CampaignRecord> campaignToResume(Store &Db, const std::optional<Checkpoint> &Saved,
+                                                const ResumeRequest &Wanted);
 
 } // namespace lanesmith

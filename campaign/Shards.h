@@ -1,6 +1,6 @@
 #pragma once
 
-#include "corpus/Records.h"
+#include "store/Records.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -23,7 +23,8 @@ struct WholeCampaign {
   /// Such as "shards 1-3, 7 of 8 are missing". None unless it was split.
   std::vector<std::string> gaps() const;
 
-  /// By index. Of a shard that was cut short and begun again, only the second attempt counts.
+  /// By index. Of a shard that was cut short and begun again in one database, only the second
+  /// attempt counts.
   std::map<uint64_t, CampaignRecord> Shards;
   /// With those of first attempts.
   llvm::DenseSet<int64_t> RecordIds;

@@ -1,6 +1,7 @@
 #include "campaign/Tally.h"
 
 #include "ir/layout/Total.h"
+#include "support/Escape.h"
 
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/ScopedPrinter.h"
@@ -13,10 +14,25 @@ static size_t pairIndex(Feature A, Feature B) {
   return static_cast<size_t>(A) * NumFeatures + static_cast<size_t>(B);
 }
 
-void Tally::add(const Ruling &R) {
+static llvm::StringRef reasonFor(const Judgement &Seen) {
+  return std::ranges::find(Seen.Problems, Seen.verdict(), &Problem::Kind)->Summary;
+}
+
+void Tally::compare(Verdict OnBaseline, const Judgement &Seen, uint64_t Index) {
+  ++AgainstBaseline[verdictName(OnBaseline).str()][verdictName(Seen.verdict()).str()];
+  if (OnBaseline == Verdict::Pass && Seen.verdict() == Verdict::Refused)
+    NewlyRefused.add(reasonFor(Seen), Index);
+}
+
+void Tally::add(const Ruling &R, uint64_t Index) {
   ++Programs;
   ++Verdicts[static_cast<unsigned>(R.Result.verdict())];
+  if (Verdict Kind = R.Result.verdict(); Kind == Verdict::Refused || Kind == Verdict::Unsupported)
+    (Kind == Verdict::Refused ? Refusals : Unsupported).add(reasonFor(R.Result), Index);
+  for (const Note &N : R.Result.Notes)
+    ++Notes[forJson(N.text())];
   Assembled += R.Result.Assembled;
+  RanOnGpu += R.Result.RanOnGpu;
   Seconds += R.Result.Seconds;
   WarpInstructions += R.Result.Counts.WarpInstructions;
   llvm::SmallVector<Feature> Present = R.Features.members();
@@ -73,18 +89,17 @@ static void members(auto &Visit, auto &T) {
   Visit("wall", T.WallSeconds), Visit("time_limit_start", T.TimeLimitStart);
   Visit("failed_on_baseline", T.FailedOnBaseline), Visit("unkept", T.Unkept);
   Visit("timeline", T.Timeline), Visit("allowed", T.Allowed), Visit("avoided", T.Avoided);
+  Visit("ran_on_gpu", T.RanOnGpu), Visit("notes", T.Notes), Visit("baseline", T.AgainstBaseline);
+  Visit("refusals", T.Refusals), Visit("unsupported", T.Unsupported);
+  Visit("newly_refused", T.NewlyRefused), Visit("hits_without_traits", T.HitsWithoutTraits);
   for (auto [Name, Spent] : llvm::zip_equal(StageNames, T.Seconds.Each))
     Visit(Name, Spent);
 }
 
 void Tally::storeIn(CampaignRecord &Record) const {
   json::Object Fields;
-  auto Write = [&](llvm::StringRef Name, const auto &Member) { Fields[Name] = Member; };
+  auto Write = [&](llvm::StringRef Name, const auto &Member) { Fields[Name] = jsonOf(Member); };
   members(Write, *this);
-  json::Object Strays;
-  for (const auto &[Key, Hits] : HitsWithoutTraits)
-    Strays[Key] = Hits;
-  Fields["hits_without_traits"] = std::move(Strays);
   // A row for each feature, with a count for itself and for each that comes before it.
   json::Array Rows;
   for (Feature A : FeatureSet::all().members())
@@ -95,6 +110,7 @@ void Tally::storeIn(CampaignRecord &Record) const {
   Fields["pairs"] = std::move(Rows);
   Record.Tally = llvm::to_string(json::Value(std::move(Fields)));
   Record.Verdicts = Verdicts;
+  Record.Seconds = WallSeconds;
 }
 
 Tally Tally::of(const CampaignRecord &Record) {
@@ -110,7 +126,6 @@ Tally Tally::of(const CampaignRecord &Record) {
       fromJSON(*Field, Member, Root);
   };
   members(Read, T);
-  Read("hits_without_traits", T.HitsWithoutTraits);
 
   const json::Array *Rows = Stored.getAsObject()->getArray("pairs");
   std::vector<FeatureSet> Named;

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "corpus/Records.h"
+#include "campaign/Reasons.h"
 #include "oracle/JudgePool.h"
+#include "store/Records.h"
 
 namespace lanesmith {
 
@@ -12,12 +13,15 @@ public:
   static Tally of(const CampaignRecord &Record);
   void storeIn(CampaignRecord &Record) const;
 
-  void add(const Ruling &R);
+  void add(const Ruling &R, uint64_t Index = 0);
+  void compare(Verdict OnBaseline, const Judgement &Seen, uint64_t Index);
   /// Sets the wall time, and now and then adds a moment to the timeline.
   void advanceTo(double Wall);
 
   uint64_t count(Verdict V) const { return Verdicts[static_cast<unsigned>(V)]; }
   uint64_t failures() const;
+  /// The programs that passed or failed.
+  uint64_t judged() const { return count(Verdict::Pass) + failures(); }
   /// The programs that have both features. With one feature twice, those that have it.
   uint64_t count(Feature A, Feature B) const;
   /// The pairs of `Among` that no program has.
@@ -28,15 +32,22 @@ public:
     uint64_t Programs = 0, Failures = 0;
   };
 
-  uint64_t Programs = 0, Assembled = 0;
+  uint64_t Programs = 0, Assembled = 0, RanOnGpu = 0;
   std::array<uint64_t, NumVerdicts> Verdicts = {};
   StageSeconds Seconds;
   double WallSeconds = 0;
   /// The wall time at which the present `--time` began to count.
   double TimeLimitStart = 0;
   uint64_t WarpInstructions = 0;
-  /// Failures that the baseline has too, and those for which there was no room to wait.
+  /// Failures that are no worse than the baseline's, and repeats that found no room to wait.
   uint64_t FailedOnBaseline = 0, Unkept = 0;
+  Reasons Refusals, Unsupported;
+  /// The programs that the baseline passes and this compiler refuses.
+  Reasons NewlyRefused;
+  /// Programs by the names of the baseline's verdict, and then of this compiler's.
+  std::map<std::string, std::map<std::string, uint64_t>> AgainstBaseline;
+  /// Programs by the text of a note on their verdict.
+  std::map<std::string, uint64_t> Notes;
   /// At most a few hundred, however long the campaign.
   std::vector<Moment> Timeline;
   /// The features that its programs could have, and the sets that it last steered away from.
@@ -48,5 +59,18 @@ public:
 private:
   std::vector<uint64_t> Pairs = std::vector<uint64_t>(NumFeatures * NumFeatures);
 };
+
+template <typename T>
+llvm::json::Value jsonOf(const T &Leaf) {
+  return Leaf;
+}
+/// LLVM's own conversion of a map does not compile.
+template <typename T>
+llvm::json::Value jsonOf(const std::map<std::string, T> &ByName) {
+  llvm::json::Object Fields;
+  for (const auto &[Name, Member] : ByName)
+    Fields[Name] = jsonOf(Member);
+  return Fields;
+}
 
 } // namespace lanesmith

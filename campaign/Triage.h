@@ -2,19 +2,24 @@
 
 #include "campaign/Ledger.h"
 #include "corpus/Grouping.h"
+#include "corpus/Regression.h"
 
 namespace lanesmith {
 
 /// A failing program, and why it is to be reduced.
 struct Suspicion {
+  bool isRegression() const { return OnBaseline && isWorse(Failure.Kind, *OnBaseline); }
+  /// The baseline fails too, and no more loudly.
+  bool isBaselinesToo() const { return OnBaseline && isFailure(*OnBaseline) && !isRegression(); }
+
+  /// It has no id if it is a case that is replayed, which adds no hit.
   PendingFailure Failure;
   Symptom ToHold;
-  /// What it adds to its finding's hits: none for a case that is replayed.
-  uint64_t Hits = 1;
-  /// It passes on the baseline.
-  bool IsRegression = false;
-  /// The finding whose unreduced case it is.
-  int64_t Refines = 0;
+  std::optional<Verdict> OnBaseline;
+  /// The key of the unreduced finding whose case it is.
+  std::string Unreduced;
+  /// Whether its cause, once found, is known to be that finding's.
+  bool Refines = false;
 };
 
 /// Reduces failures and files each under the finding of its cause.
@@ -25,17 +30,22 @@ public:
       : Book(Book), BaselineName(std::move(BaselineName)), Reference(Reference),
         SecondsForTimeout(SecondsForTimeout) {}
 
-  /// Returns the finding, or none if told to stop first.
-  /// It calls `BeforeFiling` last of all, to settle the counts that are written with the finding.
-  llvm::Expected<std::optional<int64_t>> reduceAndFile(Bench Workers, const Suspicion &Case,
-                                                       llvm::function_ref<void()> BeforeFiling);
+  /// Returns the key of its finding. There is none if it was told to stop first, or if the failure
+  /// is a timeout that took too long and another such already has a finding.
+  llvm::Expected<std::optional<std::string>> reduceAndFile(Bench Workers, const Suspicion &Case);
 
-  /// Makes a finding of a failure that there was no time to reduce. The next campaign finishes it.
-  llvm::Expected<int64_t> fileUnreduced(const Suspicion &Case, const Judgement &Seen);
+  /// Makes a finding of a failure that there was no time to reduce, and returns its key. The next
+  /// campaign on this build finishes it.
+  llvm::Expected<std::string> fileUnreduced(const Suspicion &Case, const Judgement &Seen);
 
 private:
   /// None if told to stop first.
   llvm::Expected<std::optional<Judgement>> explain(const Bench &Workers, llvm::StringRef Case);
+  /// Gives the deposit its case. Returns false if told to stop first.
+  llvm::Expected<bool> addCase(const Bench &Workers, const Suspicion &Case, const Reduction &Small,
+                               Deposit &Filed);
+  Deposit unreduced(const Suspicion &Case) const;
+  bool showsUnreduced(const Symptom &Shown) const;
 
   Ledger &Book;
   std::string BaselineName;

@@ -23,7 +23,7 @@ add_dependencies(lanesmith_version commit_header)
 lanesmith_library(cli_commands
   SOURCES CampaignMonitor.cpp CampaignSummary.cpp CheckCommands.cpp CompileCommand.cpp
           DoctorCommand.cpp FindingCommands.cpp Findings.cpp FuzzCommand.cpp GenCommand.cpp
-          Interrupt.cpp MergeCommand.cpp ProfileCommand.cpp ProgramOptions.cpp ReduceCommand.cpp
+          Interrupt.cpp Judged.cpp MergeCommand.cpp ProfileCommand.cpp ProgramOptions.cpp ReduceCommand.cpp
           ReplayCommand.cpp ReportCommand.cpp SelftestCommand.cpp SourceOptions.cpp
           MinimiseCommand.cpp
   LINK lanesmith_campaign lanesmith_cli_run lanesmith_guided lanesmith_report lanesmith_version)

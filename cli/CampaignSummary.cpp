@@ -1,35 +1,28 @@
 #include "cli/CampaignSummary.h"
 
 #include "cli/Findings.h"
+#include "cli/Judged.h"
 #include "cli/Text.h"
 #include "cli/Verdicts.h"
 
 namespace lanesmith {
 
-void CampaignSummary::take(llvm::ArrayRef<Finding> All,
-                           const std::map<int64_t, std::string> &KnownCases) {
+void CampaignSummary::take(llvm::ArrayRef<Finding> All) {
   for (const Finding &F : All) {
-    if (F.State == Status::Fixed) {
-      if (llvm::is_contained(llvm::map_range(F.Events, [](const Event &E) { return E.Campaign; }),
-                             Record.Id))
-        Fixed.push_back(F);
-    } else if (F.sightingIn(Record.Id)) {
+    if (F.wasFixedBy(Record.Id))
+      Fixed.push_back(F);
+    else if (F.State != Status::Fixed && F.sightingIn(Record.Id))
       Findings.push_back(F);
-      if (KnownCases.contains(F.Id) && !F.isExcused())
-        Findings.back().State = Status::Known;
-    }
   }
 }
 
 ExitStatus CampaignSummary::status() const {
-  // A failure that waits, or found no room, is like some finding that was met, if there is any.
-  bool HasUnexplained = Findings.empty() && Counts.failures() > Counts.FailedOnBaseline && Pending;
-  if (HasUnexplained || !llvm::all_of(Findings, std::mem_fn(&Finding::isExcused)))
+  if (Unexplained || !llvm::all_of(Findings, std::mem_fn(&Finding::isExcused)))
     return ExitStatus::Failures;
-  bool JudgedNone = !Counts.count(Verdict::Pass) && !Counts.failures() && !Record.IsFinished;
-  bool AllRefused = Counts.Programs && Counts.count(Verdict::Refused) == Counts.Programs;
-  return hasTooManyUnsupported() || JudgedNone || AllRefused ||
-                 (!Counts.Programs && Record.Shards == 1)
+  // A shard is empty where there are more shards than programs.
+  const bool IsEmptyShard = !Counts.Programs && Record.Shards > 1 && Record.IsFinished;
+  return (!Counts.judged() && !IsEmptyShard) || hasTooManyUnsupported() ||
+                 VerdictTally(Counts.Verdicts).isMostlyRefused()
              ? ExitStatus::Unable
              : ExitStatus::Clean;
 }
@@ -54,16 +47,34 @@ static void printFeatures(llvm::raw_ostream &Out, const Tally &Counts, const Fea
                        Pairs - Counts.missingPairs(Allowed).size(), Pairs);
 }
 
+void CampaignSummary::printGaps(llvm::raw_ostream &Out) const {
+  printReasons(Out,
+               hasTooManyUnsupported() ? "Too many were unsupported for this campaign to count:"
+                                       : "Unsupported:",
+               Counts.Unsupported);
+  printReasons(Out,
+               VerdictTally(Counts.Verdicts).isMostlyRefused()
+                   ? "Too many were refused for this campaign to count:"
+                   : "Refused:",
+               Counts.Refusals);
+  for (const auto &[Text, Programs] : Counts.Notes)
+    Out << "For " << counted(Programs, "program", "programs") << ", " << forOneLine(Text) << ".\n";
+}
+
 void CampaignSummary::printFailures(llvm::raw_ostream &Out) const {
-  if (HasBaseline)
+  printBaselineTable(Out, Counts);
+  printReasons(Out, "Newly refused, where the baseline passes:", Counts.NewlyRefused, GenCommand);
+  if (Counts.FailedOnBaseline)
     Out << counted(Counts.FailedOnBaseline, "failure is", "failures are")
-        << " the baseline's too, and no regression.\n";
+        << " only counted, since the baseline fails there too, and no more loudly.\n";
   if (Pending)
     Out << counted(Pending, "failure is", "failures are")
-        << " kept for the next campaign to reduce.\n";
+        << " kept for the next campaign on this build to reduce"
+        << (Unexplained ? llvm::formatv(", {0} of them like no finding", Unexplained).str() : "")
+        << ".\n";
   if (Counts.Unkept)
     Out << counted(Counts.Unkept, "more failure", "more failures")
-        << " found no room to wait; a larger --reduce-share helps.\n";
+        << " with the same symptoms found no room to wait; a larger --reduce-share helps.\n";
   if (!Counts.Avoided.empty()) {
     Out << llvm::formatv("Steering: {0}% of the programs after a finding avoided its traits:\n",
                          100 - VisitPercentage);
@@ -83,15 +94,17 @@ void CampaignSummary::print(llvm::raw_ostream &Out) const {
     Out << llvm::formatv(", shard {0}/{1}", Record.Shard, Record.Shards);
   Out << llvm::formatv(": {0} in {1:f1} s on {2}, {3} of them through ptxas.\n",
                        counted(Counts.Programs, "program", "programs"), Counts.WallSeconds,
-                       forOneLine(Place), Counts.Assembled);
+                       forOneLine(Place.describe(Counts.RanOnGpu, Counts.Programs)),
+                       Counts.Assembled);
   if (Counts.Programs)
     Out << VerdictTally(Counts.Verdicts).describe() << ".\n";
-  if (hasTooManyUnsupported())
-    Out << "Too many were unsupported for this campaign to count; the first are shown above.\n";
+  printGaps(Out);
   printFailures(Out);
   if (Findings.empty()) {
-    if (!Counts.count(Verdict::Pass) && !Counts.failures())
+    if (!Counts.judged())
       Out << "No program was judged, so this campaign shows nothing.\n";
+    else if (status() != ExitStatus::Clean)
+      Out << "No findings so far.\n";
     else if (Record.Target == "reference" && Fixed.empty() && !Counts.failures())
       Out << "No findings. To see what one looks like, add --inject callee-entry-ignored.\n";
     else
@@ -124,7 +137,13 @@ void CampaignSummary::printJson(llvm::raw_ostream &Out) const {
                                               {"programs", Counts.Programs},
                                               {"resumed_from", ResumedFrom},
                                               {"finished", Record.IsFinished},
-                                              {"on", On},
+                                              {"on", runOnName(Place.of(Counts.RanOnGpu != 0))},
+                                              {"ran_on_gpu", Counts.RanOnGpu},
+                                              {"notes", jsonOf(Counts.Notes)},
+                                              {"refusals", reasonsJson(Counts.Refusals)},
+                                              {"unsupported", reasonsJson(Counts.Unsupported)},
+                                              {"baseline", jsonOf(Counts.AgainstBaseline)},
+                                              {"newly_refused", reasonsJson(Counts.NewlyRefused)},
                                               {"assembled", Counts.Assembled},
                                               {"warp_instructions", Counts.WarpInstructions},
                                               {"verdicts", verdictsJson(Counts.Verdicts)},

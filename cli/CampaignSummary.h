@@ -8,7 +8,7 @@ namespace lanesmith {
 /// What `fuzz` says when it ends.
 struct CampaignSummary {
   /// Sorts a target's findings into those that the campaign met and those that it saw fixed.
-  void take(llvm::ArrayRef<Finding> All, const std::map<int64_t, std::string> &KnownCases);
+  void take(llvm::ArrayRef<Finding> All);
 
   ExitStatus status() const;
   void print(llvm::raw_ostream &Out) const;
@@ -17,18 +17,19 @@ struct CampaignSummary {
   CampaignRecord Record;
   Tally Counts;
   uint64_t ResumedFrom = 0;
-  /// One that a known case shows counts as known.
   std::vector<Finding> Findings, Fixed;
-  /// The failures that are kept for a later reduction.
-  size_t Pending = 0;
-  bool HasBaseline = false;
+  /// The failures that wait for this build, and those of them that are like no finding.
+  size_t Pending = 0, Unexplained = 0;
   Percentage MaxUnsupported;
-  /// Where the kernels ran, in words and as --on has it.
-  std::string Place, On;
+  Placement Place;
+  /// What prints a program of the campaign, but for its index. Empty if nothing does.
+  std::string GenCommand;
   std::string Database;
 
 private:
   bool hasTooManyUnsupported() const;
+  /// What was not judged, or not in full, and why.
+  void printGaps(llvm::raw_ostream &Out) const;
   void printFailures(llvm::raw_ostream &Out) const;
 };
 

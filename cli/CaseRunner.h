@@ -20,7 +20,8 @@ protected:
   }
   virtual void take(const std::string &Path, const Ruling &R, const Console &Io) = 0;
 
-  void printJson(llvm::raw_ostream &Out, llvm::StringRef Path, const Ruling &R) const;
+  void printJson(llvm::raw_ostream &Out, llvm::StringRef Path, const Ruling &R,
+                 llvm::json::Object More = {}) const;
   /// "3 cases on the simulator: ".
   std::string summaryHead(uint64_t Cases) const;
 

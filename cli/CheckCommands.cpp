@@ -36,13 +36,15 @@ llvm::Error CaseRunner::judgeFiles(llvm::ArrayRef<std::string> Paths, const Cons
   });
 }
 
-void CaseRunner::printJson(llvm::raw_ostream &Out, llvm::StringRef Path, const Ruling &R) const {
+void CaseRunner::printJson(llvm::raw_ostream &Out, llvm::StringRef Path, const Ruling &R,
+                           llvm::json::Object More) const {
   const Judgement &J = R.Result;
   RunOn On = Flags.Place.of(J.RanOnGpu);
   FileVerdict Line{Path, R.BadProgram, J.Problems, On, J.Counts, J.Seconds.total(), J.Notes};
   for (auto [Name, Seconds] : llvm::zip_equal(StageNames, J.Seconds.Each))
     if (Name != stageName(Stage::Reduce))
       Line.Stages.emplace_back(Name, Seconds);
+  Line.More = std::move(More);
   printFileJson(Out, Line);
 }
 
@@ -85,9 +87,11 @@ class CheckCommand final : public CaseRunner {
 
 } // namespace
 
-extern const CommandEntry CheckEntry{
-    "check", "Compile, run and judge the given cases",
-    "A case that cannot be judged is 'unsupported', and exits with status 3.\n",
-    "lanesmith check case.mlir --inject adjacent-lane-bits", makeCommand<CheckCommand>};
+extern const CommandEntry CheckEntry{"check", "Compile, run and judge the given cases",
+                                     "A case that cannot be judged is 'unsupported', and exits "
+                                     "with status 3. So does a run in which\n"
+                                     "the target refused more cases than it took.\n",
+                                     "lanesmith check case.mlir --inject adjacent-lane-bits",
+                                     makeCommand<CheckCommand>};
 
 } // namespace lanesmith

@@ -1,6 +1,6 @@
 #include "cli/ProgramOptions.h"
 #include "compiler/Compiler.h"
-#include "corpus/Files.h"
+#include "support/Output.h"
 
 namespace lanesmith {
 namespace {
@@ -24,6 +24,8 @@ class CompileCommand final : public Command {
       return badInput(Planted.takeError());
     if (What == Emit::Cubin && Output == "-" && Io.Out.is_displayed())
       return badInput("a cubin is binary: name a file with -o");
+    if (llvm::Error Unfit = checkOutput(Output, Path))
+      return Unfit;
     std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
     llvm::Expected<lane::OwnedProgram> Program = lane::readCase(Path, *Context);
     if (!Program)

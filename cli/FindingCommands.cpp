@@ -4,7 +4,7 @@
 #include "cli/ProgramOptions.h"
 #include "cli/Text.h"
 #include "corpus/Export.h"
-#include "corpus/Store.h"
+#include "store/Store.h"
 
 namespace lanesmith {
 namespace {
@@ -24,7 +24,7 @@ protected:
     if (!*Found)
       return badInput(Path + " has no finding " + Id + "; 'lanesmith findings' lists them");
     Chosen = std::move(**Found);
-    return badInput(Db.filesOf(Chosen.Id).moveInto(Files));
+    return badInput(Db.filesOf(Chosen.CaseId).moveInto(Files));
   }
 
   std::string Path;
@@ -33,7 +33,7 @@ protected:
 
 private:
   llvm::Expected<ExitStatus> run(const Console &Io) final {
-    llvm::Expected<Store> Db = Store::open(Path, /*MayCreate=*/false);
+    llvm::Expected<Store> Db = Store::open(Path, Access::Update);
     if (llvm::Error Failure = Db ? use(*Db, Io) : badInput(Db.takeError()))
       return Failure;
     return ExitStatus::Clean;
@@ -49,6 +49,8 @@ class FindingsCommand final : public DatabaseCommand {
     Opts.choice("mark", Mark, Marks, "Set its status; a known or ignored one fails no campaign");
     Opts.text("note", "TEXT", Note, "Add a note to it");
     Opts.text("link", "URL", Link, "Add a link to it, such as that of its bug report");
+    Opts.list("dismiss", "BUILD", Dismissed,
+              "Give up the failures that wait for this build, as the list names it, or for all");
     declareDatabase(Opts, Path);
     declareJson(Opts, Json);
   }
@@ -56,17 +58,22 @@ class FindingsCommand final : public DatabaseCommand {
   llvm::Error use(Store &Db, const Console &Io) override {
     std::vector<Event> Changes;
     if (Mark)
-      Changes.push_back({.Kind = statusName(*Mark).str()});
-    for (auto [Kind, Text] : {std::pair("note", &Note), std::pair("link", &Link)})
+      Changes.push_back({eventFor(*Mark)});
+    for (auto [Kind, Text] : {std::pair(EventKind::Note, &Note), std::pair(EventKind::Link, &Link)})
       if (*Text)
         Changes.push_back({.Kind = Kind, .Text = **Text});
-    if (!Id)
-      return Changes.empty() ? list(Db, Io.Out)
-                             : badInput("--mark, --note and --link need a finding's ID");
+    if (Id && !Dismissed.empty())
+      return badInput("--dismiss names a build, and takes no finding's ID");
+    if (!Id && !Changes.empty())
+      return badInput("--mark, --note and --link need a finding's ID");
+    if (!Id) {
+      llvm::Error Failure = dismiss(Db);
+      return Failure ? std::move(Failure) : list(Db, Io.Out);
+    }
     if (llvm::Error Failure = lookUp(Db, *Id))
       return Failure;
     if (!Changes.empty()) {
-      if (llvm::Error Failure = Db.addEvents(Chosen.Id, Changes))
+      if (llvm::Error Failure = Db.mark(Chosen.Id, Changes))
         return Failure;
       if (llvm::Error Failure = lookUp(Db, *Id))
         return Failure;
@@ -81,26 +88,41 @@ class FindingsCommand final : public DatabaseCommand {
     return llvm::Error::success();
   }
 
+  llvm::Error dismiss(Store &Db) const {
+    llvm::Expected<std::vector<Backlog>> Backlogs = Db.backlogs();
+    if (!Backlogs)
+      return badInput(Backlogs.takeError());
+    for (const std::string &Name : Dismissed)
+      if (Name != "all" && std::ranges::find(*Backlogs, Name, nameOf) == Backlogs->end())
+        return badInput("no failure waits for a build '" + Name +
+                        "'; 'lanesmith findings' lists them");
+    for (const Backlog &B : *Backlogs)
+      if (llvm::is_contained(Dismissed, "all") || llvm::is_contained(Dismissed, nameOf(B)))
+        if (llvm::Error Failure = Db.dismiss(B.Campaign.buildId()))
+          return Failure;
+    return llvm::Error::success();
+  }
+
   llvm::Error list(Store &Db, llvm::raw_ostream &Out) const {
     std::vector<Finding> All;
-    std::vector<PendingFailure> Pending;
+    std::vector<Backlog> Pending;
     if (llvm::Error Failure = Db.findings().moveInto(All))
       return badInput(std::move(Failure));
-    if (llvm::Error Failure = Db.pending().moveInto(Pending))
+    if (llvm::Error Failure = Db.backlogs().moveInto(Pending))
       return badInput(std::move(Failure));
     if (Json) {
-      Out << llvm::json::Value(
-                 llvm::json::Object{{"findings", findingsJson(All)}, {"pending", Pending.size()}})
-          << "\n";
+      llvm::json::Object Fields{{"findings", findingsJson(All)},
+                                {"pending", totalWaiting(Pending)}};
+      if (!Pending.empty())
+        Fields["pending_by_build"] = backlogsJson(Pending);
+      Out << llvm::json::Value(std::move(Fields)) << "\n";
       return llvm::Error::success();
     }
     if (All.empty())
       Out << "no findings\n";
     else
       printFindings(Out, All);
-    if (!Pending.empty())
-      Out << counted(Pending.size(), "failure waits", "failures wait")
-          << " for the next campaign to reduce it.\n";
+    printBacklogs(Out, Pending);
     return llvm::Error::success();
   }
 
@@ -115,13 +137,14 @@ class FindingsCommand final : public DatabaseCommand {
     llvm::json::Array History;
     for (const Event &E : Chosen.Events)
       History.push_back(llvm::json::Object{
-          {"time", forJson(E.Time)}, {"kind", forJson(E.Kind)}, {"text", forJson(E.Text)}});
+          {"time", forJson(E.Time)}, {"kind", eventName(E.Kind)}, {"text", forJson(E.Text)}});
     Fields["history"] = std::move(History);
     Out << llvm::json::Value(std::move(Fields)) << "\n";
   }
 
   std::optional<std::string> Id, Note, Link;
   std::optional<Status> Mark;
+  std::vector<std::string> Dismissed;
   bool Json = false;
 };
 
@@ -153,10 +176,11 @@ class PromoteCommand final : public FolderCommand {
   llvm::Error use(Store &Db, const Console &Io) override {
     if (llvm::Error Failure = lookUp(Db, Id))
       return Failure;
-    llvm::Expected<std::string> Written = promoteFinding(Chosen, Folder);
+    llvm::Expected<Promoted> Written = promoteFinding(Chosen, Folder);
     if (!Written)
       return badInput(Written.takeError());
-    Io.Out << "wrote " << forOneLine(*Written) << "\n";
+    Io.Out << (Written->WasThere ? "left as it is: " : "wrote ") << forOneLine(Written->Path)
+           << "\n";
     return llvm::Error::success();
   }
 };

@@ -8,7 +8,7 @@ namespace lanesmith {
 
 static uint64_t hitsOf(const Finding &F, int64_t Campaign) {
   const Sighting *Own = F.sightingIn(Campaign);
-  return Own ? Own->Hits : Campaign ? 0 : F.hits();
+  return Own ? Own->Hits : Campaign ? 0 : F.Hits;
 }
 
 void printFindings(llvm::raw_ostream &Out, llvm::ArrayRef<Finding> Findings, int64_t Campaign) {
@@ -18,18 +18,20 @@ void printFindings(llvm::raw_ostream &Out, llvm::ArrayRef<Finding> Findings, int
   for (const Finding &F : Findings)
     Out << llvm::formatv(Row, F.Id, statusName(F.State), hitsOf(F, Campaign), F.Case.Ops,
                          F.Case.Calls, forOneLine((OneTarget ? "" : F.Target + ": ") + F.Title),
-                         F.Case.PassesOn.empty() ? "" : " (a regression)");
+                         F.Case.isRegression() ? " (a regression)" : "");
 }
 
 void printHistory(llvm::raw_ostream &Out, const Finding &F) {
   Out << llvm::formatv("Finding {0} is {1}: {2} in {3}, first seen {4} and last {5}.\n", F.Id,
                        F.State == Status::Back ? "back again" : statusName(F.State),
-                       counted(F.hits(), "hit", "hits"),
+                       counted(F.Hits, "hit", "hits"),
                        counted(F.Sightings.size(), "campaign", "campaigns"),
                        forOneLine(F.firstSeen()), forOneLine(F.lastSeen()));
+  if (!F.KnownCase.empty())
+    Out << "The known case " << forOneLine(F.KnownCase) << " shows it.\n";
   for (const Event &E : F.Events)
-    Out << "  " << forOneLine(E.Time + "  " + E.Kind + (E.Text.empty() ? "" : "  " + E.Text))
-        << "\n";
+    Out << "  " << forOneLine(E.Time) << "  " << eventName(E.Kind)
+        << (E.Text.empty() ? "" : "  " + forOneLine(E.Text)) << "\n";
 }
 
 llvm::json::Object findingJson(const Finding &F, int64_t Campaign) {
@@ -50,17 +52,42 @@ llvm::json::Object findingJson(const Finding &F, int64_t Campaign) {
                             {"status", statusName(F.State)},
                             {"traits", std::move(Traits)},
                             {"reduced", F.Case.IsMinimal},
-                            {"regression", !F.Case.PassesOn.empty()},
+                            {"regression", F.Case.isRegression()},
                             {"first_seen", OrNull(F.firstSeen())},
                             {"last_seen", OrNull(F.lastSeen())},
-                            {"note", OrNull(F.latest("note"))},
-                            {"link", OrNull(F.latest("link"))}};
+                            {"note", OrNull(F.latest(EventKind::Note))},
+                            {"link", OrNull(F.latest(EventKind::Link))},
+                            {"known_case", OrNull(F.KnownCase)}};
 }
 
 llvm::json::Array findingsJson(llvm::ArrayRef<Finding> Findings, int64_t Campaign) {
   llvm::json::Array All;
   for (const Finding &F : Findings)
     All.push_back(findingJson(F, Campaign));
+  return All;
+}
+
+std::string nameOf(const Backlog &Failures) {
+  constexpr size_t Digits = 8;
+  return llvm::utohexstr(Failures.Campaign.buildId(), /*LowerCase=*/true).substr(0, Digits);
+}
+
+void printBacklogs(llvm::raw_ostream &Out, llvm::ArrayRef<Backlog> Backlogs) {
+  for (const Backlog &B : Backlogs)
+    Out << llvm::formatv("{0} for the next campaign on build {1}: {2}, {3}\n",
+                         counted(B.Failures, "failure waits", "failures wait"), nameOf(B),
+                         forOneLine(B.Campaign.compiler()), forOneLine(B.Campaign.TargetOptions));
+  if (!Backlogs.empty())
+    Out << "If a build will not run again, 'lanesmith findings --dismiss BUILD' ends the wait.\n";
+}
+
+llvm::json::Array backlogsJson(llvm::ArrayRef<Backlog> Backlogs) {
+  llvm::json::Array All;
+  for (const Backlog &B : Backlogs)
+    All.push_back(llvm::json::Object{{"build", nameOf(B)},
+                                     {"compiler", forJson(B.Campaign.compiler())},
+                                     {"options", forJson(B.Campaign.TargetOptions)},
+                                     {"pending", B.Failures}});
   return All;
 }
 

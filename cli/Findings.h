@@ -1,6 +1,6 @@
 #pragma once
 
-#include "corpus/Records.h"
+#include "store/Records.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -14,6 +14,11 @@ void printHistory(llvm::raw_ostream &Out, const Finding &F);
 
 llvm::json::Object findingJson(const Finding &F, int64_t Campaign = 0);
 llvm::json::Array findingsJson(llvm::ArrayRef<Finding> Findings, int64_t Campaign = 0);
+
+/// What people call its build.
+std::string nameOf(const Backlog &Failures);
+void printBacklogs(llvm::raw_ostream &Out, llvm::ArrayRef<Backlog> Backlogs);
+llvm::json::Array backlogsJson(llvm::ArrayRef<Backlog> Backlogs);
 
 /// The counts that are not zero, and that of `pass`.
 llvm::json::Object verdictsJson(llvm::ArrayRef<uint64_t> Counts);

@@ -45,13 +45,13 @@ class FuzzCommand final : public Command {
     Opts.flag("no-steer", NoSteer, "Do not steer programs away from the traits of findings");
     Opts.text("known", "DIR", Known, "The bugs that the cases in this folder show are known");
     Opts.text("baseline", "PYTHON", Baseline,
-              "Report only what passes with the compiler that this interpreter holds");
+              "Report only what is worse than with the compiler that this interpreter holds");
     Opts.value(
         "shard", "I/N", [this](llvm::StringRef Text) { return parseShard(Text, Stream.Part); },
         "Run part I, from 0, of N; needs --seed");
     Opts.flag("resume", Resume, "Go on where the database's last campaign stopped");
-    Opts.text("checkpoint", "FILE", Wanted.CopyPath,
-              "Copy the database there every minute, and at the end");
+    Opts.text("checkpoint", "FILE", CheckpointPath,
+              "Merge the database into this one every minute; --resume also reads it");
     Opts.percentage(
         "reduce-share", ReducePercent,
         "The percentage of time that reductions may take (default: 50, or no limit with "
@@ -66,7 +66,7 @@ class FuzzCommand final : public Command {
     catchInterrupts();
     if (llvm::Error Failure = prepare(Io))
       return Failure;
-    llvm::Expected<Store> Db = Store::open(Summary.Database, /*MayCreate=*/true);
+    llvm::Expected<Store> Db = Store::open(Summary.Database, Access::Create);
     if (!Db)
       return badInput(Db.takeError());
     llvm::Expected<CampaignRecord> Record = chooseRecord(*Db);
@@ -77,14 +77,11 @@ class FuzzCommand final : public Command {
     llvm::Expected<std::unique_ptr<ProgramSource>> Source = Origin.open(Stream, Oracle, *Record);
     if (!Source)
       return Source.takeError();
-    if (llvm::Error Failure = Db->shareWithReaders())
+    if (llvm::Error Failure = Db->begin(*Record))
       return Failure;
-    if (!Record->Id)
-      if (llvm::Error Failure = Db->beginCampaign(*Record))
-        return Failure;
 
     Io.Err << llvm::formatv("seed {0}, {1} on {2}, with {3}", Stream.Seed,
-                            stringifyArch(Programs.Target), forOneLine(Summary.Place),
+                            stringifyArch(Programs.Target), forOneLine(Summary.Place.describe()),
                             counted(Stream.Workers, "worker", "workers"))
            << (Stream.Done ? ", resumed after " + counted(Stream.Done, "program", "programs") : "")
            << "\n";
@@ -103,12 +100,6 @@ class FuzzCommand final : public Command {
     constexpr unsigned SampleEvery = 50;
     if (Stream.Part.Count > 1 && !Seed)
       return badInput("--shard needs --seed, which all the shards share");
-    if (Wanted.CopyPath && llvm::sys::fs::equivalent(*Wanted.CopyPath, Summary.Database))
-      return badInput("--checkpoint needs another file than --db");
-    // A checkpoint replaces its file, which must be no one else's.
-    if (Wanted.CopyPath && llvm::sys::fs::exists(*Wanted.CopyPath))
-      if (llvm::Error Foreign = Store::open(*Wanted.CopyPath, /*MayCreate=*/true).takeError())
-        return badInput(std::move(Foreign));
     if (llvm::Error Failure = Programs.resolve().moveInto(Stream.Generator))
       return Failure;
     if (Known)
@@ -136,21 +127,29 @@ class FuzzCommand final : public Command {
     if (Judging.Assembled != JudgeFlags::Assemble::None)
       Stream.AssembleEvery = Judging.Assembled == JudgeFlags::Assemble::All ? 1 : SampleEvery;
     Wanted.Generator = Stream.Generator;
+    Wanted.BaselineWorkers = Judging.Jobs;
     Wanted.Steer = !NoSteer && !Baseline;
     // With no clock in it, a campaign of so many programs is the same on every machine.
     Wanted.ReduceShare = ReducePercent.value_or(Count && !Time ? 100 : 50) / 100.0;
 
-    Summary.Place = Judging.Place.describe();
-    Summary.On = runOnName(Judging.Place.On);
-    Summary.HasBaseline = Baseline.has_value();
-    return llvm::Error::success();
+    if (Oracle.Gpu)
+      Wanted.Gpu = Oracle.Gpu->Name + ", driver for CUDA " + Oracle.Gpu->DriverVersion;
+    Summary.Place = Judging.Place;
+    if (!CheckpointPath)
+      return llvm::Error::success();
+    if (llvm::Error Unfit = Checkpoint::at(*CheckpointPath).moveInto(Wanted.Saved))
+      return badInput(std::move(Unfit));
+    return llvm::sys::fs::equivalent(*CheckpointPath, Summary.Database)
+               ? badInput("--checkpoint needs another file than --db")
+               : llvm::Error::success();
   }
 
   llvm::Expected<CampaignRecord> describe() const {
-    CampaignRecord R{.Shard = Stream.Part.Index,
+    CampaignRecord R{.Seed = seedOrDraw(Seed),
+                     .Shard = Stream.Part.Index,
                      .Shards = Stream.Part.Count,
                      .Generator = Programs.str(),
-                     .Placement = "--on " + Summary.On,
+                     .Placement = "--on " + runOnName(Judging.Place.On).str(),
                      .Settings = llvm::formatv("--assemble {0}", Judging.assembleName()),
                      .Version = versionText().str()};
     describeCompiler(Oracle.Compiler, R);
@@ -159,8 +158,6 @@ class FuzzCommand final : public Command {
           std::string(Wanted.Steer ? "" : "--no-steer"),
           Baseline ? "--baseline " + Wanted.Baseline->Compiler.Build : ""})
       R.Settings += Option.empty() ? "" : " " + Option;
-    if (Oracle.Gpu)
-      R.Gpu = Oracle.Gpu->Name + ", driver for CUDA " + Oracle.Gpu->DriverVersion;
     if (Oracle.Assembler)
       if (llvm::Error Failure = Oracle.Assembler->version().moveInto(R.PtxasVersion))
         return Failure;
@@ -170,24 +167,9 @@ class FuzzCommand final : public Command {
   /// The campaign to resume, or a new one that has no id yet.
   llvm::Expected<CampaignRecord> chooseRecord(Store &Db) const {
     llvm::Expected<CampaignRecord> Fresh = describe();
-    if (!Fresh)
+    if (!Fresh || !Resume)
       return Fresh;
-    llvm::Expected<std::optional<CampaignRecord>> Last = Db.lastCampaign();
-    if (!Last)
-      return badInput(Last.takeError());
-    bool MayResume = Resume && *Last;
-    Fresh->Seed =
-        MayResume && !(*Last)->IsFinished ? Seed.value_or((*Last)->Seed) : seedOrDraw(Seed);
-    if (!MayResume)
-      return Fresh;
-    std::string Difference = differenceOf(**Last, *Fresh);
-    // To run a finished count again would count its programs twice.
-    if (Difference.empty() && (!(*Last)->IsFinished || Count))
-      return std::move(**Last);
-    if ((*Last)->IsFinished)
-      return Fresh;
-    return badInput("cannot resume the last campaign of " + Summary.Database + ": " + Difference +
-                    "\nWithout --resume, a new campaign starts and the findings stay.");
+    return campaignToResume(Db, Wanted.Saved, {*Fresh, Seed.has_value(), Count.has_value()});
   }
 
   /// Fills in the summary, after an error too.
@@ -206,22 +188,27 @@ class FuzzCommand final : public Command {
     Campaign Running(Source, Book, Wanted, Progress);
     llvm::Error Failure = Running.run();
     if (!Failure) {
-      Book.Record.IsFinished =
-          Count ? Source.isDone() && !Running.waiting() : Progress.isOutOfTime();
+      Book.Record.IsFinished = Count ? Running.isDone() : Progress.isOutOfTime();
       if (Progress.isOutOfTime())
         Counts.TimeLimitStart = Book.seconds();
     }
     Failure = llvm::joinErrors(std::move(Failure), Running.close());
     Summary.Record = Book.Record;
     Summary.Counts = Counts;
-    Summary.Pending = Running.waiting();
-    Summary.take(Book.findings(), Running.knownCases());
+    Summary.GenCommand = Origin.str().empty() ? Wanted.GenCommand : "";
+    Summary.Unexplained = Running.unexplained();
+    Summary.take(Book.findings());
+    std::vector<Backlog> Backlogs;
+    Failure = llvm::joinErrors(std::move(Failure), Book.Db.backlogs().moveInto(Backlogs));
+    for (const Backlog &B : Backlogs)
+      if (B.Campaign.buildId() == Book.Record.buildId())
+        Summary.Pending = B.Failures;
     return Failure;
   }
 
   std::optional<uint64_t> Seed, Count, ReducePercent;
   std::optional<std::chrono::milliseconds> Time;
-  std::optional<std::string> Known, Baseline;
+  std::optional<std::string> Known, Baseline, CheckpointPath;
   GeneratorFlags Programs;
   SourceFlags Origin;
   JudgeFlags Judging;

@@ -1,6 +1,6 @@
 #include "cli/ProgramOptions.h"
 #include "cli/Text.h"
-#include "corpus/Files.h"
+#include "support/Output.h"
 
 namespace lanesmith {
 namespace {
@@ -25,6 +25,8 @@ class GenCommand final : public Command {
       return badInput("--count needs -o DIR, since a file holds one case");
     if (Count - 1 > UINT64_MAX - Index)
       return badInput("--count reaches past the last index");
+    if (llvm::Error Unfit = Folder ? checkOutputFolder(*Folder) : llvm::Error::success())
+      return Unfit;
     llvm::Expected<GeneratorOptions> Options = Flags.resolve();
     if (!Options)
       return Options.takeError();
@@ -42,18 +44,19 @@ class GenCommand final : public Command {
       Rest += " --avoid " + Traits.str();
 
     std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
-    std::vector<NamedFile> Cases;
-    for (uint64_t I = Index; Cases.size() < Count; ++I) {
+    FolderUpdate Written(Folder.value_or(""));
+    for (uint64_t I = Index; I - Index < Count; ++I) {
       llvm::Expected<lane::OwnedProgram> Program = generate(*Context, Seed, I, *Options);
       if (!Program)
         return badInput(Program.takeError());
-      Cases.push_back({std::to_string(I) + ".mlir",
-                       llvm::formatv("// lanesmith gen --seed {0} --index {1} {2}\n{3}", Seed, I,
-                                     forOneLine(Rest), lane::printCase(**Program))});
+      const std::string Case = llvm::formatv("// lanesmith gen --seed {0} --index {1} {2}\n{3}",
+                                             Seed, I, forOneLine(Rest), lane::printCase(**Program));
+      if (!Folder)
+        Io.Out << Case;
+      else if (llvm::Error Failure = Written.add(std::to_string(I) + ".mlir", Case))
+        return Failure;
     }
-    if (!Folder)
-      Io.Out << Cases.front().Contents;
-    else if (llvm::Error Failure = addFiles(*Folder, Cases))
+    if (llvm::Error Failure = Written.commit())
       return Failure;
     return ExitStatus::Clean;
   }

@@ -13,6 +13,11 @@ void catchInterrupts() {
   Action.sa_flags = SA_RESTART;
   for (int Signal : {SIGINT, SIGTERM})
     sigaction(Signal, &Action, nullptr);
+  // Under nohup they stay ignored.
+  for (int Signal : {SIGHUP, SIGPIPE})
+    if (struct sigaction Before = {};
+        sigaction(Signal, nullptr, &Before) == 0 && Before.sa_handler != SIG_IGN)
+      sigaction(Signal, &Action, nullptr);
 }
 
 bool wasInterrupted() { return Interrupted != 0; }

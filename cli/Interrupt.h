@@ -2,8 +2,8 @@
 
 namespace lanesmith {
 
-/// From now on, SIGINT and SIGTERM only make `wasInterrupted` true. A second signal does no more
-/// than the first, since `timeout` and batch systems send theirs twice.
+/// From now on, SIGINT, SIGTERM, SIGHUP and SIGPIPE only make `wasInterrupted` true. A second
+/// signal does no more than the first, since `timeout` and batch systems send theirs twice.
 void catchInterrupts();
 bool wasInterrupted();
 

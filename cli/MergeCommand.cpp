@@ -3,10 +3,8 @@
 #include "cli/ProgramOptions.h"
 #include "cli/Text.h"
 #include "cli/Verdicts.h"
-#include "corpus/Store.h"
 #include "ir/layout/Total.h"
-
-#include "llvm/Support/FileSystem.h"
+#include "store/Store.h"
 
 namespace lanesmith {
 namespace {
@@ -21,9 +19,9 @@ class MergeCommand final : public Command {
   llvm::Expected<ExitStatus> run(const Console &Io) override {
     // A bad one among them stops the merge before it has changed anything.
     for (const std::string &Other : Others)
-      if (llvm::Error Unfit = Store::open(Other, /*MayCreate=*/false).takeError())
+      if (llvm::Error Unfit = Store::open(Other, Access::Read).takeError())
         return badInput(std::move(Unfit));
-    llvm::Expected<Store> Db = Store::open(Path, /*MayCreate=*/true);
+    llvm::Expected<Store> Db = Store::open(Path, Access::Create);
     if (!Db)
       return badInput(Db.takeError());
     if (llvm::Error Failure = mergeInto(*Db))
@@ -41,13 +39,16 @@ class MergeCommand final : public Command {
   llvm::Error mergeInto(Store &Db) {
     std::vector<int64_t> LastIds;
     for (const std::string &Other : Others) {
-      llvm::Expected<std::vector<CampaignRecord>> Theirs =
-          llvm::sys::fs::equivalent(Other, Path) ? std::vector<CampaignRecord>() : Db.merge(Other);
+      llvm::Expected<Store> Source = Store::open(Other, Access::Read);
+      if (llvm::Error Failure = Source ? Db.merge(*Source) : Source.takeError())
+        return Failure;
+      llvm::Expected<std::vector<CampaignRecord>> Theirs = Source->campaigns();
       if (!Theirs)
         return Theirs.takeError();
       // The others are those that it started from.
-      if (!Theirs->empty())
-        LastIds.push_back(Theirs->back().Id);
+      for (const CampaignRecord &C : *Theirs)
+        if (C.Turn == Theirs->back().Turn)
+          LastIds.push_back(C.Id);
     }
     llvm::Expected<std::vector<CampaignRecord>> Records = Db.campaigns();
     if (!Records)

@@ -1,6 +1,7 @@
 #include "campaign/guided/Corpus.h"
 #include "cli/SourceOptions.h"
 #include "cli/Text.h"
+#include "support/Folder.h"
 
 namespace lanesmith {
 namespace {
@@ -10,7 +11,7 @@ class MinimiseCommand final : public Command {
 
   llvm::Expected<ExitStatus> run(const Console &Io) override {
     const std::string Folder = Given.value_or(DefaultCorpus.str());
-    if (llvm::Error Unreadable = guided::filesIn(Folder).takeError())
+    if (llvm::Error Unreadable = filesBelow(Folder, "").takeError())
       return badInput(std::move(Unreadable));
     llvm::Expected<std::string> Executable = findGuide();
     if (!Executable)

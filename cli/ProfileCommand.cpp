@@ -1,8 +1,8 @@
 #include "cli/ProgramOptions.h"
 #include "cli/Text.h"
 #include "cli/Verdicts.h"
-#include "corpus/Files.h"
 #include "oracle/JudgePool.h"
+#include "support/Output.h"
 
 namespace lanesmith {
 namespace {
@@ -17,6 +17,8 @@ class ProfileCommand final : public Command {
   llvm::Expected<ExitStatus> run(const Console &Io) override {
     if (llvm::Error Unreadable = lane::readCaseText(Work.Name).moveInto(Work.Text))
       return badInput(std::move(Unreadable));
+    if (llvm::Error Unfit = checkOutput(Output, Work.Name))
+      return Unfit;
     llvm::Expected<OracleOptions> Oracle = Flags.resolve(Io);
     if (!Oracle)
       return Oracle.takeError();

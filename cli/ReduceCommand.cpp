@@ -2,9 +2,10 @@
 #include "cli/ProgramOptions.h"
 #include "cli/Text.h"
 #include "cli/Verdicts.h"
-#include "corpus/Files.h"
 #include "corpus/Grouping.h"
 #include "reduce/CommandTest.h"
+#include "support/Output.h"
+#include "support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -26,6 +27,9 @@ class ReduceCommand final : public Command {
     llvm::Expected<lane::OwnedProgram> Program = lane::parseCase(Text, Path, *Context);
     if (!Program)
       return badInput(Program.takeError());
+    if (llvm::Error Unfit = checkOutput(Output))
+      return Unfit;
+    IsInPlace = llvm::sys::fs::is_regular_file(Output) && llvm::sys::fs::equivalent(Output, Path);
     ShownOps = lane::sizeOf(**Program).Ops;
     Io.Err << counted(ShownOps, "op", "ops") << " to begin with\n";
 
@@ -36,7 +40,7 @@ class ReduceCommand final : public Command {
     llvm::Expected<Reduction> Small = Test ? byCommand(Improved) : byVerdict(Improved, Io);
     if (!Small)
       return Small.takeError();
-    if (llvm::Error Failure = writeFile(Output, Small->Text))
+    if (llvm::Error Failure = write(Small->Text, Io.Err))
       return Failure;
     Io.Err << counted(Small->Size.Ops, "op", "ops") << ", after "
            << counted(Small->Candidates, "candidate", "candidates")
@@ -47,6 +51,18 @@ class ReduceCommand final : public Command {
     return ExitStatus::Clean;
   }
 
+  llvm::Error write(llvm::StringRef Case, llvm::raw_ostream &Err) {
+    // As C-Reduce does, it keeps a case that it reduces in place.
+    if (std::exchange(IsInPlace, false)) {
+      const std::string Kept = unusedPath(Path + ".orig");
+      llvm::Expected<std::string> Original = readBytes(Path, std::numeric_limits<uint32_t>::max());
+      if (llvm::Error Failure = Original ? writeFile(Kept, *Original) : Original.takeError())
+        return Failure;
+      Err << "the original is now " << forOneLine(Kept) << "\n";
+    }
+    return writeFile(Output, Case);
+  }
+
   /// The file is always the best so far, so that even a kill leaves that.
   llvm::Error keep(const Reduction &Better, llvm::StringRef Pass, llvm::raw_ostream &Err) {
     if (std::exchange(ShownOps, Better.Size.Ops) != Better.Size.Ops ||
@@ -55,7 +71,7 @@ class ReduceCommand final : public Command {
     ShownPass = Pass;
     bool IsFile =
         Output != "-" && (!llvm::sys::fs::exists(Output) || llvm::sys::fs::is_regular_file(Output));
-    return IsFile ? writeFile(Output, Better.Text) : llvm::Error::success();
+    return IsFile ? write(Better.Text, Err) : llvm::Error::success();
   }
 
   llvm::Expected<Reduction> byCommand(Predicate::Listener Improved) {
@@ -103,6 +119,7 @@ class ReduceCommand final : public Command {
   JudgeFlags Flags;
 
   std::string Text, Title;
+  bool IsInPlace = false;
   unsigned ShownOps = 0;
   llvm::StringRef ShownPass;
 };

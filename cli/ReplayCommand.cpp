@@ -30,6 +30,8 @@ class ReplayCommand final : public CaseRunner {
     llvm::Expected<std::vector<std::string>> Paths = casesIn(Folder);
     if (!Paths)
       return badInput(Paths.takeError());
+    if (llvm::Error Unfit = Junit ? checkOutput(*Junit, *Paths) : llvm::Error::success())
+      return Unfit;
     if (llvm::Error Failure = judgeFiles(*Paths, Io))
       return Failure;
     if (!Json)
@@ -63,19 +65,15 @@ class ReplayCommand final : public CaseRunner {
 
   void printWithExpectation(llvm::raw_ostream &Out, const ReplayedCase &Case,
                             const Ruling &R) const {
-    std::string AsInCheck;
-    llvm::raw_string_ostream OS(AsInCheck);
-    printJson(OS, Case.Path, R);
-    llvm::json::Value Line = llvm::cantFail(llvm::json::parse(AsInCheck));
-    llvm::json::Object &Fields = *Line.getAsObject();
-    Fields["expected"] = Fields["expectation_line"] = Fields["standing"] = nullptr;
+    llvm::json::Object Fields{
+        {"expected", nullptr}, {"expectation_line", nullptr}, {"standing", nullptr}};
     if (Case.Kind) {
       Fields["expected"] = llvm::json::Array(llvm::map_range(Case.Wanted.Allowed, verdictName));
       Fields["standing"] = standingName(*Case.standing());
     }
     if (Case.Wanted.Line)
       Fields["expectation_line"] = Case.Wanted.Line;
-    Out << Line << "\n";
+    printJson(Out, Case.Path, R, std::move(Fields));
   }
 
   uint64_t count(std::optional<Standing> S, std::optional<Verdict> Kind = std::nullopt) const {

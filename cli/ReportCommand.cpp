@@ -2,9 +2,7 @@
 #include "cli/ProgramOptions.h"
 #include "cli/Text.h"
 #include "cli/Version.h"
-#include "corpus/Files.h"
-
-#include "llvm/Support/FileSystem.h"
+#include "support/Output.h"
 
 namespace lanesmith {
 namespace {
@@ -18,9 +16,9 @@ class ReportCommand final : public Command {
   }
 
   llvm::Expected<ExitStatus> run(const Console &Io) override {
-    if (llvm::sys::fs::equivalent(Output, Path))
-      return badInput(Output + ": this is the database; choose another file for the report");
-    llvm::Expected<Store> Db = Store::open(Path, /*MayCreate=*/false);
+    if (llvm::Error Unfit = checkOutput(Output, Path))
+      return Unfit;
+    llvm::Expected<Store> Db = Store::open(Path, Access::Update);
     llvm::Expected<report::Digest> Data = Db ? report::Digest::of(*Db, Last) : Db.takeError();
     if (!Data)
       return badInput(Data.takeError());

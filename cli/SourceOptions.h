@@ -2,7 +2,7 @@
 
 #include "campaign/ProgramSource.h"
 #include "cli/ProgramOptions.h"
-#include "corpus/Records.h"
+#include "store/Records.h"
 
 namespace lanesmith {
 

@@ -14,6 +14,9 @@ namespace lanesmith {
 void printVerdict(llvm::raw_ostream &Out, llvm::StringRef Name,
                   const std::vector<Problem> &Problems) {
   Out << forOneLine(Name) << ": " << verdictName(verdictOf(Problems)) << "\n";
+  if (auto Stop = std::ranges::find_if(Problems, &Problem::StoppedRun); Stop != Problems.end())
+    Out << "  the run stopped early, so nothing later was checked: " << forOneLine(Stop->Summary)
+        << "\n";
   std::multimap<Verdict, const Problem *> ByGravity;
   for (const Problem &P : Problems)
     ByGravity.emplace(P.Kind, &P);
@@ -29,6 +32,7 @@ void printNotes(llvm::raw_ostream &Out, llvm::ArrayRef<Note> Notes) {
 
 static void writeVerdict(llvm::json::OStream &Json, const std::vector<Problem> &Problems) {
   Json.attribute("verdict", verdictName(verdictOf(Problems)));
+  Json.attribute("stopped_early", std::ranges::any_of(Problems, &Problem::StoppedRun));
   Json.attributeArray("problems", [&] {
     for (const Problem &P : Problems)
       Json.object([&] {
@@ -81,6 +85,8 @@ void printFileJson(llvm::raw_ostream &Out, const FileVerdict &Result) {
         for (auto [Name, Seconds] : Result.Stages)
           writeSeconds(Line, Name, Seconds);
       });
+    for (const auto *Field : llvm::json::sortedElements(Result.More))
+      Line.attribute(Field->first, Field->second);
   });
   Out << "\n";
 }
@@ -100,12 +106,18 @@ std::string VerdictTally::describe() const {
   return llvm::join(Parts, ", ");
 }
 
+bool VerdictTally::isMostlyRefused() const {
+  const uint64_t Refused = Counts[static_cast<unsigned>(Verdict::Refused)];
+  return Refused > total() - Refused - Counts[static_cast<unsigned>(Verdict::Unsupported)];
+}
+
 ExitStatus VerdictTally::status() const {
   for (auto [Index, Count] : llvm::enumerate(Counts))
     if (Count != 0 && isFailure(static_cast<Verdict>(Index)))
       return ExitStatus::Failures;
-  return Counts[static_cast<unsigned>(Verdict::Unsupported)] != 0 ? ExitStatus::Unable
-                                                                  : ExitStatus::Clean;
+  return Counts[static_cast<unsigned>(Verdict::Unsupported)] != 0 || isMostlyRefused()
+             ? ExitStatus::Unable
+             : ExitStatus::Clean;
 }
 
 } // namespace lanesmith

@@ -5,6 +5,8 @@
 #include "device/launch/Outcome.h"
 #include "oracle/Note.h"
 
+#include "llvm/Support/JSON.h"
+
 #include <array>
 
 // How the commands that judge files show verdicts.
@@ -33,6 +35,8 @@ struct FileVerdict {
   std::optional<llvm::ArrayRef<NamedFile>> Buffers;
   /// The parts of `Seconds`, by name.
   std::vector<std::pair<llvm::StringRef, double>> Stages;
+  /// Fields of one command's own.
+  llvm::json::Object More;
 };
 
 /// The line that --json gives for each file.
@@ -47,6 +51,9 @@ public:
 
   /// "7 pass, 2 race, 1 unsupported".
   std::string describe() const;
+
+  /// The target took fewer programs than it refused, so that their verdicts say little of it.
+  bool isMostlyRefused() const;
 
   /// A failure comes before what could not be judged, which is never clean.
   ExitStatus status() const;

@@ -1,8 +1,8 @@
-lanesmith_library(store
-  SOURCES Expectation.cpp Export.cpp Files.cpp Junit.cpp Merge.cpp ProblemJson.cpp Records.cpp
-          Schema.cpp Sqlite.cpp Store.cpp StoreQueries.cpp Symptom.cpp
-  LINK lanesmith_launch lanesmith_support SQLite3::SQLite3)
+# Apart from the rest, so that it builds and links without MLIR.
+lanesmith_library(corpus_files
+  SOURCES Expectation.cpp Export.cpp Files.cpp Junit.cpp Symptom.cpp
+  LINK lanesmith_store)
 
 lanesmith_library(corpus
   SOURCES Grouping.cpp Shrink.cpp
-  LINK lanesmith_oracle lanesmith_reduce lanesmith_store)
+  LINK lanesmith_corpus_files lanesmith_oracle lanesmith_reduce)

@@ -1,58 +1,16 @@
 #include "corpus/Expectation.h"
 
+#include "support/Release.h"
+#include "support/Text.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-
-#include <compare>
+#include "llvm/Support/Regex.h"
 
 using llvm::StringRef;
 
 namespace lanesmith {
-namespace {
-
-/// A version in the order of Python's packages: 3.7.dev1, 3.7rc1, 3.7, 3.7.post1.
-struct Release {
-  enum class Phase { Development, Alpha, Beta, Candidate, Final, Post };
-
-  static std::optional<Release> parse(StringRef Text);
-  auto operator<=>(const Release &) const = default;
-
-  /// With no trailing zeros, so that 3.7 equals 3.7.0.
-  std::vector<uint64_t> Numbers;
-  /// The suffixes, and then `Final`.
-  std::vector<std::pair<Phase, uint64_t>> Suffixes;
-};
-
-} // namespace
-
-std::optional<Release> Release::parse(StringRef Text) {
-  static constexpr std::pair<StringRef, Phase> Phases[] = {{"dev", Phase::Development},
-                                                           {"a", Phase::Alpha},
-                                                           {"b", Phase::Beta},
-                                                           {"rc", Phase::Candidate},
-                                                           {"post", Phase::Post}};
-  // What follows a plus names a build, and builds have no order.
-  Text = Text.split('+').first;
-  Release Result;
-  do {
-    if (Text.consumeInteger(10, Result.Numbers.emplace_back()))
-      return std::nullopt;
-  } while (Text.size() > 1 && llvm::isDigit(Text[1]) && Text.consume_front("."));
-  while (!Result.Numbers.empty() && Result.Numbers.back() == 0)
-    Result.Numbers.pop_back();
-
-  while (!Text.empty()) {
-    Text.consume_front(".");
-    const auto *Named = llvm::find_if(Phases, [&](auto &P) { return Text.consume_front(P.first); });
-    uint64_t Number = 0;
-    if (Named == std::end(Phases) || Text.consumeInteger(10, Number))
-      return std::nullopt;
-    Result.Suffixes.emplace_back(Named->second, Number);
-  }
-  Result.Suffixes.emplace_back(Phase::Final, 0);
-  return Result;
-}
 
 static llvm::Error malformed(const llvm::Twine &Wanted, StringRef Found) {
   constexpr size_t Longest = 60;
@@ -85,6 +43,21 @@ static std::string asWord(StringRef Target) {
   return Word;
 }
 
+static constexpr std::array<StringRef, 4> BuiltInTargets = {"reference", "triton", "tvm", "mosaic"};
+/// It marks the name of any other compiler, which could not otherwise be told from a misspelling.
+static constexpr StringRef ExternalPrefix = "exec:";
+
+static llvm::Expected<bool> namesTarget(StringRef Word, StringRef Target) {
+  const bool IsExternal = Word.consume_front_insensitive(ExternalPrefix);
+  if (Word == "*" || Word.equals_insensitive(asWord(Target)))
+    return true;
+  if (IsExternal || llvm::is_contained(BuiltInTargets, Word.lower()))
+    return false;
+  return malformed("a target: " + llvm::join(BuiltInTargets, ", ") +
+                       ", * or, for another compiler, exec:NAME",
+                   Word);
+}
+
 /// None if the line is about another compiler.
 static llvm::Expected<std::optional<ExpectedVerdicts>> readLine(StringRef Text, StringRef Target,
                                                                 StringRef Version) {
@@ -95,7 +68,9 @@ static llvm::Expected<std::optional<ExpectedVerdicts>> readLine(StringRef Text, 
   if (StringRef("<>=!").contains(Words.front().front()))
     return malformed("a target first", Words.front());
 
-  bool Applies = Words.front() == "*" || Words.front() == asWord(Target);
+  bool Applies = false;
+  if (llvm::Error Unknown = namesTarget(Words.front(), Target).moveInto(Applies))
+    return Unknown;
   llvm::SmallVector<StringRef> Bounds, Names;
   if (Words.size() == 3)
     Words[1].split(Bounds, ',');
@@ -109,7 +84,7 @@ static llvm::Expected<std::optional<ExpectedVerdicts>> readLine(StringRef Text, 
   ExpectedVerdicts Wanted{.Allowed = {}};
   Words.back().split(Names, '|');
   for (StringRef Name : Names) {
-    std::optional<Verdict> Kind = parseVerdict(Name);
+    std::optional<Verdict> Kind = parseVerdict(Name.lower());
     if (!Kind)
       return malformed("a verdict, such as wrong-result, race or refused", Name);
     Wanted.Allowed.push_back(*Kind);
@@ -123,18 +98,24 @@ std::string ExpectedVerdicts::str() const {
 
 llvm::Expected<ExpectedVerdicts> expectedVerdicts(StringRef CaseText, StringRef File,
                                                   StringRef Target, StringRef Version) {
-  CaseText.consume_front("\xEF\xBB\xBF");
+  const llvm::Regex Marker("//[/!]*[ \t]*expect(s|ed)?([ \t]*:|[ \t])(.*)",
+                           llvm::Regex::IgnoreCase);
+  const std::string Text = plainText(CaseText);
   ExpectedVerdicts First;
   unsigned Number = 0;
-  for (StringRef Line : llvm::split(CaseText, '\n')) {
+  for (StringRef Line : llvm::split(Text, '\n')) {
     ++Number;
-    auto [Before, Rest] = Line.split("expect:");
-    if (Before.size() == Line.size() || Before.trim() != "//")
+    llvm::SmallVector<StringRef, 4> Parts;
+    if (!Line.contains_insensitive("expect") || !Marker.match(Line, &Parts))
       continue;
     std::optional<ExpectedVerdicts> Read;
-    if (llvm::Error Cause = readLine(Rest, Target, Version).moveInto(Read))
-      return llvm::createStringError(File + ":" + llvm::Twine(Number) +
-                                     ": bad expectation: " + llvm::toString(std::move(Cause)));
+    if (llvm::Error Cause = readLine(Parts[3], Target, Version).moveInto(Read)) {
+      const std::string Why = llvm::toString(std::move(Cause));
+      // With "expected:", or with no colon, what is no expectation is prose.
+      if (Parts[1].empty() && Parts[2].ends_with(":"))
+        return llvm::createStringError(File + ":" + llvm::Twine(Number) +
+                                       ": bad expectation: " + Why);
+    }
     if (Read && !First.Line)
       First = {Read->Allowed, Number};
   }
@@ -143,7 +124,9 @@ llvm::Expected<ExpectedVerdicts> expectedVerdicts(StringRef CaseText, StringRef 
 
 std::string expectationLine(StringRef Target, StringRef Version, Verdict Kind) {
   std::string Range = Release::parse(Version) ? " >=" + Version.split('+').first.str() : "";
-  return llvm::formatv("// expect: {0}{1} {2}\n", asWord(Target), Range, verdictName(Kind));
+  return llvm::formatv("// expect: {0}{1}{2} {3}\n",
+                       llvm::is_contained(BuiltInTargets, Target) ? "" : ExternalPrefix,
+                       asWord(Target), Range, verdictName(Kind));
 }
 
 Standing standingOf(Verdict Found, const ExpectedVerdicts &Wanted) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "corpus/Records.h"
+#include "store/Records.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -16,8 +16,14 @@ std::string reportOf(const Finding &F, llvm::ArrayRef<NamedFile> Files = {});
 /// Writes case.mlir, original.mlir, report.md and the finding's files.
 llvm::Error exportFinding(const Finding &F, std::vector<NamedFile> Files, llvm::StringRef Folder);
 
-/// Adds the finding's case to a corpus, and returns its path. Unless the finding is fixed, the case
-/// expects its verdict of its compiler.
-llvm::Expected<std::string> promoteFinding(const Finding &F, llvm::StringRef Folder);
+struct Promoted {
+  std::string Path;
+  /// The corpus had a case of this finding already, which stays as it is.
+  bool WasThere = false;
+};
+
+/// Adds the finding's case to a corpus. Unless the finding is fixed, the case expects its verdict
+/// of its compiler.
+llvm::Expected<Promoted> promoteFinding(const Finding &F, llvm::StringRef Folder);
 
 } // namespace lanesmith

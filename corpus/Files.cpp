@@ -1,56 +1,57 @@
 #include "corpus/Files.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "support/Escape.h"
+#include "support/Folder.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/raw_ostream.h"
+
+using llvm::StringRef;
 
 namespace lanesmith {
 
-static llvm::Error addFile(const std::string &Path, const NamedFile &File) {
-  namespace fs = llvm::sys::fs;
-  llvm::StringRef Folder = llvm::sys::path::parent_path(Path);
-  if (std::error_code Code = fs::create_directories(Folder))
-    return llvm::createStringError(Folder + ": " + Code.message());
-  if (llvm::Error Failure = writeFile(Path, File.Contents); Failure || !File.IsExecutable)
-    return Failure;
-  llvm::ErrorOr<fs::perms> Mode = fs::getPermissions(Path);
-  std::error_code Code = Mode ? fs::setPermissions(Path, *Mode | fs::owner_exe) : Mode.getError();
-  return Code ? llvm::createFileError(Path, Code) : llvm::Error::success();
-}
-
-llvm::Error addFiles(llvm::StringRef Folder, llvm::ArrayRef<NamedFile> Files) {
-  auto PathOf = [&](const NamedFile &File) { return (Folder + "/" + File.Name).str(); };
-  for (const NamedFile &File : Files) {
-    // A name comes from a database or a compiler's adapter.
-    if (File.Name.empty() || llvm::is_contained(llvm::split(File.Name, '/'), ".."))
-      return llvm::createStringError(PathOf(File) + ": this is no file inside the folder");
-    if (auto Existing = llvm::MemoryBuffer::getFile(PathOf(File));
-        Existing && (*Existing)->getBuffer() != File.Contents)
-      return llvm::createStringError(PathOf(File) +
-                                     ": this file holds something else; choose another folder");
-  }
+llvm::Error addFiles(StringRef Folder, llvm::ArrayRef<NamedFile> Files) {
+  FolderUpdate Update(Folder);
   for (const NamedFile &File : Files)
-    if (llvm::Error Failure = addFile(PathOf(File), File))
+    if (llvm::Error Failure = Update.add(File.Name, File.Contents, File.IsExecutable))
       return Failure;
-  return llvm::Error::success();
+  return Update.commit();
 }
 
-llvm::Expected<std::vector<std::string>> casesIn(llvm::StringRef Folder) {
-  std::vector<std::string> Paths;
-  std::error_code Code;
-  for (llvm::sys::fs::recursive_directory_iterator Entry(Folder, Code, /*follow_symlinks=*/false),
-       End;
-       !Code && Entry != End; Entry.increment(Code))
-    if (llvm::StringRef(Entry->path()).ends_with(".mlir"))
-      Paths.push_back(Entry->path());
-  if (Code)
-    return llvm::createStringError(Folder + ": " + Code.message());
-  if (Paths.empty())
+static std::vector<std::string> componentsOf(StringRef Name) {
+  constexpr size_t Longest = 200;
+  std::vector<std::string> Parts;
+  for (StringRef Part : llvm::split(Name, '/'))
+    if (!Part.empty() && Part != "." && Part != "..")
+      Parts.push_back(forJson(forOneLine(Part).substr(0, Longest)));
+  return Parts.empty() ? std::vector<std::string>{"attachment"} : Parts;
+}
+
+void makeNamesDistinct(std::vector<NamedFile> &Files) {
+  llvm::StringSet<> Names, Folders;
+  for (NamedFile &File : Files) {
+    const std::vector<std::string> Parts = componentsOf(File.Name);
+    File.Name.clear();
+    for (auto [I, Part] : llvm::enumerate(Parts)) {
+      const bool IsLast = I + 1 == Parts.size();
+      const StringRef Extension = llvm::sys::path::extension(Part);
+      std::string Path = File.Name + Part;
+      for (unsigned Number = 2; Names.contains(Path) || (IsLast && Folders.contains(Path));
+           ++Number)
+        Path = llvm::formatv("{0}{1}-{2}{3}", File.Name,
+                             StringRef(Part).drop_back(Extension.size()), Number, Extension);
+      (IsLast ? Names : Folders).insert(Path);
+      File.Name = IsLast ? Path : Path + "/";
+    }
+  }
+}
+
+llvm::Expected<std::vector<std::string>> casesIn(StringRef Folder) {
+  llvm::Expected<std::vector<std::string>> Paths = filesBelow(Folder, ".mlir");
+  if (Paths && Paths->empty())
     return llvm::createStringError(Folder + ": there is no .mlir case in this folder");
-  llvm::sort(Paths);
   return Paths;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "corpus/Records.h"
 #include "corpus/Shrink.h"
+#include "store/Records.h"
 
 namespace lanesmith {
 

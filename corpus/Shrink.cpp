@@ -1,5 +1,7 @@
 #include "corpus/Shrink.h"
 
+#include "corpus/Regression.h"
+
 #include "llvm/Support/xxhash.h"
 
 namespace lanesmith {
@@ -18,6 +20,13 @@ llvm::Expected<std::optional<Judgement>> Bench::judge(JudgePool &Pool, llvm::Str
   if (llvm::Error Broken = Pool.judgeAll(jobFor(Case, Extra), Take, ShouldStop))
     return Broken;
   return Result;
+}
+
+llvm::Expected<std::optional<Verdict>> Bench::onBaseline(llvm::StringRef Case, Verdict Kind) const {
+  auto Before = judge(*Baseline, Case, {.Assemble = Kind == Verdict::CompileError});
+  if (!Before)
+    return Before.takeError();
+  return *Before ? std::optional((*Before)->verdict()) : std::nullopt;
 }
 
 llvm::Expected<std::optional<size_t>> Bench::firstShowing(Symptom &Sought,
@@ -40,11 +49,11 @@ llvm::Expected<std::optional<size_t>> Bench::firstShowing(Symptom &Sought,
   if (llvm::Error Broken = Judges.judgeAll(Jobs, Take, ShouldStop))
     return Broken;
   for (auto &[I, Shown] : Showing) {
-    std::optional<Judgement> Before = Judgement();
-    if (llvm::Error Broken =
-            Baseline ? judge(*Baseline, Cases[I], Extra).moveInto(Before) : llvm::Error::success())
-      return Broken;
-    if (Before && Before->verdict() == Verdict::Pass) {
+    std::optional<Verdict> Before = Verdict::Pass;
+    if (Baseline)
+      if (llvm::Error Broken = onBaseline(Cases[I], Shown.Kind).moveInto(Before))
+        return Broken;
+    if (Before && isWorse(Shown.Kind, *Before)) {
       Sought = std::move(Shown);
       return I;
     }

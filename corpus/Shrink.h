@@ -11,8 +11,10 @@ struct Bench {
   /// None if told to stop first.
   llvm::Expected<std::optional<Judgement>> judge(JudgePool &Pool, llvm::StringRef Case,
                                                  Extras Extra) const;
-  /// The first of `Cases` that shows the symptom and, if there is a baseline, passes there. The
-  /// symptom becomes the one that shows there.
+  /// The baseline's verdict on a case that fails with `Kind`. None if told to stop first.
+  llvm::Expected<std::optional<Verdict>> onBaseline(llvm::StringRef Case, Verdict Kind) const;
+  /// The first of `Cases` that shows the symptom and, if there is a baseline, does better there.
+  /// The symptom becomes the one that shows in it.
   llvm::Expected<std::optional<size_t>> firstShowing(Symptom &Sought,
                                                      llvm::ArrayRef<std::string> Cases) const;
 

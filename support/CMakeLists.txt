@@ -1,3 +1,4 @@
 lanesmith_library(support
   SOURCES Architecture.cpp Escape.cpp FileKind.cpp Folder.cpp InputError.cpp Json.cpp
-          Output.cpp Text.cpp)
+          Output.cpp
+          Release.cpp Text.cpp)

@@ -27,8 +27,9 @@ llvm::Expected<std::vector<std::string>> filesBelow(llvm::StringRef Folder,
       const bool IsWanted = llvm::StringRef(Path).ends_with_insensitive(Extension);
       fs::file_status Status;
       if (std::error_code Broken = fs::status(Path, Status)) {
-        // One with another extension stands for some other file.
-        if (IsWanted || !llvm::sys::path::has_extension(Path))
+        // A link with another extension stands for some other file. What is no link has just gone.
+        if ((IsWanted || !llvm::sys::path::has_extension(Path)) &&
+            (fs::is_symlink_file(Path) || Broken != std::errc::no_such_file_or_directory))
           return llvm::createStringError(Path + ": cannot follow this link: " + Broken.message());
       } else if (is_directory(Status)) {
         Pending.emplace(IsLinked || fs::is_symlink_file(Path), Path);

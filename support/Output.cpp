@@ -146,6 +146,13 @@ llvm::Error writeFile(StringRef Path, StringRef Contents) {
   return New ? New->commit() : New.takeError();
 }
 
+std::string unusedPath(const llvm::Twine &Path) {
+  std::string Unused = Path.str();
+  for (unsigned Number = 2; fs::exists(Unused) || fs::is_symlink_file(Unused); ++Number)
+    Unused = (Path + llvm::Twine(Number)).str();
+  return Unused;
+}
+
 FolderUpdate::~FolderUpdate() {
   Staged.clear();
   for (const std::string &Made : llvm::reverse(MadeFolders))

@@ -5,6 +5,7 @@ lanesmith_precompile(llvm_tests COLD HEADERS <gmock/gmock.h> LINK GTest::gmock)
 lanesmith_precompile(ir_tests COLD HEADERS <gmock/gmock.h> ${PROJECT_SOURCE_DIR}/ir/dialect/Lane.h
   LINK GTest::gmock DEPENDS lanesmith_dialect_headers)
 
+add_subdirectory(store)
 add_subdirectory(support)
 add_subdirectory(process)
 add_subdirectory(device/launch)

@@ -2,6 +2,7 @@
 
 #include "generator/mutate/Mutator.h"
 #include "ir/interpreter/Interpreter.h"
+#include "support/Text.h"
 
 using llvm::StringRef;
 
@@ -39,9 +40,7 @@ llvm::Expected<lane::ProgramOp> Breeder::programOf(StringRef Text) {
     return *Last;
   renewContextIfDue();
   ++Programs;
-  StringRef Body = Text;
-  Body.consume_front("\xEF\xBB\xBF");
-  llvm::Expected<lane::OwnedProgram> Parsed = lane::parseCase(Body.str(), "input", *Context);
+  llvm::Expected<lane::OwnedProgram> Parsed = lane::parseCase(plainText(Text), "input", *Context);
   if (!Parsed)
     return Parsed.takeError();
   if (llvm::Error Uncertain = interpret(**Parsed).takeError())

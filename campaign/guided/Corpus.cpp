@@ -4,6 +4,7 @@
 #include "generator/mutate/Admission.h"
 #include "process/PrivateFolder.h"
 #include "process/Tool.h"
+#include "support/Folder.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,31 +15,18 @@ using llvm::StringRef;
 
 namespace lanesmith::guided {
 
-llvm::Expected<std::vector<std::string>> filesIn(StringRef Folder) {
-  std::vector<std::string> Paths;
-  std::error_code Code;
-  for (fs::recursive_directory_iterator Entry(Folder, Code, /*follow_symlinks=*/false), End;
-       !Code && Entry != End; Entry.increment(Code))
-    if (fs::is_regular_file(Entry->path()))
-      Paths.push_back(Entry->path());
-  if (Code)
-    return llvm::createStringError(Folder + ": " + Code.message());
-  llvm::sort(Paths);
-  return Paths;
-}
-
 llvm::Expected<SeedPrograms> SeedPrograms::list(StringRef Folder, GeneratorOptions Wanted,
                                                 std::optional<llvm::sys::TimePoint<>> Until) {
   SeedPrograms Seeds;
   Seeds.Wanted = std::move(Wanted);
-  if (llvm::Error Failure = filesIn(Folder).moveInto(Seeds.Paths))
+  if (llvm::Error Failure = filesBelow(Folder, "").moveInto(Seeds.Paths))
     return Failure;
   llvm::erase_if(Seeds.Paths, [&](const std::string &Path) {
     fs::file_status Status;
     return Until && !fs::status(Path, Status) && Status.getLastModificationTime() > *Until;
   });
   for (StringRef Path : Seeds.Paths)
-    if (Path.ends_with(".mlir"))
+    if (Path.ends_with_insensitive(".mlir"))
       if (llvm::Error Invalid = lane::readCase(Path, *Seeds.Context).takeError())
         return Invalid;
   return Seeds;
@@ -91,10 +79,18 @@ static llvm::Error merge(const std::string &Folder, const std::string &Executabl
   return llvm::Error::success();
 }
 
+/// libFuzzer enters no linked folder, so it has said nothing of the files there.
+static bool isBehindLink(StringRef Path, StringRef Folder) {
+  while ((Path = llvm::sys::path::parent_path(Path)).size() > Folder.size())
+    if (fs::is_symlink_file(Path))
+      return true;
+  return false;
+}
+
 llvm::Expected<Minimised> minimise(const std::string &Folder, const std::string &Executable) {
   constexpr size_t HashDigits = 40;
   // Before the merge, since a campaign may be adding more.
-  llvm::Expected<std::vector<std::string>> Paths = filesIn(Folder);
+  llvm::Expected<std::vector<std::string>> Paths = filesBelow(Folder, "");
   if (!Paths)
     return Paths.takeError();
   llvm::Expected<std::shared_ptr<PrivateFolder>> Scratch = PrivateFolder::make();
@@ -102,7 +98,7 @@ llvm::Expected<Minimised> minimise(const std::string &Folder, const std::string 
     return Scratch.takeError();
   if (llvm::Error Failure = merge(Folder, Executable, (*Scratch)->path()))
     return Failure;
-  llvm::Expected<std::vector<std::string>> Kept = filesIn((*Scratch)->path() + "/kept");
+  llvm::Expected<std::vector<std::string>> Kept = filesBelow((*Scratch)->path() + "/kept", "");
   if (!Kept)
     return Kept.takeError();
 
@@ -117,7 +113,7 @@ llvm::Expected<Minimised> minimise(const std::string &Folder, const std::string 
     ++Count.Before;
     StringRef Name = llvm::sys::path::filename(Path);
     if (Name.size() != HashDigits || !llvm::all_of(Name, llvm::isHexDigit) ||
-        fs::exists((*Scratch)->path() + "/kept/" + Name))
+        isBehindLink(Path, Folder) || fs::exists((*Scratch)->path() + "/kept/" + Name))
       ++Count.After;
     else if (std::error_code Code = fs::remove(Path))
       return llvm::createFileError(Path, Code);

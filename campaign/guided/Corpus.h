@@ -43,7 +43,4 @@ struct Minimised {
 /// only valid cases that libFuzzer has named, and is safe to kill.
 llvm::Expected<Minimised> minimise(const std::string &Folder, const std::string &Executable);
 
-/// The paths of the regular files in and below a folder, in order.
-llvm::Expected<std::vector<std::string>> filesIn(llvm::StringRef Folder);
-
 } // namespace lanesmith::guided

@@ -58,11 +58,9 @@ llvm::Error CorpusStream::collect(std::chrono::milliseconds AtMost) {
   if (!Done || !*Done)
     return Done.takeError();
   auto &[Position, Given] = **Done;
-  std::string Text = std::move(InFlight.extract(Position).mapped());
+  Given.Text = std::move(InFlight.extract(Position).mapped());
   if (Given.BadProgram)
     Given.Result.Problems = {{Verdict::Unsupported, "it is no valid case: " + *Given.BadProgram}};
-  if (isFailure(Given.Result.verdict()))
-    Given.Text = std::move(Text);
   Early.emplace(Position, std::move(Given));
   return llvm::Error::success();
 }

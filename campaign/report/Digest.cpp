@@ -17,11 +17,6 @@ std::optional<Sighting> sightingIn(const WholeCampaign &Campaign, const Finding 
   return Sum;
 }
 
-std::string compilerOf(const CampaignRecord &Record) {
-  return Record.Target + (Record.CompilerVersion.empty() ? "" : " " + Record.CompilerVersion) +
-         (Record.CompilerBuild.empty() ? "" : " (" + Record.CompilerBuild + ")");
-}
-
 bool Digest::hasSeveralTargets() const {
   return !llvm::all_equal(
       llvm::map_range(Campaigns, [](const WholeCampaign &C) { return C.any().Target; }));
@@ -32,19 +27,20 @@ std::string Digest::headline() const {
                        count(Standing::Back), count(Standing::Fixed));
 }
 
-/// `Since` is when the last campaign of its target before the recent ones ended.
-static Standing standingOf(const Finding &F, llvm::ArrayRef<RecentCampaign> Recent,
-                           llvm::StringRef Since) {
+/// `Since` is the turn of the last campaign of its target before the recent ones.
+static Standing standingOf(const Finding &F, llvm::ArrayRef<RecentCampaign> Recent, int64_t Since) {
   auto IsRecent = [&](int64_t Id) {
     return llvm::any_of(Recent, [&](const WholeCampaign &C) { return C.has(Id); });
   };
   auto Became = [&](Status S) {
     return llvm::any_of(F.Events, [&](const Event &E) {
-      return E.Kind == statusName(S) && (E.Campaign ? IsRecent(E.Campaign) : E.Time > Since);
+      return E.Kind == eventFor(S) && (E.Campaign ? IsRecent(E.Campaign) : E.Turn >= Since);
     });
   };
   if (F.State == Status::Fixed)
     return Became(Status::Fixed) ? Standing::Fixed : Standing::Settled;
+  if (!F.KnownCase.empty())
+    return Standing::Settled;
   if (llvm::all_of(F.Sightings, [&](const Sighting &S) { return IsRecent(S.Campaign); }))
     return Standing::New;
   if (Became(Status::Back))
@@ -56,20 +52,20 @@ llvm::Expected<Digest> Digest::of(Store &Db, unsigned Last) {
   // In this order, a campaign that starts meanwhile leaves no finding without its record.
   std::vector<Finding> Findings;
   std::vector<CampaignRecord> Records;
-  std::vector<PendingFailure> Pending;
+  std::vector<Backlog> Pending;
   if (llvm::Error Failure = Db.findings().moveInto(Findings))
     return Failure;
   if (llvm::Error Failure = Db.campaigns().moveInto(Records))
     return Failure;
-  if (llvm::Error Failure = Db.pending().moveInto(Pending))
+  if (llvm::Error Failure = Db.backlogs().moveInto(Pending))
     return Failure;
 
-  Digest D{.Campaigns = gatherShards(std::move(Records)), .Pending = Pending.size()};
+  Digest D{.Campaigns = gatherShards(std::move(Records)), .Pending = totalWaiting(Pending)};
   std::map<std::string, unsigned> Taken;
-  std::map<std::string, std::string> Since;
+  std::map<std::string, int64_t> Since;
   for (const WholeCampaign &Campaign : llvm::reverse(D.Campaigns)) {
     if (Taken[Campaign.any().Target]++ >= Last) {
-      Since.try_emplace(Campaign.any().Target, Campaign.updated());
+      Since.try_emplace(Campaign.any().Target, Campaign.any().Turn);
       continue;
     }
     D.Recent.push_back({Campaign});
@@ -78,7 +74,7 @@ llvm::Expected<Digest> Digest::of(Store &Db, unsigned Last) {
   }
 
   for (Finding &F : Findings) {
-    llvm::Expected<std::vector<NamedFile>> Files = Db.filesOf(F.Id);
+    llvm::Expected<std::vector<NamedFile>> Files = Db.filesOf(F.CaseId);
     if (!Files)
       return Files.takeError();
     Entry &E = D.Findings.emplace_back(Entry{std::move(F)});

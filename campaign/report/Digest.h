@@ -2,7 +2,7 @@
 
 #include "campaign/Shards.h"
 #include "campaign/Tally.h"
-#include "corpus/Store.h"
+#include "store/Store.h"
 
 namespace lanesmith::report {
 
@@ -50,8 +50,5 @@ struct Digest {
 
 /// A campaign's hits of a finding, with the first of them, over all shards. None if it met none.
 std::optional<Sighting> sightingIn(const WholeCampaign &Campaign, const Finding &F);
-
-/// "triton 3.6.0 (a1b2c3d)".
-std::string compilerOf(const CampaignRecord &Record);
 
 } // namespace lanesmith::report

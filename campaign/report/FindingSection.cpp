@@ -29,24 +29,26 @@ static Markup facts(const Entry &F) {
     if (!Value.empty())
       Rows += html("<dt>{}<dd>{}", Name, Value);
   };
-  Add("Seen", html("{} on {}, first {} and last {}", amount(F.hits(), "hit"),
-                   compilerOf(F.Campaign), minuteOf(F.firstSeen()), minuteOf(F.lastSeen())));
+  Add("Seen", html("{} on {}, first {} and last {}", amount(F.Hits, "hit"), F.Campaign.compiler(),
+                   minuteOf(F.firstSeen()), minuteOf(F.lastSeen())));
   Markup Traits;
   for (Feature Trait : FeatureSet::parseKnown(F.Traits).members())
     Traits += html(R"(<code title="{}">{}</code> )", featureMeaning(Trait), featureName(Trait));
   Add("Needs", Traits);
   Add("Blame", StringRef(F.Case.Blame).trim());
-  Add("Passes on", F.Case.PassesOn);
-  Add("Link", webLink(F.latest("link")));
-  Add("Note", F.latest("note"));
+  if (F.Case.isRegression())
+    Add("Baseline", html("{} on {}", verdictName(F.Case.BaselineKind), F.Case.Baseline));
+  Add("Known case", F.KnownCase);
+  Add("Link", webLink(F.latest(EventKind::Link)));
+  Add("Note", F.latest(EventKind::Note));
   return html("<dl>{}</dl>", Rows);
 }
 
 static Markup events(const Finding &F) {
   Markup Rows;
   for (const Event &E : F.Events)
-    Rows += html(R"(<tr><td>{}<td>{}<td class="title">{})", minuteOf(E.Time), E.Kind,
-                 E.Kind == "link" ? webLink(E.Text) : E.Text);
+    Rows += html(R"(<tr><td>{}<td>{}<td class="title">{})", minuteOf(E.Time), eventName(E.Kind),
+                 E.Kind == EventKind::Link ? webLink(E.Text) : E.Text);
   return Rows.empty() ? Rows : html("<h4>History</h4><table>{}</table>", Rows);
 }
 

@@ -38,7 +38,7 @@ static Effect effectOf(const WholeCampaign &Campaign, const Digest &Data) {
   for (const Entry &F : Data.Findings) {
     auto Became = [&](Status S) {
       return llvm::any_of(F.Events, [&](const Event &E) {
-        return E.Kind == statusName(S) && Campaign.has(E.Campaign);
+        return E.Kind == eventFor(S) && Campaign.has(E.Campaign);
       });
     };
     if (sightingIn(Campaign, F)) {
@@ -70,9 +70,9 @@ static Markup rowOf(const WholeCampaign &Campaign, const Effect &Did) {
     Failures += isFailure(static_cast<Verdict>(Kind)) ? Count : 0;
   return html(R"(<tr><td>{}<td class="list" title="{}">{}<td class="n">{}<td class="n">{})"
               R"(<td class="n">{}<td class="list">{}<td class="list">{}<td class="list">{})",
-              minuteOf(Campaign.started()), Campaign.any().TargetOptions,
-              compilerOf(Campaign.any()), grouped(totalOf(Verdicts)), grouped(Failures), Did.Met,
-              linksTo(Did.New), linksTo(Did.Back), linksTo(Did.Fixed));
+              minuteOf(Campaign.started()), Campaign.any().TargetOptions, Campaign.any().compiler(),
+              grouped(totalOf(Verdicts)), grouped(Failures), Did.Met, linksTo(Did.New),
+              linksTo(Did.Back), linksTo(Did.Fixed));
 }
 
 static Bar barOf(const WholeCampaign &Campaign, const Effect &Did) {

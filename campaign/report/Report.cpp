@@ -18,7 +18,7 @@ Markup badgesOf(const Entry &F) {
   Markup Badges = IsSettled ? "" : badge(Names[static_cast<unsigned>(F.Stands)]);
   if (IsSettled || F.isExcused())
     Badges += badge(statusName(F.State));
-  if (!F.Case.PassesOn.empty())
+  if (F.Case.isRegression())
     Badges += badge("regression");
   return Badges;
 }
@@ -26,14 +26,14 @@ Markup badgesOf(const Entry &F) {
 Markup headingOf(const RecentCampaign &Campaign, const Digest &Data) {
   return Data.Recent.size() == 1
              ? Markup()
-             : html("<h3>{}, {}</h3>", compilerOf(Campaign.any()), minuteOf(Campaign.started()));
+             : html("<h3>{}, {}</h3>", Campaign.any().compiler(), minuteOf(Campaign.started()));
 }
 
 static Markup describe(const RecentCampaign &Campaign) {
   const CampaignRecord &C = Campaign.any();
   return html(R"(<p class="campaign"><b>{}</b>: {}{}, from {} to {} UTC<br>)"
               "<code>--seed {} {} {} {} {}</code></p>",
-              compilerOf(C), amount(totalOf(Campaign.verdicts()), "program"),
+              C.compiler(), amount(totalOf(Campaign.verdicts()), "program"),
               C.Shards > 1 ? " in " + amount(Campaign.Shards.size(), "shard") : "",
               minuteOf(Campaign.started()), minuteOf(Campaign.updated()), C.Seed, C.TargetOptions,
               C.Generator, C.Placement, C.Settings);
@@ -46,14 +46,17 @@ static Markup warnings(const Digest &Data) {
     std::vector<std::string> Own = Campaign.gaps();
     if (Campaign.any().Shards == 1 && !Campaign.any().IsFinished)
       Own.emplace_back("it is still running, or was stopped before its end");
-    uint64_t Judged = 0, Unsupported = 0, Unkept = 0;
+    uint64_t Judged = 0, Refused = 0, Unsupported = 0, Unkept = 0;
     for (const Tally &Counts : Campaign.Counts) {
-      Judged += Counts.count(Verdict::Pass) + Counts.failures();
+      Judged += Counts.judged();
+      Refused += Counts.count(Verdict::Refused);
       Unsupported += Counts.count(Verdict::Unsupported);
       Unkept += Counts.Unkept;
     }
     if (!Judged)
       Own.emplace_back("no program was judged, so it shows nothing");
+    else if (Refused > Judged)
+      Own.push_back("the compiler refused " + amount(Refused, "program") + ", more than it took");
     else if (Unsupported * 100 > totalOf(Campaign.verdicts()))
       Own.push_back(amount(Unsupported, "program") + ", more than 1%, could not be judged");
     if (Unkept)
@@ -63,7 +66,8 @@ static Markup warnings(const Digest &Data) {
                                   Campaign.any().Seed, Warning));
   }
   if (Data.Pending)
-    All.push_back("The next campaign has " + amount(Data.Pending, "failure") + " left to reduce.");
+    All.push_back("Left to reduce, each by the next campaign on its build: " +
+                  amount(Data.Pending, "failure") + ".");
   Markup Shown;
   for (const std::string &Warning : All)
     Shown += html(R"(<p class="warning">{}</p>)", Warning);
@@ -78,7 +82,7 @@ static Markup table(const Digest &Data, StringRef Id, Standing First, Standing L
       Rows += html(R"(<tr><td>#{}<td>{}<td class="title"><a href="#finding-{}">{}{}</a>)"
                    R"(<td class="n">{}<td class="n">{}<td class="n">{}<td>{})",
                    F.Id, badgesOf(F), F.Id, Data.hasSeveralTargets() ? F.Target + ": " : "",
-                   F.Title, F.RecentHits ? grouped(*F.RecentHits) : "–", grouped(F.hits()),
+                   F.Title, F.RecentHits ? grouped(*F.RecentHits) : "–", grouped(F.Hits),
                    F.Case.Ops, F.firstSeen().substr(0, 10));
   if (Rows.empty())
     return Rows;

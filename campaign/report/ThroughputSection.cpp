@@ -46,6 +46,7 @@ static Markup throughputOf(const RecentCampaign &Campaign) {
   for (const Tally &Counts : Campaign.Counts) {
     Sum.Programs += Counts.Programs;
     Sum.Assembled += Counts.Assembled;
+    Sum.RanOnGpu += Counts.RanOnGpu;
     Sum.WarpInstructions += Counts.WarpInstructions;
     Sum.FailedOnBaseline += Counts.FailedOnBaseline;
     Sum.Seconds += Counts.Seconds;
@@ -56,12 +57,14 @@ static Markup throughputOf(const RecentCampaign &Campaign) {
     Tiles += html(R"(<div class="tile"><b>{}</b> {}</div>)", Value, Label);
   };
   AddTile(grouped(Sum.Programs), "programs");
-  // A campaign from the first schema has no times.
+  // A campaign that was killed before it saved has no times.
   const bool IsTimed = Sum.WallSeconds > 0;
   if (IsTimed) {
     AddTile(Sum.Programs / Sum.WallSeconds, "a second, for " + duration(Sum.WallSeconds));
     AddTile(grouped(Sum.Assembled), "through ptxas");
   }
+  if (Sum.RanOnGpu)
+    AddTile(grouped(Sum.RanOnGpu), "ran on a GPU");
   if (Sum.WarpInstructions)
     AddTile(html("{} M", Sum.WarpInstructions / 1e6), "warp instructions simulated");
   if (Sum.FailedOnBaseline)

@@ -18,31 +18,45 @@ class Campaigns : public testing::Test, CampaignObserver {
 protected:
   Tally run(const StreamOptions &Options, const TargetChoice &Compiler,
             const CampaignOptions &Wanted = {.Steer = false}) {
-    CampaignRecord Record{.Seed = Options.Seed, .Target = "stand-in"};
-    llvm::cantFail(Db.beginCampaign(Record));
+    CampaignRecord Record{.Seed = Options.Seed, .Target = "stand-in", .CompilerBuild = Build};
+    llvm::cantFail(Db.begin(Record));
     Ledger Book(Db, Record);
     ProgramStream Programs(Options, {Compiler});
     Campaign Running(Programs, Book, Wanted, *this);
     EXPECT_EQ(llvm::toString(Running.run()), "");
     EXPECT_EQ(llvm::toString(Running.close()), "");
     Findings = valueOf(Db.findings());
-    Waiting = valueOf(Db.pending()).size();
+    Waiting = totalWaiting(valueOf(Db.backlogs()));
+    Unexplained = Running.unexplained();
     return Book.Counts;
   }
 
-  size_t Waiting = 0;
+  /// No reduction ends, so every failure waits, until so many programs have run.
+  Tally runWithoutReducing(StreamOptions Options, const TargetChoice &Compiler,
+                           size_t MostWaiting = 1000) {
+    StopAt = std::exchange(Options.Count, UINT64_MAX);
+    Tally Counts =
+        run(Options, Compiler, {.Steer = false, .ReduceShare = -1, .MostWaiting = MostWaiting});
+    StopAt = UINT64_MAX;
+    return Counts;
+  }
+
+  std::string Build = "first";
+  uint64_t StopAt = UINT64_MAX;
+  size_t Waiting = 0, Unexplained = 0;
   std::function<bool(bool Reducing)> Stop = [](bool) { return false; };
   std::vector<Finding> Findings;
   std::vector<uint64_t> NotJudged;
   ScratchFolder Folder;
+  Store Db = valueOf(Store::open(Folder.path("test.db"), Access::Create));
 
 private:
-  bool shouldStop(const Tally &, bool Reducing) override { return Stop(Reducing); }
+  bool shouldStop(const Tally &SoFar, bool Reducing) override {
+    return SoFar.Programs >= StopAt || Stop(Reducing);
+  }
   void met(const Finding &, llvm::StringRef) override {}
   void fixed(const Finding &) override {}
   void notJudged(uint64_t Index, const Judgement &) override { NotJudged.push_back(Index); }
-
-  Store Db = valueOf(Store::open(Folder.path("test.db"), /*MayCreate=*/true));
 };
 
 TargetChoice alwaysGiving(Verdict Kind) {
@@ -73,7 +87,7 @@ TEST_F(Campaigns, GoOnAfterTheCompilerCrashes) {
   EXPECT_EQ(Crashes + Counts.count(Verdict::Pass), 24U);
   ASSERT_EQ(Findings.size(), 1U);
   EXPECT_EQ(Findings[0].Title, "compile-crash with a broadcast along an axis");
-  EXPECT_EQ(Findings[0].hits(), Crashes);
+  EXPECT_EQ(Findings[0].Hits, Crashes);
 }
 
 TEST_F(Campaigns, TwoCausesWithOneMessageAreTwoFindings) {
@@ -146,7 +160,82 @@ TEST_F(Campaigns, WhatTheBaselineGetsWrongTooIsOnlyCounted) {
   EXPECT_EQ(Counts.FailedOnBaseline, Counts.count(Feature::Calls, Feature::Calls));
   ASSERT_EQ(Findings.size(), 1U);
   EXPECT_EQ(Findings[0].Traits, "broadcast");
-  EXPECT_NE(Findings[0].Case.PassesOn, "");
+  EXPECT_TRUE(Findings[0].Case.isRegression());
+}
+
+TEST_F(Campaigns, EveryProgramIsComparedWithTheBaseline) {
+  auto Giving = [](Verdict WithCalls, Verdict WithLoops) {
+    return standInTarget([=](lane::ProgramOp Program, Target &Reference) -> Compilation {
+      const FeatureSet Own = featuresOf(Program);
+      const Verdict Kind = Own.has(Feature::Calls)   ? WithCalls
+                           : Own.has(Feature::Loops) ? WithLoops
+                                                     : Verdict::Pass;
+      return Kind == Verdict::Pass ? Reference.compile(Program) : Problem{Kind, "too wide"};
+    });
+  };
+  Tally Counts =
+      run({.Seed = 1, .Count = 40, .Workers = 2}, Giving(Verdict::BadAccess, Verdict::Refused),
+          {.Steer = false,
+           .Baseline = OracleOptions{Giving(Verdict::CompileError, Verdict::Pass)},
+           .BaselineWorkers = 2});
+  const uint64_t Calls = Counts.count(Feature::Calls, Feature::Calls),
+                 Refused = Counts.count(Verdict::Refused);
+  EXPECT_EQ(Counts.AgainstBaseline,
+            (decltype(Counts.AgainstBaseline){
+                {"compile-error", {{"bad-access", Calls}}},
+                {"pass", {{"pass", 40 - Calls - Refused}, {"refused", Refused}}}}));
+  EXPECT_EQ(Counts.NewlyRefused.commonestFirst().at(0).Message, "too wide");
+  EXPECT_EQ(Counts.NewlyRefused.programs(), Refused);
+  ASSERT_EQ(Findings.size(), 1U) << "a silent failure in place of a loud one";
+  EXPECT_EQ(Findings[0].Case.BaselineKind, Verdict::CompileError);
+  EXPECT_EQ(Findings[0].Hits, Calls);
+}
+
+TEST_F(Campaigns, FailuresWaitForTheirOwnBuildToJudgeThem) {
+  const TargetChoice Rejecting = alwaysGiving(Verdict::CompileError);
+  runWithoutReducing({.Seed = 1, .Count = 5}, Rejecting);
+  ASSERT_EQ(Waiting, 4U) << "the first is shown as a finding";
+  run({.Seed = 2, .Count = 1}, alwaysGiving(Verdict::Unsupported));
+  EXPECT_EQ(Waiting, 4U);
+  run({.Seed = 2, .Count = 1}, Rejecting, {.Steer = false, .Baseline = OracleOptions{Rejecting}});
+  EXPECT_EQ(Waiting, 4U);
+  Build = "second";
+  run({.Seed = 2, .Count = 1}, llvm::cantFail(referenceTarget()));
+  EXPECT_EQ(Waiting, 4U);
+
+  Build = "first";
+  run({.Seed = 2, .Count = 0}, Rejecting);
+  EXPECT_EQ(Waiting, 0U);
+  ASSERT_EQ(Findings.size(), 1U);
+  EXPECT_EQ(Findings[0].Hits, 5U);
+}
+
+TEST_F(Campaigns, TheFirstFailureWithASymptomAlwaysFindsRoomAndIsShown) {
+  TargetChoice Compiler = standInTarget([&](lane::ProgramOp, Target &) -> Compilation {
+    Folder.write("programs", Folder.read("programs") + "x");
+    const size_t Number = Folder.read("programs").size();
+    return Problem{Verdict::CompileCrash, Number == 25   ? "Assertion `rare' failed"
+                                          : Number == 28 ? "Assertion `rarer' failed"
+                                                         : "Assertion `common' failed"};
+  });
+  EXPECT_EQ(runWithoutReducing({.Seed = 1, .Count = 30}, Compiler, /*MostWaiting=*/15).Unkept, 13U);
+  EXPECT_THAT(llvm::map_to_vector(Findings, [](const Finding &F) { return F.Title; }),
+              testing::UnorderedElementsAre(HasSubstr("`common'"), HasSubstr("`rare'"),
+                                            HasSubstr("`rarer'")));
+  EXPECT_EQ(Unexplained, 0U);
+}
+
+TEST_F(Campaigns, AnotherBugInTheProgramOfAnUnreducedFindingIsAnotherFinding) {
+  runWithoutReducing({.Seed = 1, .Count = 1}, alwaysGiving(Verdict::CompileError));
+  llvm::cantFail(Db.mark(1, Event{EventKind::Known}));
+  Build = "second";
+  run({.Seed = 1, .Count = 1}, alwaysGiving(Verdict::CompileError));
+  ASSERT_EQ(Findings.size(), 2U);
+  EXPECT_EQ(Findings[1].State, Status::New);
+  Build = "third";
+  runWithoutReducing({.Seed = 1, .Count = 1}, alwaysGiving(Verdict::CompileCrash));
+  EXPECT_FALSE(Findings[0].Case.IsMinimal);
+  EXPECT_EQ(Findings[0].Hits, 1U);
 }
 
 TEST_F(Campaigns, WhatIsNotJudgedIsShownAndIsNoFinding) {
@@ -205,7 +294,7 @@ TEST_F(Campaigns, AProgramThatHangsIsATimeoutAndTheNextIsJudged) {
   EXPECT_EQ(Counts.count(Verdict::Refused), 1U);
 }
 
-TEST_F(Campaigns, TimeoutsThatTakeTooLongToReduceShareAFindingUntilThereIsTime) {
+TEST_F(Campaigns, TimeoutsThatTakeTooLongToReduceWaitBehindOneFindingUntilThereIsTime) {
   TargetChoice Compiler = failingOn({{Feature::Calls}}, {Verdict::Timeout, "late"});
   const CampaignOptions Hurried{.Steer = false, .SecondsForTimeout = 0};
   uint64_t Timeouts = 0;
@@ -213,7 +302,7 @@ TEST_F(Campaigns, TimeoutsThatTakeTooLongToReduceShareAFindingUntilThereIsTime) 
     Timeouts += run({.Seed = Seed, .Count = 10}, Compiler, Hurried).failures();
     ASSERT_EQ(Findings.size(), 1U);
     EXPECT_EQ(Findings[0].Title, "timeout, not yet reduced");
-    EXPECT_EQ(Findings[0].hits(), Timeouts);
+    EXPECT_EQ(Findings[0].Hits + Waiting, Timeouts);
   }
   EXPECT_GT(Timeouts, 2U);
 
@@ -221,6 +310,7 @@ TEST_F(Campaigns, TimeoutsThatTakeTooLongToReduceShareAFindingUntilThereIsTime) 
   ASSERT_EQ(Findings.size(), 1U);
   EXPECT_EQ(Findings[0].Traits, "calls");
   EXPECT_TRUE(Findings[0].Case.IsMinimal);
+  EXPECT_EQ(Waiting, 0U);
 }
 
 TEST(Tally, CountsFeaturesAndTheirPairs) {

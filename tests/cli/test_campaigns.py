@@ -121,7 +121,7 @@ class Fuzz(CommandTest):
             options = ("--seed", 2, "--count", 30, "--only", "split-lanes", *SMALL, *FAULT)
             self.lanesmith("fuzz", *options, "--jobs", jobs, "--db", name, status=1)
             with closing(sqlite3.connect(self.folder / name)) as database:
-                tables = ("verdicts", "findings", "symptoms", "cases")
+                tables = ("verdicts", "findings", "symptoms", "cases", "hits")
                 return [database.execute(f"SELECT * FROM {table}").fetchall() for table in tables]
 
         self.assertEqual(logged(1), logged(2))
@@ -145,7 +145,7 @@ class Fuzz(CommandTest):
         self.lanesmith(*campaign, "--max-unsupported", 25)
 
     def test_a_signal_ends_it_with_a_summary(self):
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGPIPE):
             process = self.start(stderr=subprocess.PIPE)
             self.assertIn("seed 1", process.stderr.readline())
             self.assertIn("finding 1", process.stderr.readline())

@@ -6,7 +6,7 @@ import sqlite3
 import unittest
 from contextlib import closing
 
-from harness import CASE, FAULT, FOREIGN, INPUTS, ROOT, CommandTest
+from harness import FAULT, FOREIGN, ROOT, CommandTest
 
 # Many of these programs show the fault.
 FAILING = ("fuzz", "--seed", 1, "--count", 25, "--only", "split-lanes,add,i32", *FAULT)
@@ -43,20 +43,6 @@ class Database(CommandTest):
                         result = self.lanesmith(*command, "--db", name, status=2)
                         self.assertIn(f"error: {name}: ", result.stderr)
                         self.assertEqual(self.files(), before)
-
-    def test_an_older_schema_is_backed_up_and_migrated(self):
-        script = (INPUTS / "schema-1.sql").read_text().replace("$CASE", CASE.read_text())
-        self.sql("lanesmith.db", script)
-        listed = self.json("findings")
-        self.assertEqual([(f["id"], f["hits"]) for f in listed["findings"]], [(7, 3)])
-        self.assertEqual(listed["pending"], 1)
-        with closing(sqlite3.connect(self.folder / "lanesmith.db.v1.bak")) as backup:
-            self.assertEqual(backup.execute("SELECT count(*) FROM hits").fetchone(), (3,))
-
-        self.lanesmith("findings", 7, "--mark", "known")
-        (finding,) = self.json("fuzz", "--seed", 1, "--count", 1, *FAULT)["findings"]
-        self.assertEqual((finding["id"], finding["traits"]), (7, ["split-lanes"]))
-        self.assertEqual(self.json("findings")["pending"], 0)
 
     def test_reading_makes_no_database(self):
         self.assertIn("lanesmith.db: No such file", self.lanesmith("findings", status=2).stderr)

@@ -22,7 +22,12 @@ class History(CommandTest):
         self.lanesmith(*LANES, *FAULT)
         self.assertEqual([f["id"] for f in self.json(*LANES)["fixed"]], [1])
         self.assertEqual(self.json(*LANES)["fixed"], [])
-        self.lanesmith(*LANES, *FAULT, status=1)
+        # The build that had the bug has it still, which is no news. In a later one it is.
+        self.lanesmith(*LANES, *FAULT)
+        self.assertEqual(self.statuses(), ["known"])
+        self.assertEqual(self.json(*LANES)["fixed"], [])
+        self.assertEqual(self.statuses(), ["fixed"])
+        self.lanesmith(*LANES, *FAULT, "--verify-each", status=1)
 
         finding = self.json("findings", 1)
         kinds = [event["kind"] for event in finding["history"]]
@@ -30,7 +35,7 @@ class History(CommandTest):
         self.assertEqual((finding["status"], finding["link"]), ("back", "https://a/1"))
         self.assertIn("<script>", finding["note"])
         self.assertLess(finding["first_seen"], finding["last_seen"])
-        self.assertIn("in 4 campaigns", self.lanesmith("findings", 1).stdout)
+        self.assertIn("in 5 campaigns", self.lanesmith("findings", 1).stdout)
 
     def test_a_finding_is_met_by_its_own_case_when_no_program_shows_it(self):
         self.lanesmith(*LANES, *FAULT, status=1)
@@ -71,6 +76,10 @@ class History(CommandTest):
         known = ("--known", "known bugs")
         (finding,) = self.json(*LANES, *FAULT, *known, "--db", "a.db")["findings"]
         self.assertGreater(finding["hits"], 0)
+        self.assertEqual(self.json("findings", "--db", "a.db")["findings"], [finding])
+        self.assertEqual(finding["status"], "known")
+        self.assertTrue((self.folder / finding["known_case"]).exists())
+        self.assertIn(": 0 new", self.lanesmith("report", "-o", "a.html", "--db", "a.db").stdout)
         other = inject("second-round-skipped", "copies-summed-twice")
         self.lanesmith(*LANES, *FAULT, *other, *known, "--db", "b.db", status=1)
 

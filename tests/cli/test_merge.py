@@ -71,7 +71,7 @@ class Merge(CommandTest):
 
     def test_it_says_which_shards_are_missing_or_unfinished(self):
         shards = [self.shard(i, 7, *SPLIT) for i in (0, 4, 5)]
-        self.sql("UPDATE campaigns SET finished = 0", shards[1])
+        self.sql("UPDATE runs SET finished = 0", shards[1])
         self.assertEqual(
             self.merge(*shards)["sharded"],
             [{"seed": 1, "shards": 7, "missing": [1, 2, 3, 6], "unfinished": [4]}],
@@ -91,20 +91,13 @@ class Merge(CommandTest):
         merged = self.merge(self.shard(1, 2, *SPLIT, start="team.db"))
         self.assertEqual((merged["programs"], merged["sharded"][0]["missing"]), (4, [0]))
 
-    def test_a_later_checkpoint_replaces_an_earlier_one_in_either_order(self):
-        whole = self.fuzz("late.db", *SPLIT, *FAULT)
-        shutil.copy(self.folder / "late.db", self.folder / "early.db")
-        for change in (
-            "campaigns SET revision = revision - 1, finished = 0",
-            "verdicts SET programs = 1",
-            "sightings SET hits = 1",
-        ):
-            self.sql(f"UPDATE {change}", "early.db")
-        self.assertLess(self.merge("early.db")["programs"], 8)
-        for name in ("late.db", "early.db"):
-            merged = self.merge(name)
-            self.assertEqual(merged["verdicts"], whole["verdicts"])
-            self.assertEqual(merged["findings"][0]["hits"], whole["findings"][0]["hits"])
+    def test_a_shard_that_is_run_again_counts_once(self):
+        once = self.merge(self.shard(0, 2, *SPLIT, *FAULT))
+        self.fuzz("again.db", "--shard", "0/2", *SPLIT, *FAULT)
+        twice = self.merge("again.db")
+        self.assertEqual(twice["verdicts"], once["verdicts"])
+        self.assertEqual(twice["findings"][0]["hits"], once["findings"][0]["hits"])
+        self.assertEqual(self.sql("SELECT programs FROM campaign_list"), [(4,)])
 
     def test_ids_marks_and_notes_of_both_sides_stay(self):
         [ours] = self.fuzz("team.db", *SPLIT, *FAULT)["findings"]
@@ -138,16 +131,17 @@ class Merge(CommandTest):
         self.fuzz("team.db", *SPLIT, *FAULT)
         self.merge(*[self.shard(i, 3, *SPLIT, start="team.db") for i in range(3)][::-1])
         self.assertEqual(self.history(1), ["fixed"])
-        self.merge(*[self.shard(i, 2, *SPLIT, *FAULT, start="team.db") for i in range(2)])
+        later = (*SPLIT, *FAULT, "--verify-each")
+        self.merge(*[self.shard(i, 2, *later, start="team.db") for i in range(2)])
         self.assertEqual(self.history(1), ["fixed", "back"])
-        self.merge(*[self.shard(i, 3, *SPLIT, start="team.db") for i in range(3)])
+        self.merge(*[self.shard(i, 3, *SPLIT, "--verify-each", start="team.db") for i in range(3)])
         self.assertEqual(self.history(1), ["fixed", "back", "fixed"])
 
     def pass_for_fixed(self):
         """Gives finding 1 a small case that passes, as after a fix that leaves the bug in place."""
         self.fuzz("team.db", *SPLIT, *FAULT)
         empty = "lane.program version 1 sm_90 warps 1 ctas 1 { func.func @main() { return } }"
-        self.sql(f"UPDATE cases SET reduced = '{empty}', original = '{empty}', ops = 0")
+        self.sql(f"UPDATE variants SET reduced = '{empty}', original = '{empty}', ops = 0")
 
     def assert_back_with_a_case_that_fails(self):
         self.assertEqual(self.history(1), ["fixed", "back"])
@@ -173,7 +167,7 @@ class Merge(CommandTest):
 
     def test_a_failure_that_a_shard_has_reduced_waits_no_longer(self):
         self.fuzz("team.db", *SPLIT, *FAULT)
-        self.sql("INSERT INTO pending SELECT 1, 99, verdict, '', original FROM cases")
+        self.sql("INSERT INTO failures SELECT 7, campaign, 99, verdict, '', '', 0, original FROM variants")
         shutil.copy(self.folder / "team.db", self.folder / "start.db")
         first, second = (self.shard(i, 2, *SPLIT, *FAULT, start="start.db") for i in range(2))
         for name, waiting in ((second, 1), (first, 0), ("start.db", 0)):

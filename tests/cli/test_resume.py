@@ -7,6 +7,7 @@ is really filled; without it, a limit on the size of files stands in.
 import os
 import random
 import resource
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -123,7 +124,7 @@ class Resume(CommandTest):
         return process.returncode, errors
 
     def limit_the_files(self):
-        limit = (self.random.randrange(40_000, 200_000),) * 2
+        limit = (self.random.randrange(40_000, 300_000),) * 2
         process = self.start(
             COUNTED, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit)
         )
@@ -155,6 +156,70 @@ class Resume(CommandTest):
         self.expect_nothing_lost()
         self.expect_the_totals_of_an_unbroken_run()
 
+    def start_until_a_finding(self, *options):
+        process = self.start([*COUNTED, *options])
+        self.assertIn("seed 1", process.stderr.readline())
+        self.assertIn(": finding ", process.stderr.readline())
+        return process
+
+    def test_the_one_file_has_the_findings_after_a_kill(self):
+        process = self.start_until_a_finding()
+        # Between two transactions, since a copy needs the journal of one that is cut short.
+        with closing(sqlite3.connect(self.database, timeout=PATIENCE)) as holder:
+            holder.execute("BEGIN IMMEDIATE")
+            process.kill()
+            process.communicate()
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["lanesmith.db"])
+        shutil.copy(self.database, self.folder / "copy.db")
+        self.assertEqual(self.json("findings", 1, "--db", "copy.db")["id"], 1)
+
+    def test_it_waits_for_another_writer_and_outlasts_a_reader(self):
+        self.lanesmith("fuzz", "--count", 1, "--db", "empty.db")
+        self.lanesmith("merge", "empty.db")
+        with closing(sqlite3.connect(self.database, timeout=PATIENCE)) as holder:
+            holder.execute("BEGIN EXCLUSIVE")
+            process = self.start(COUNTED)
+            time.sleep(2)
+            holder.rollback()
+            self.assertIn("seed 1", process.stderr.readline())
+            holder.execute("BEGIN")
+            holder.execute("SELECT * FROM campaign_list").fetchall()
+            time.sleep(2)
+        errors = process.communicate(timeout=self.patience)[1]
+        self.assertEqual(process.returncode, 1, errors)
+        self.expect_nothing_lost()
+
+    def test_a_checkpoint_keeps_what_it_had_and_outlives_the_database(self):
+        team = self.folder / "team.db"
+        other = ("fuzz", "--seed", 1, "--count", 8, "--only", "partial,mul,i32", "--db", team)
+        [theirs] = self.json(*other, *inject("padding-not-identity"), status=1)["findings"]
+        self.lanesmith("findings", 1, "--note", "theirs", "--db", team)
+        process = self.start_until_a_finding("--checkpoint", team)
+        process.terminate()
+        process.communicate(timeout=PATIENCE)
+        [_, (done,)] = query(self.database, "SELECT programs FROM campaign_list ORDER BY id")
+        self.database.unlink()
+
+        summary = self.json(*COUNTED, "--resume", "--checkpoint", team, status=1)
+        self.assertEqual((summary["resumed_from"], summary["finished"]), (done, True))
+        kept = self.json("findings", "--db", team)["findings"]
+        self.assertEqual((kept[0]["title"], kept[0]["note"]), (theirs["title"], "theirs"))
+        self.assertEqual(kept, self.json("findings")["findings"])
+        self.assertGreater(len(kept), 1)
+
+    def test_copies_that_were_resumed_apart_merge_to_their_union(self):
+        process = self.start_until_a_finding()
+        process.terminate()
+        process.communicate(timeout=PATIENCE)
+        shutil.copy(self.database, self.folder / "apart.db")
+        whole = self.json(*COUNTED, "--resume", "--db", "apart.db", status=1)
+        for _ in range(3):
+            self.lanesmith(*COUNTED, "--resume", "--time", "0.2s", status=(1, 3))
+        merged = self.json("merge", "apart.db")
+        self.assertEqual(merged["verdicts"], whole["verdicts"])
+        self.assertEqual(self.json("findings")["pending"], 0)
+        self.assertEqual(sum(f["hits"] for f in merged["findings"]), self.totals(whole)[-1])
+
     def test_a_change_of_options_or_compiler_is_refused(self):
         process = self.start(CAMPAIGN)
         self.assertIn("seed 1", process.stderr.readline())
@@ -164,7 +229,7 @@ class Resume(CommandTest):
             result = self.lanesmith(*CAMPAIGN, *change, "--resume", status=2)
             self.assertRegex(result.stderr, f"cannot resume .* is now .*{change[1]}")
         with closing(sqlite3.connect(self.database)) as database, database:
-            database.execute("UPDATE campaigns SET version = '0.0.1'")
+            database.execute("UPDATE runs SET version = '0.0.1'")
         self.assertIn("was '0.0.1'", self.lanesmith(*CAMPAIGN, "--resume", status=2).stderr)
 
 

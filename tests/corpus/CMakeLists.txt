@@ -1,3 +1,5 @@
-lanesmith_unit_test(corpus SOURCES GroupingTest.cpp StoreTest.cpp LINK lanesmith_corpus)
+lanesmith_unit_test(corpus SOURCES GroupingTest.cpp LINK lanesmith_corpus)
 
-lanesmith_unit_test(expectation SOURCES ExpectationTest.cpp LINK lanesmith_store)
+lanesmith_unit_test(corpus_files
+  SOURCES ExpectationTest.cpp ExportTest.cpp
+  LINK lanesmith_corpus_files lanesmith_process)

@@ -30,6 +30,18 @@ TEST(ExpectedVerdicts, TheFirstLineThatAppliesWins) {
   EXPECT_EQ(expectedOf("", "tvm", "1"), "pass");
 }
 
+TEST(ExpectedVerdicts, ALineIsHonouredAsPeopleWriteIt) {
+  for (const char *Text :
+       {"// Expect: triton race", "/// expect: triton race", "//EXPECT : Triton RACE",
+        "// expect triton race", "// expected: triton race", "} // expect: triton race",
+        "// first\r// expect: triton race\r// last",
+        "// expect: exec:mycc pass\n// expect: * race"})
+    EXPECT_EQ(expectedOf(Text, "triton", "3"), "race") << Text;
+  for (const char *Prose :
+       {"// Expected: 5, found 3", "// expect a race here", "// unexpected: tvm"})
+    EXPECT_EQ(expectedOf(Prose, "triton", "3"), "pass") << Prose;
+}
+
 TEST(ExpectedVerdicts, VersionsHaveTheOrderOfPythonPackages) {
   const std::vector<std::string> Rising = {
       "0.9",        "0.27.0.dev3", "0.27.0a1",     "0.27.0b1", "0.27.0rc0.dev1", "0.27.0rc0",
@@ -55,16 +67,17 @@ TEST(ExpectedVerdicts, AVersionWithNoOrderIsInNoRange) {
     EXPECT_FALSE(isIn(Version, ">=0") || isIn(Version, "!=1")) << Version;
 }
 
-TEST(ExpectedVerdicts, AMalformedLineIsAnErrorForEveryTarget) {
+TEST(ExpectedVerdicts, AMalformedLineIsAnErrorEvenIfAnEarlierOneApplies) {
   for (auto [Line, Cause] :
        {std::pair("", "TARGET [VERSIONS] VERDICT"), std::pair("race", "found 'race'"),
         std::pair("t >=1, <2 race", "no space inside"), std::pair(">=1 race", "a target first"),
-        std::pair("t rac", "a verdict"), std::pair("t race|", "a verdict"),
-        std::pair("t 3.6 race", "found '3.6'"), std::pair("t =>3 race", "found '=>3'"),
-        std::pair("t >=3, race", "found ''"), std::pair("t >=3.x race", "found '>=3.x'"),
+        std::pair("tvm rac", "a verdict"), std::pair("trition race", "found 'trition'"),
+        std::pair("t race|", "a verdict"), std::pair("t 3.6 race", "found '3.6'"),
+        std::pair("t =>3 race", "found '=>3'"), std::pair("t >=3, race", "found ''"),
+        std::pair("t >=3.x race", "found '>=3.x'"),
         std::pair("t >=99999999999999999999 race", "then a version"),
         std::pair("t >=3+git1 race", "builds have no order")})
-    EXPECT_THAT(expectedOf(std::string("// expect: * pass\n// expect: ") + Line, "other", "1"),
+    EXPECT_THAT(expectedOf(std::string("// expect: * pass\n// expect: ") + Line, "t", "1"),
                 testing::AllOf(testing::StartsWith("a.mlir:2: "), testing::HasSubstr(Cause)));
 }
 

@@ -17,6 +17,7 @@ MAY_USE = {
     "targets": ["ir", "process", "compiler", "device/launch"],
     "oracle": ["ir", "process", "targets", "device"],
     "reduce": ["ir", "process"],
+    "store": ["device/launch"],
 }
 MAY_USE["corpus"] = [folder for folder in MAY_USE if folder != "compiler"]
 MAY_USE["campaign"] = list(MAY_USE)
@@ -28,6 +29,7 @@ MUST_NOT_REACH = {
     "ir/layout": ["mlir", "mlir-c"],
     "process": ["mlir", "mlir-c"],
     "device": ["mlir", "mlir-c"],
+    "store": ["mlir", "mlir-c"],
     # A verdict rests on these being independent of the compiler.
     "compiler": ["ir/interpreter", "device/simulator"],
 }

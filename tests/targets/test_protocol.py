@@ -80,7 +80,7 @@ class ProtocolTest(CommandTest):
     def test_the_library_blames_the_compiler_only_for_its_own_faults(self):
         case = self.write("sum.mlir", CASE)
         for habit, status, verdict, summary in [
-            ("decline", 0, "refused", "sums are not implemented"),
+            ("decline", 3, "refused", "sums are not implemented"),
             ("raise", 3, "unsupported", "the adapter failed: KeyError: 'oops'"),
         ]:
             result = self.json("check", case, "--target", unruly(habit), status=status)

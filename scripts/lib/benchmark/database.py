@@ -11,8 +11,21 @@ FAULTS = ["adjacent-lane-bits", "callee-entry-ignored", "live-range-ends-early",
 # A night with many bugs. Each part has the findings of one short campaign, under keys of its own.
 PARTS_OF_A_NIGHT = 12
 DISTINGUISH = """
-UPDATE campaigns SET uid = uid || ' {0}'; UPDATE keys SET key = key || ' {0}';
-UPDATE findings SET key = key || ' {0}', title = title || ' {0}';"""
+UPDATE causes SET key = key || ' {0}'; UPDATE variants SET title = title || ' {0}';"""
+# The columns that name a campaign, a cause or a case.
+NAMES = {
+    "runs": "id",
+    "campaign_numbers": "campaign",
+    "ranges": "campaign",
+    "causes": "id",
+    "members": "cause",
+    "cause_symptoms": "cause",
+    "meetings": "cause campaign",
+    "hits": "cause campaign",
+    "history": "cause campaign",
+    "variants": "id cause campaign",
+    "variant_files": "variant",
+}
 
 
 def _parts(bench: Bench, count: int) -> list[Path]:
@@ -23,6 +36,9 @@ def _parts(bench: Bench, count: int) -> list[Path]:
     for number, part in enumerate(parts):
         with contextlib.closing(sqlite3.connect(part)) as connection:
             connection.executescript(DISTINGUISH.format(number))
+            for table, columns in NAMES.items():
+                changes = ", ".join(f"{name} = {name} + {number}" for name in columns.split())
+                connection.executescript(f"UPDATE {table} SET {changes}")
     return parts
 
 

@@ -1,8 +1,11 @@
 #pragma once
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 
+#include <chrono>
 #include <memory>
 #include <variant>
 
@@ -14,9 +17,11 @@ namespace lanesmith {
 /// A connection whose errors name the file. Values reach SQL only as bound parameters.
 ///
 /// Statements run inside `read`, `write` or `attempt`. After one fails, the rest do nothing, and
-/// that function returns the error.
+/// that function returns the error. It is an `io_error` unless the file's contents are at fault.
 class Sqlite {
 public:
+  static constexpr std::chrono::milliseconds DefaultLockWait = std::chrono::minutes(1);
+
   struct Blob {
     llvm::StringRef Bytes;
   };
@@ -24,6 +29,7 @@ public:
     Value(std::integral auto Integer) : variant(static_cast<int64_t>(Integer)) {}
     Value(double Real) : variant(Real) {}
     Value(llvm::StringRef Text) : variant(Text) {}
+    Value(const char *Text) : variant(llvm::StringRef(Text)) {}
     Value(const std::string &Text) : variant(llvm::StringRef(Text)) {}
     Value(Blob Bytes) : variant(Bytes) {}
   };
@@ -39,6 +45,8 @@ public:
     }
     int64_t integer();
     std::string text();
+    /// All columns. They last as long as the row.
+    llvm::SmallVector<Value> values() const;
 
   private:
     void take(std::integral auto &Integer) { Integer = integer(); }
@@ -50,6 +58,7 @@ public:
   };
 
   static llvm::Expected<Sqlite> open(llvm::StringRef Path, bool MayCreate);
+  llvm::Expected<Sqlite> copyInMemory();
 
   /// Sees the database as it was at one moment.
   llvm::Error read(llvm::function_ref<void()> Body) { return transaction("BEGIN", Body); }
@@ -65,26 +74,37 @@ public:
            llvm::function_ref<void(Row)> Each = nullptr);
   /// The first column of the last row, or 0.
   int64_t integer(llvm::StringRef Sql, llvm::ArrayRef<Value> Parameters = {});
+  /// The first column of every row.
+  std::vector<int64_t> integers(llvm::StringRef Sql, llvm::ArrayRef<Value> Parameters = {});
   void runScript(const char *Sql);
   void fail(const llvm::Twine &Cause);
+  void fail(llvm::Error Cause);
 
-  /// Writes the database as it now is to another file, which is replaced whole or not at all.
-  llvm::Error copyTo(llvm::StringRef Destination);
+  const std::string &path() const { return Path; }
+  /// The rows that this connection has written so far.
+  int64_t changes() const;
+  /// The whole file.
+  std::string serialize();
+  bool isReadOnly() const;
 
-  /// The name under which SQLite takes a path for a file, and not for a URI or ":memory:".
-  static std::string fileName(llvm::StringRef Path);
+  void waitForLocks(std::chrono::milliseconds AtMost);
+  /// Whether the last error was only that another connection held a lock.
+  bool wasLocked() const { return WasLocked; }
 
 private:
   struct Closer {
     void operator()(sqlite3 *Handle) const;
+    void operator()(sqlite3_stmt *Statement) const;
   };
+  static llvm::Expected<Sqlite> connect(llvm::StringRef Path, const char *File, int Flags);
   llvm::Error transaction(const char *Begin, llvm::function_ref<void()> Body);
   void check(int Status);
 
   std::string Path;
   std::unique_ptr<sqlite3, Closer> Handle;
+  llvm::StringMap<std::unique_ptr<sqlite3_stmt, Closer>> Prepared;
   std::optional<std::string> Failure;
-  bool IsDiskAtFault = false;
+  bool IsSystemAtFault = false, WasLocked = false;
 };
 
 } // namespace lanesmith

@@ -1,4 +1,4 @@
-#include "corpus/ProblemJson.h"
+#include "store/ProblemJson.h"
 
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/ScopedPrinter.h"
@@ -13,7 +13,11 @@ static void members(auto &Visit, StackFrame &F) {
 
 static void members(auto &Visit, RacingAccess &A) {
   Visit("writes", A.Writes), Visit("cta", A.Cta), Visit("warp", A.Warp), Visit("lane", A.Lane);
-  Visit("stack", A.Stack);
+  Visit("stack", A.Stack), Visit("volatile", A.Volatile);
+}
+
+static void members(auto &Visit, ThreadPlace &P) {
+  Visit("cta", P.Cta), Visit("warp", P.Warp), Visit("lanes", P.Lanes), Visit("stack", P.Stack);
 }
 
 static void members(auto &Visit, RaceSite &R) {
@@ -27,7 +31,8 @@ static void members(auto &Visit, WrongOutput &W) {
 
 static void members(auto &Visit, Problem &P) {
   Visit("verdict", P.Kind), Visit("summary", P.Summary), Visit("detail", P.Detail);
-  Visit("race", P.Race), Visit("output", P.Output);
+  Visit("race", P.Race), Visit("output", P.Output), Visit("threads", P.Threads);
+  Visit("stopped_run", P.StoppedRun), Visit("on_gpu", P.SeenOnGpu);
 }
 
 namespace {
@@ -81,9 +86,11 @@ struct Reader {
   }
   template <typename T>
   void read(const json::Value &V, T &Whole) {
+    IsSound &= V.getAsObject() != nullptr;
+    // An earlier release wrote fewer fields.
     auto Visit = [&](llvm::StringRef Name, auto &Member) {
-      const json::Value *Field = V.getAsObject() ? V.getAsObject()->get(Name) : nullptr;
-      read(Field ? *Field : nullptr, Member);
+      if (const json::Value *Field = IsSound ? V.getAsObject()->get(Name) : nullptr)
+        read(*Field, Member);
     };
     members(Visit, Whole);
   }
