@@ -81,7 +81,7 @@ static Symptom symptomOf(const Problem &P) {
   if (const std::optional<RaceSite> &Race = P.Race) {
     S.Crossing = crossingOf(*Race);
     S.IsWithinWarp = Race->First.Cta == Race->Second.Cta && Race->First.Warp == Race->Second.Warp;
-    S.CountsOnLockstep = S.IsWithinWarp && StringRef(P.Summary).contains("volatile") &&
+    S.CountsOnLockstep = S.IsWithinWarp && (Race->First.Volatile || Race->Second.Volatile) &&
                          S.Crossing == Symptom::Calls::None;
     const std::vector<StackFrame> &First = Race->First.Stack, &Second = Race->Second.Stack;
     if (Race->First.Cta == Race->Second.Cta && !First.empty() && !Second.empty() &&

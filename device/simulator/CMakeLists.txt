@@ -1,20 +1,19 @@
 lanesmith_library(simulator
   SOURCES
     Simulator.cpp
-    checks/Clock.cpp
-    checks/Describe.cpp
-    checks/Ordering.cpp
-    checks/Races.cpp
-    checks/Reporter.cpp
-    checks/Shadow.cpp
     machine/Addressing.cpp
+    machine/Approximations.cpp
     machine/Barriers.cpp
+    machine/Interpreter.cpp
     machine/Loader.cpp
     machine/Machine.cpp
     machine/Meeting.cpp
     machine/Scheduler.cpp
+    machine/Sleepers.cpp
+    machine/Startup.cpp
     machine/Transfer.cpp
     machine/Warp.cpp
+    ops/Approximate.cpp
     ops/Atomic.cpp
     ops/Barrier.cpp
     ops/Bits.cpp
@@ -22,6 +21,7 @@ lanesmith_library(simulator
     ops/Compare.cpp
     ops/Control.cpp
     ops/Convert.cpp
+    ops/Decoder.cpp
     ops/Families.cpp
     ops/Float.cpp
     ops/FloatFormat.cpp
@@ -30,15 +30,19 @@ lanesmith_library(simulator
     ops/Matrix.cpp
     ops/Memory.cpp
     ops/Move.cpp
+    ops/Runtime.cpp
     ops/SpecialRegisters.cpp
     ops/UnknownRules.cpp
+    parser/Declarations.cpp
+    parser/Parser.cpp
     ptx/Builder.cpp
-    ptx/Declarations.cpp
-    ptx/Decoder.cpp
+    ptx/ControlFlow.cpp
     ptx/Lexer.cpp
     ptx/Literal.cpp
-    ptx/Parser.cpp
     ptx/SlotAssignment.cpp
+    ptx/SourceMap.cpp
     ptx/Symbols.cpp
     ptx/Type.cpp
-  LINK lanesmith_launch)
+    report/Describe.cpp
+    report/Reporter.cpp
+  LINK lanesmith_launch lanesmith_memory_model)

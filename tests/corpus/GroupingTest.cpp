@@ -112,13 +112,13 @@ TEST(Key, IsTheMessageAloneForAnErrorThatSaysWhereItWasRaised) {
 TEST(Title, SaysWhenARaceIsInCodeThatCountsOnLockstep) {
   Problem Race = race({1}, {2}, 0);
   EXPECT_THAT(titleOf(symptomOf(Race), {}), testing::Not(testing::HasSubstr("lockstep")));
-  Race.Summary = "race: volatile store and volatile load";
+  Race.Race->First.Volatile = true;
   EXPECT_THAT(titleOf(symptomOf(Race), {}), testing::HasSubstr("counts on lockstep"));
 }
 
 TEST(Symptom, ARaceThatCountsOnLockstepHidesNoOtherBug) {
   Problem Lockstep = race({1}, {2}, 0);
-  Lockstep.Summary = "race: volatile store and volatile load";
+  Lockstep.Race->Second.Volatile = true;
   for (const Problem &Other : {race({1}, {2}, 1), Problem{Verdict::WrongResult}}) {
     std::vector<Symptom> Shown = Symptom::allOf({Lockstep, Other});
     ASSERT_EQ(Shown.size(), 2u);

@@ -34,6 +34,18 @@ MUST_NOT_REACH = {
     "compiler": ["ir/interpreter", "device/simulator"],
 }
 
+# Folders that are layers of their own, each with all that it may include from its top folder.
+SIMULATOR_LAYERS = ["ptx", "state", "report", "machine", "ops", "parser"]
+MAY_USE_WITHIN = {"device/memory-model": ["device/memory-model/"]} | {
+    f"device/simulator/{layer}": [
+        "device/launch/",
+        "device/memory-model/",
+        "device/simulator/Options.h",
+        *(f"device/simulator/{lower}/" for lower in SIMULATOR_LAYERS[: index + 1]),
+    ]
+    for index, layer in enumerate(SIMULATOR_LAYERS)
+}
+
 NOT_PRODUCT = re.compile(r"tests|cmake|scripts|docs|build(-.*)?|\..*")
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 
@@ -73,6 +85,10 @@ def violations(includes):
                 yield f"{file} does not name {header} from the root"
             elif within(header, [*MAY_USE, "tests"]) and not within(header, allowed):
                 yield f"{file} may not include {header}"
+        for layer, usable in MAY_USE_WITHIN.items():
+            for header in headers if within(file, [layer]) else []:
+                if within(header, [folder]) and not header.startswith(tuple(usable)):
+                    yield f"{file} may not include {header}"
         for layer, banned in MUST_NOT_REACH.items():
             if within(file, [layer]):
                 for header in reached_from(file, includes):
@@ -93,6 +109,8 @@ class Layering(unittest.TestCase):
             "cli/Fine.cpp": ["compiler/A.h", "mlir/IR/Builders.h", "vector"],
             "compiler/A.h": ["ir/B.h"],
             "corpus/A.cpp": ["compiler/A.h"],
+            "device/memory-model/A.h": ["device/simulator/ptx/B.h"],
+            "device/simulator/ptx/B.h": ["device/memory-model/A.h", "device/simulator/ops/C.h"],
             "ir/B.h": ["ir/interpreter/C.h"],
             "ir/B.cpp": ["B.h", "../cli/D.h"],
             "ir/layout/A.cpp": ["mlir/IR/Types.h"],
@@ -104,6 +122,8 @@ class Layering(unittest.TestCase):
             [
                 "compiler/A.h may not reach ir/interpreter/C.h",
                 "corpus/A.cpp may not include compiler/A.h",
+                "device/memory-model/A.h may not include device/simulator/ptx/B.h",
+                "device/simulator/ptx/B.h may not include device/simulator/ops/C.h",
                 "ir/B.cpp does not name B.h from the root",
                 "ir/B.cpp does not name ../cli/D.h from the root",
                 "ir/layout/A.cpp may not reach mlir/IR/Types.h",

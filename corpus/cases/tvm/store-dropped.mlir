@@ -1,5 +1,5 @@
 // The identity is stored, and then chosen over the input. The fault is that of NVRTC 13.0.
-// expect: tvm wrong-result
+// expect: tvm race
 // expect: * pass|refused
 #l = #lane.layout<lane = [[0, 1], [0, 0], [0, 0], [0, 0], [0, 0]]>
 #l1 = #lane.layout<lane = [[1], [0], [0], [0], [0]]>

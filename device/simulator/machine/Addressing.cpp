@@ -4,30 +4,39 @@ namespace lanesmith::sim {
 
 using namespace address;
 
-static Window windowOf(Region &R, uint64_t Start) {
-  return {Start, static_cast<uint32_t>(R.Data.size()), &R};
+/// The window of `R`, which starts at `Start`, or of the one of its `Parts` nearest to `Address`.
+static Window windowOf(Region &R, uint64_t Start, llvm::ArrayRef<Allocation> Parts = {},
+                       uint64_t Address = 0) {
+  if (Parts.empty())
+    return {Start, 0, static_cast<uint32_t>(R.Data.size()), &R};
+  const Allocation &Part = nearest(Parts, Address - Start);
+  return {Start + Part.Address - Part.Offset, Part.Offset, Part.Size, &R};
 }
 
 static Window findSharedWindow(Warp &W, Space In, uint32_t Short) {
   uint32_t Tag = Short >> RankShift, Start = (Short & ~WithinCta) + SharedBase;
-  if (Tag == 0 || Tag == W.Block->Rank + 1)
-    return windowOf(W.Block->Shared, Start);
   llvm::ArrayRef<Cta *> Peers = W.Block->Group->Ctas;
-  return In != Space::Shared && Tag <= Peers.size() ? windowOf(Peers[Tag - 1]->Shared, Start)
-                                                    : Window();
+  bool IsOwn = Tag == 0 || Tag == W.Block->Rank + 1;
+  if (!IsOwn && (In == Space::Shared || Tag > Peers.size()))
+    return {};
+  return windowOf((IsOwn ? W.Block : Peers[Tag - 1])->Shared, Start, W.M->Current.SharedVariables,
+                  Short);
 }
 
 static Window findLocalWindow(Warp &W, uint32_t Short) {
   const Context *C = W.Ctx;
   while (C->Caller && Short < LocalBase + 4 * C->FrameBase)
     C = C->Caller;
-  return {LocalBase + 4 * C->FrameBase, 4 * C->Fn->AddressableWords, nullptr,
+  return {LocalBase + 4 * C->FrameBase, 0, 4 * C->Fn->AddressableWords, nullptr,
           W.Stack.data() + C->FrameBase};
 }
 
 static Window findShortWindow(Warp &W, const MemoryEffect &Effect, uint32_t Short) {
   Space In = Effect.In, Actual = spaceOf(Short);
   bool Fits = In == Space::Generic || In == Actual;
+  // Atomics reach only global and shared memory, and those on vectors only global memory.
+  if (Effect.Reads && Effect.Writes && (Actual != Space::Shared || Effect.IsVector))
+    return {};
   if (Actual == Space::Shared && (Fits || In == Space::SharedCluster))
     return findSharedWindow(W, In, Short);
   // A function's parameters are in its frame.
@@ -48,8 +57,28 @@ void findWindow(Warp &W, const MemoryEffect &Effect, uint64_t Address, Window &F
     Found = findShortWindow(W, Effect, Address);
     Found.Start += GenericWindow;
   } else if (Index < W.M->Globals.size()) {
-    Found = windowOf(W.M->Globals[Index], ofRegion(Index));
+    Found = windowOf(W.M->Globals[Index], ofRegion(Index), W.M->Globals[Index].Parts, Address);
   }
+}
+
+uint64_t addressOf(const Warp &W, const Instruction &I, unsigned Lane) {
+  uint64_t Address = W.read(I.source(0), Lane).Value + I.Immediate;
+  if (I.Memory.InFrame)
+    Address += LocalBase + 4 * W.Ctx->FrameBase;
+  return hasShortAddresses(I.Memory.In) ? static_cast<uint32_t>(Address) : Address;
+}
+
+static bool isWithin(const Window &Bounds, uint64_t Address, unsigned Size) {
+  uint64_t Offset = Address - Bounds.Start - Bounds.First;
+  return Offset < Bounds.Size && Offset + Size <= Bounds.Size;
+}
+
+std::optional<Location> locate(Warp &W, const MemoryEffect &Effect, uint64_t Address,
+                               unsigned Size) {
+  Location Found;
+  findWindow(W, Effect, Address, Found);
+  Found.Offset = Address - Found.Start;
+  return isWithin(Found, Address, Size) ? std::optional(Found) : std::nullopt;
 }
 
 void rejectAccess(Warp &W, const Instruction &I, unsigned Lane, uint64_t Address,
@@ -57,8 +86,10 @@ void rejectAccess(Warp &W, const Instruction &I, unsigned Lane, uint64_t Address
   const char *Fault = "at a misaligned address";
   if (!Near.In && !Near.Frame)
     Fault = "at an address that the instruction cannot reach";
-  else if (Address - Near.Start >= Near.Size || Address - Near.Start + I.Memory.Bytes > Near.Size)
-    Fault = Near.In && Near.In->Owner ? "outside the CTA's shared memory" : "out of bounds";
+  else if (!isWithin(Near, Address, I.Memory.Bytes))
+    Fault = !Near.In || !Near.In->Owner            ? "out of bounds"
+            : W.M->Current.SharedVariables.empty() ? "outside the CTA's shared memory"
+                                                   : "outside a shared variable";
   W.M->Reports.badAccess(Fault, {W.site(), W.Id, laneBit(Lane)}, toGeneric(Address, I.Memory.In));
   for (Operand Result : I.results())
     W.write(Result, Lane, {});
@@ -81,17 +112,18 @@ void visit(Warp &W, Cta &Host, LaneMask Lanes) {
   Machine &M = *W.M;
   Witness First{W.site(), W.Id, laneBit(firstLane(Lanes))};
   // Once the warp has been through a cluster barrier as one, one look at its clock will do.
-  const Clock *Checked = nullptr;
+  const View *Checked = nullptr;
   for (unsigned Lane : LanesOf(Lanes)) {
-    const Clock *Known = &W.Known.of(Lane);
+    const View *Known = &W.Agents.viewOf(Lane);
     if (std::exchange(Checked, Known) != Known &&
-        !Known->knowsAnyOf(Host.firstThread(), Host.endThread()))
-      return M.Reports.lifetimeError(Host, {W.site(), W.Id, laneBit(Lane)}, /*BeforeStart=*/true);
+        !Known->ordered().knowsAnyOf(Host.firstThread(), Host.endThread()))
+      return M.Reports.lifetimeError(Host.Serial, {W.site(), W.Id, laneBit(Lane)},
+                                     /*BeforeStart=*/true);
   }
   if (!Host.LiveWarps)
-    return M.Reports.lifetimeError(Host, First, /*BeforeStart=*/false);
+    return M.Reports.lifetimeError(Host.Serial, First, /*BeforeStart=*/false);
   // A strong access takes a later tick, but no barrier or release can come between the two.
-  M.charge(Host.Visits.add({M.Now, W.Id, Lanes, W.site()}));
+  M.charge(Host.Visits.add({M.Model.Now, W.Id, Lanes, W.site()}));
 }
 
 } // namespace lanesmith::sim

@@ -8,9 +8,15 @@ namespace lanesmith::sim {
 struct Window {
   /// In the space of the instruction that asked.
   uint64_t Start = 0;
-  uint32_t Size = 0;
+  /// The offsets from `Start` that may be accessed, which are also those in the region.
+  uint32_t First = 0, Size = 0;
   Region *In = nullptr;
   Register *Frame = nullptr;
+};
+
+/// Where one lane's access falls.
+struct Location : Window {
+  uint32_t Offset = 0;
 };
 
 /// The lanes of one instruction whose accesses fall into one window.
@@ -38,6 +44,13 @@ constexpr uint64_t toGeneric(uint64_t Address, Space In) {
 /// Makes `Found`, which starts empty, the window that `Address` is in or nearest to, if the access
 /// is allowed in any.
 void findWindow(Warp &W, const MemoryEffect &Effect, uint64_t Address, Window &Found);
+
+/// The address that a lane gives an instruction: its first source plus the immediate.
+uint64_t addressOf(const Warp &W, const Instruction &I, unsigned Lane);
+
+/// None if the bytes are out of bounds. Nothing is reported.
+std::optional<Location> locate(Warp &W, const MemoryEffect &Effect, uint64_t Address,
+                               unsigned Size);
 
 /// Reports the access, and gives its results a value that causes no further reports.
 void rejectAccess(Warp &W, const Instruction &I, unsigned Lane, uint64_t Address,
@@ -71,17 +84,18 @@ template <class Visitor>
     Address = IsShort ? static_cast<uint32_t>(Address) : Address;
 
     Target T;
-    if (I.Memory.In == Space::Shared && Address <= address::WithinCta) {
+    if (I.Memory.In == Space::Shared && Address <= address::WithinCta &&
+        W.M->Current.SharedVariables.empty()) {
       T.Start = address::SharedBase;
       T.In = &W.Block->Shared;
       T.Size = T.In->Data.size();
     } else {
       findWindow(W, I.Memory, Address, T);
     }
-    uint64_t Bias = Displacement - T.Start;
+    uint64_t Bias = Displacement - T.Start - T.First;
     uint32_t LowBias = Bias, HighBias = Bias >> 32, Limit = T.Size < Size ? 0 : T.Size - Size + 1;
     T.Offsets = planeOf([&](unsigned Lane) { return Words[0].Value[Lane] + LowBias; });
-    uint32_t Phase = T.Start;
+    uint32_t Phase = T.Start + T.First;
     T.Lanes =
         Lanes & lanesWhere([&](unsigned Lane) { return T.Offsets[Lane] < Limit; }) &
         lanesWhere([&](unsigned Lane) { return ((T.Offsets[Lane] + Phase) & (Size - 1)) == 0; });
@@ -98,6 +112,8 @@ template <class Visitor>
       Lanes &= Lanes - 1;
       continue;
     }
+    if (T.First)
+      T.Offsets = planeOf([&](unsigned Lane) { return T.Offsets[Lane] + T.First; });
     if (T.In && T.In->Owner && T.In->Owner != W.Block)
       visit(W, *T.In->Owner, T.Lanes);
     Visit(T);

@@ -10,30 +10,46 @@ using namespace llvm;
 namespace lanesmith::sim {
 namespace {
 
+/// Every thread of the grid has just waited for all the others. No barrier orders a non-coherent
+/// load, so a kernel that may have one keeps its history to the end.
+void settleGlobalMemory(Machine &M, Tick Upto) {
+  if (!M.Code->LoadsNonCoherently)
+    M.GlobalMemory.settle(Upto);
+}
+
+WarpMask exitedWarps(const Cta &Block) {
+  return maskTrailingOnes<WarpMask>(Block.Warps.size()) & ~Block.LiveWarps;
+}
+
 /// Every thread of the CTA has just waited for all the others, up to `Upto`.
 void settleAfterCtaBarrier(Machine &M, Cta &Block, Tick Upto) {
   if (Block.Group->Ctas.size() == 1 || !M.Code->MapsSharedMemory)
-    Block.SharedShadow.settle(Upto);
+    Block.SharedMemory.settle(Upto);
   if (M.Current.Shape.Grid.volume() == 1)
-    M.GlobalShadow.settle(Upto);
+    settleGlobalMemory(M, Upto);
 }
 
 void completeCtaBarrier(Machine &M, Cta &Block, CtaBarrier &B) {
-  Tick Upto = M.publish();
-  Clock Known = std::exchange(B.Published, {});
-  if (B.Waiting == Block.LiveWarps) {
-    Known.advance(Block.firstThread(), Block.endThread(), Upto);
+  Tick Upto = M.Model.publish();
+  View Known = std::exchange(B.Published, {});
+  // A warp that only arrived publishes nothing that it did later, even if it has exited since.
+  WarpMask Exited = B.ThreadCount && !B.CountsExited ? 0 : exitedWarps(Block) & ~B.Arrived;
+  for (unsigned Index : LanesOf(Exited))
+    Block.Warps[Index].Agents.tell(Known, AllLanes);
+  WarpMask Wholly = B.Waiting | Exited;
+  if (static_cast<size_t>(popcount(Wholly)) == Block.Warps.size()) {
+    Known.join(Clock::ofRange(Block.firstThread(), Block.endThread(), Upto));
     settleAfterCtaBarrier(M, Block, Upto);
   } else {
     SmallVector<Tick, WarpSize * WarpSize> Ticks(Block.Warps.size() * WarpSize);
-    for (unsigned Index : LanesOf(B.Arrived))
+    for (unsigned Index : LanesOf(B.Arrived | Exited))
       std::fill_n(&Ticks[Index * WarpSize], WarpSize,
-                  B.Waiting >> Index & 1 ? Upto : B.ArrivalTicks[Index]);
+                  Wholly >> Index & 1 ? Upto : B.ArrivalTicks[Index]);
     Known.join(Clock::ofTicks(Block.firstThread(), Ticks));
   }
   for (unsigned Index : LanesOf(B.Waiting)) {
     Warp &W = Block.Warps[Index];
-    W.Known.replace(AllLanes, Known);
+    W.Agents.replace(AllLanes, Known);
     W.Stalled = 0;
     W.Voters = B.Voters;
     W.Votes = B.Votes;
@@ -41,6 +57,7 @@ void completeCtaBarrier(Machine &M, Cta &Block, CtaBarrier &B) {
   B.LastArrived = std::exchange(B.Arrived, 0);
   B.LastWaiting = std::exchange(B.Waiting, 0);
   B.LastArrivalTicks = B.ArrivalTicks;
+  B.CountsExited = false;
   B.Voters = 0;
   B.Votes = {};
 }
@@ -54,7 +71,8 @@ bool isComplete(const Cta &Block, const CtaBarrier &B) {
   const Instruction &I = W.Next[-1];
   auto Report = [&](const Twine &Summary, const Twine &Note) {
     W.M->Reports.barrierError(
-        Summary, {{B.First.Site, B.First.Warp, B.First.Lanes}, {W.site(), W.Id, W.Live}}, Note);
+        Summary, {{B.First.Site, B.First.cohort(), B.First.Members}, {W.site(), W.Id, W.Live}},
+        Note);
   };
   auto Threads = [&](uint32_t Count) { return Count ? Count : W.Block->Warps.size() * WarpSize; };
   if (B.Arrived >> W.IndexInCta & 1)
@@ -62,6 +80,8 @@ bool isComplete(const Cta &Block, const CtaBarrier &B) {
   else if (Threads(B.ThreadCount) != Threads(Arrival.ThreadCount))
     Report("warps disagree on a barrier's thread count",
            Twine(Threads(B.ThreadCount)) + " against " + Twine(Threads(Arrival.ThreadCount)));
+  else if ((B.Voters != 0) != (Arrival.Voters != 0))
+    Report("bar.red meets bar.sync or bar.arrive at one barrier", "");
   else if (!B.ThreadCount && !Arrival.ThreadCount && &I != B.FirstInstruction &&
            (I.Aligned || B.FirstInstruction->Aligned))
     Report("the warps of a CTA reach an aligned barrier divergently", "");
@@ -72,29 +92,36 @@ bool isComplete(const Cta &Block, const CtaBarrier &B) {
 [[gnu::noinline]] void checkPairing(Warp &W, const CtaBarrier &B) {
   if (B.LastWaiting >> W.IndexInCta & 1)
     return;
-  Clock Known = W.Known.joined(W.Live);
-  for (unsigned Index : LanesOf(B.LastArrived & ~(1U << W.IndexInCta)))
-    if (!Known.covered(W.Block->Warps[Index].Id, B.LastArrivalTicks[Index]))
-      return W.M->Reports.at(Verdict::Unsupported,
-                             "which warps meet at a barrier depends on the schedule",
-                             {{W.site(), W.Id, W.Live}});
+  View Known = W.Agents.joined(W.Live);
+  for (unsigned Index : LanesOf(B.LastArrived & ~(1U << W.IndexInCta))) {
+    if (Known.ordered().covered(W.Block->Warps[Index].Id, B.LastArrivalTicks[Index]))
+      continue;
+    // A relaxed flag may have held the warp back, and no view shows that.
+    Witness Who{W.site(), W.Id, W.Live};
+    if (B.LastArrived >> W.IndexInCta & 1 && !W.M->UsedStrongAccess)
+      return W.M->Reports.barrierError("a warp arrives twice at a barrier before it completes", Who,
+                                       "nothing orders this arrival after the other warps' last");
+    return W.M->Reports.at(Verdict::Unsupported,
+                           "which warps meet at a barrier depends on the schedule", Who);
+  }
 }
 
 /// Every thread of the cluster has passed the barrier; memory settles if none has touched it since.
 void settleAfterClusterBarrier(Machine &M, Cluster &C) {
   for (const Cta *Block : C.Ctas)
-    if (any_of(Block->Warps, [&](const Warp &W) { return W.LastAccess > C.Barrier.CoversAllUpto; }))
+    if (any_of(Block->Warps,
+               [&](const Warp &W) { return W.Agents.LastAccess > C.Barrier.CoversAllUpto; }))
       return;
-  Tick Upto = M.publish();
+  Tick Upto = M.Model.publish();
   for (Cta *Block : C.Ctas)
-    Block->SharedShadow.settle(Upto);
+    Block->SharedMemory.settle(Upto);
   if (M.Current.Shape.clusters().volume() == 1)
-    M.GlobalShadow.settle(Upto);
+    settleGlobalMemory(M, Upto);
 }
 
 void passClusterBarrier(Warp &W, LaneMask Lanes) {
   ClusterBarrier &B = W.Block->Group->Barrier;
-  W.Known.learn(Lanes == W.Live ? AllLanes : Lanes, B.LastPublished);
+  W.Agents.learn(Lanes == W.Live ? AllLanes : Lanes, B.LastPublished);
   W.Block->Outlives.join(B.LastPreceding);
   W.ClusterMayPass &= ~Lanes;
   W.ClusterWaiting &= ~Lanes;
@@ -109,7 +136,9 @@ Clock arrivalClock(const Cluster &C, Tick Upto, bool OnlyReleased) {
   std::vector<Tick> Ticks(C.endThread() - C.firstThread(), Upto);
   for (const ClusterBarrier::Arrival &A : C.Barrier.Arrivals) {
     // Even a relaxed arrival shows that the thread has started.
-    Tick When = OnlyReleased && !A.Releases ? C.Start : A.W->LastAccess <= A.When ? Upto : A.When;
+    Tick When = OnlyReleased && !A.Releases        ? C.Start
+                : A.W->Agents.LastAccess <= A.When ? Upto
+                                                   : A.When;
     for (unsigned Lane : LanesOf(A.Lanes))
       Ticks[A.W->thread(Lane) - C.firstThread()] = When;
   }
@@ -118,14 +147,14 @@ Clock arrivalClock(const Cluster &C, Tick Upto, bool OnlyReleased) {
 
 void completeClusterBarrier(Machine &M, Cluster &C) {
   ClusterBarrier &B = C.Barrier;
-  Tick Upto = M.publish();
+  Tick Upto = M.Model.publish();
   bool CoversAll = all_of(B.Arrivals, [](const ClusterBarrier::Arrival &A) {
-    return A.Releases && A.W->LastAccess <= A.When;
+    return A.Releases && A.W->Agents.LastAccess <= A.When;
   });
   B.LastPublished = std::exchange(B.Published, {});
   B.LastPreceding = std::exchange(B.Preceding, {});
   if (CoversAll) {
-    B.LastPublished.advance(C.firstThread(), C.endThread(), Upto);
+    B.LastPublished.join(Clock::ofRange(C.firstThread(), C.endThread(), Upto));
     B.LastPreceding = B.LastPublished;
   } else {
     B.LastPublished.join(arrivalClock(C, Upto, /*OnlyReleased=*/true));
@@ -149,20 +178,14 @@ void completeClusterBarrier(Machine &M, Cluster &C) {
 
 void endCta(Machine &M, Cta &Block) {
   --Block.Group->LiveCtas;
-  for (const Access &Visit : Block.Visits)
-    if (LaneMask Late = Visit.Lanes & ~Block.Outlives.covered(Visit.Warp, Visit.When))
-      M.Reports.lifetimeError(Block, {Visit.Site, Visit.Warp, laneBit(firstLane(Late))},
+  for (const memory_model::Access &Visit : Block.Visits.entries())
+    if (LaneMask Late =
+            Visit.Members & ~Block.Outlives.ordered().covered(Visit.cohort(), Visit.When))
+      M.Reports.lifetimeError(Block.Serial, {Visit.Site, Visit.cohort(), laneBit(firstLane(Late))},
                               /*BeforeStart=*/false);
 }
 
 } // namespace
-
-void synchronizeLanes(Warp &W, LaneMask Lanes, LaneMask Members) {
-  Members = Lanes | (Members & ~W.Live);
-  Clock Known = W.Known.joined(Members);
-  Known.join(Clock::ofLanes(W.Id, Members, W.M->publish()));
-  W.Known.replace(Members, Known);
-}
 
 void arriveAtCtaBarrier(Warp &W, const CtaArrival &Arrival) {
   Cta &Block = *W.Block;
@@ -180,8 +203,8 @@ void arriveAtCtaBarrier(Warp &W, const CtaArrival &Arrival) {
     checkPairing(W, B);
 
   B.Arrived |= 1U << W.IndexInCta;
-  B.ArrivalTicks[W.IndexInCta] = Arrival.Waits ? W.M->Now : W.M->publish();
-  W.Known.tell(B.Published, AllLanes);
+  B.ArrivalTicks[W.IndexInCta] = Arrival.Waits ? W.M->Model.Now : W.M->Model.publish();
+  W.Agents.tell(B.Published, AllLanes);
   if (Arrival.Voters) {
     B.Voters += Arrival.Voters;
     B.Votes = {B.Votes.Value + Arrival.Votes.Value, B.Votes.Unknown + Arrival.Votes.Unknown,
@@ -195,22 +218,21 @@ void arriveAtCtaBarrier(Warp &W, const CtaArrival &Arrival) {
     W.stall(W.Live);
 }
 
-void arriveAtClusterBarrier(Warp &W, LaneMask Lanes, bool Releases) {
-  if (LaneMask Again = Lanes & (W.ClusterArrived | W.ClusterMayPass)) {
-    W.M->Reports.barrierError("a thread arrives twice at the cluster barrier without waiting",
-                              {{W.site(), W.Id, Again}});
-    return W.M->halt();
-  }
+void arriveAtClusterBarrier(Warp &W, LaneMask Lanes) {
+  if (LaneMask Again = Lanes & (W.ClusterArrived | W.ClusterMayPass))
+    return W.M->stop(Verdict::BarrierError,
+                     "a thread arrives twice at the cluster barrier without waiting",
+                     {{W.site(), W.Id, Again}});
   Cluster &C = *W.Block->Group;
   ClusterBarrier &B = C.Barrier;
-  Clock Known = W.Known.joined(Lanes);
-  B.Preceding.join(Known);
-  if (Releases)
-    B.Published.join(Known);
-  else if (!W.Fences.empty())
-    for (unsigned Lane : LanesOf(Lanes))
-      B.Published.join(W.Fences[Lane].Released[static_cast<unsigned>(Scope::Cluster)]);
-  B.Arrivals.push_back({&W, Lanes, W.M->publish(), Releases});
+  W.Agents.tell(B.Preceding, Lanes);
+  W.Agents.tell(B.Published, Lanes & ~W.ClusterRelaxed);
+  for (unsigned Lane : LanesOf(W.Agents.hasFenced() ? Lanes & W.ClusterRelaxed : 0))
+    B.Published.join(W.Agents.releasedByFences(Lane, Scope::Cluster));
+  Tick When = W.M->Model.publish();
+  for (bool Releases : {false, true})
+    if (LaneMask Some = Lanes & (Releases ? ~W.ClusterRelaxed : W.ClusterRelaxed))
+      B.Arrivals.push_back({&W, Some, When, Releases});
   W.ClusterArrived |= Lanes;
   B.Missing -= popcount(Lanes);
   if (B.Missing == 0)
@@ -232,7 +254,7 @@ void exitLanes(Warp &W, LaneMask Lanes) {
   W.Live &= ~Lanes;
   W.Active &= ~Lanes;
   if (M.Code->MapsSharedMemory)
-    W.Known.tell(Block.Outlives, Lanes);
+    W.Agents.tell(Block.Outlives, Lanes);
 
   if (!W.Live) {
     Block.LiveWarps &= ~(1U << W.IndexInCta);
@@ -251,12 +273,10 @@ bool releaseBarriersOfExited(Cluster &C) {
   for (Cta *Block : C.Ctas)
     for (CtaBarrier &B : Block->Barriers) {
       Machine &M = *Block->Warps.front().M;
-      WarpMask Exited = maskTrailingOnes<WarpMask>(Block->Warps.size()) & ~Block->LiveWarps;
+      WarpMask Exited = exitedWarps(*Block);
       if (!B.Waiting || !B.ThreadCount || popcount(B.Arrived | Exited) * WarpSize < B.ThreadCount)
         continue;
-      for (unsigned Index : LanesOf(Exited))
-        B.ArrivalTicks[Index] = M.Now;
-      B.Arrived |= Exited;
+      B.CountsExited = true;
       completeCtaBarrier(M, *Block, B);
       return true;
     }

@@ -4,9 +4,6 @@
 
 namespace lanesmith::sim {
 
-/// Orders memory among `Lanes` and the lanes of `Members` that have exited.
-void synchronizeLanes(Warp &W, LaneMask Lanes, LaneMask Members);
-
 struct CtaArrival {
   uint32_t Barrier = 0;
   /// Zero for the whole CTA.
@@ -20,7 +17,8 @@ struct CtaArrival {
 /// All the live lanes of `W` arrive at one of the CTA's barriers.
 void arriveAtCtaBarrier(Warp &W, const CtaArrival &Arrival);
 
-void arriveAtClusterBarrier(Warp &W, LaneMask Lanes, bool Releases);
+/// The lanes release unless they are among `W.ClusterRelaxed`.
+void arriveAtClusterBarrier(Warp &W, LaneMask Lanes);
 void waitAtClusterBarrier(Warp &W, LaneMask Lanes);
 
 /// Ends the threads, and completes the barriers that were waiting only for them.

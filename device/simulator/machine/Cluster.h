@@ -1,11 +1,12 @@
 #pragma once
 
-#include "device/simulator/machine/Memory.h"
 #include "device/simulator/machine/Warp.h"
+#include "device/simulator/state/Memory.h"
 
 namespace lanesmith::sim {
 
-struct Cluster;
+using memory_model::Clock;
+using memory_model::View;
 
 /// A bit for each warp of a CTA.
 using WarpMask = uint32_t;
@@ -16,10 +17,12 @@ struct CtaBarrier {
   WarpMask Arrived = 0, Waiting = 0;
   /// Zero if the whole CTA takes part.
   uint32_t ThreadCount = 0;
+  /// Exited warps make up that count, since nothing else can.
+  bool CountsExited = false;
   /// The first arrival, which the others must agree with.
-  Access First;
+  memory_model::Access First;
   const Instruction *FirstInstruction = nullptr;
-  Clock Published;
+  View Published;
   uint32_t Voters = 0;
   Datum Votes;
 
@@ -40,10 +43,10 @@ struct Cta {
   uint32_t UsedBarriers = 0;
 
   Region Shared;
-  Shadow SharedShadow;
+  memory_model::Domain SharedMemory;
   /// Accesses to `Shared` by other CTAs, and what is known to come before this one's end.
-  AccessList Visits;
-  Clock Outlives;
+  memory_model::AccessList Visits;
+  View Outlives;
 
   std::vector<Warp> WarpStorage;
 
@@ -63,9 +66,9 @@ struct ClusterBarrier {
   uint32_t Missing = 0;
   std::vector<Arrival> Arrivals;
   /// What the arrivals publish, and what comes before them in time whether published or not.
-  Clock Published, Preceding;
+  View Published, Preceding;
   /// The same for the last phase that completed.
-  Clock LastPublished, LastPreceding;
+  View LastPublished, LastPreceding;
   /// When that was, if it published every access until then; and how many have yet to pass it.
   Tick CoversAllUpto = 0;
   uint32_t YetToPass = 0;
@@ -78,6 +81,8 @@ struct Cluster {
   /// Before any access by its threads.
   Tick Start = 0;
   ClusterBarrier Barrier;
+  /// Its warps, in the order in which they take turns.
+  std::vector<Warp *> Turns;
 
   std::vector<std::unique_ptr<Cta>> CtaStorage;
 

@@ -1,6 +1,6 @@
 #include "device/simulator/machine/Loader.h"
 
-#include "device/simulator/checks/Describe.h"
+#include "support/Architecture.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -10,10 +10,8 @@ using namespace llvm;
 namespace lanesmith::sim {
 namespace {
 
-constexpr uint64_t MaxThreadsPerCta = 1024, MaxCtasPerCluster = 16, MaxCtas = 1 << 20;
+constexpr uint64_t MaxThreadsPerCta = 1024, MaxCtas = 1 << 20;
 constexpr uint64_t MaxConstantBytes = 64 << 10, MaxParameterBytes = 32 << 10;
-
-uint64_t maxSharedBytes(unsigned Architecture) { return (Architecture < 90 ? 163 : 227) << 10; }
 
 /// Unlike `Dim3::volume`, it cannot overflow.
 bool hasVolumeUpTo(Dim3 Shape, uint64_t Limit) {
@@ -23,10 +21,25 @@ bool hasVolumeUpTo(Dim3 Shape, uint64_t Limit) {
 bool isEmpty(Dim3 Shape) { return !Shape.X || !Shape.Y || !Shape.Z; }
 
 Region &addGlobal(Machine &M, std::string Name, Bytes Data, bool Written) {
-  Region &R = M.Globals.emplace_back(Region{std::move(Name), std::move(Data)});
-  R.Watcher = &M.GlobalShadow;
+  Region &R = M.Globals.emplace_back(Region{{&M.GlobalMemory}, std::move(Name), std::move(Data)});
   R.prepare(Written);
   return R;
+}
+
+std::vector<Allocation> partsBetweenGaps(const Buffer &B) {
+  std::vector<Allocation> Parts;
+  uint32_t Begin = 0;
+  auto AddUpTo = [&](uint32_t End) {
+    if (End > Begin)
+      Parts.push_back({Begin, Begin, End - Begin});
+  };
+  for (ByteRange Gap : B.Gaps) {
+    AddUpTo(Gap.Offset);
+    Begin = Gap.Offset + Gap.Size;
+  }
+  if (!B.Gaps.empty())
+    AddUpTo(B.Initial.size());
+  return Parts;
 }
 
 } // namespace
@@ -34,12 +47,14 @@ Region &addGlobal(Machine &M, std::string Name, Bytes Data, bool Written) {
 Loader::Loader(Machine &M, const Launch &L)
     : M(M), Code(*M.Code), L(L), Addresses(Code.Variables.size()) {
   M.Globals.clear();
-  M.ConstantMemory = {"the constant memory"};
+  M.GlobalMemory.Packer = memory_model::PagePacker();
+  M.ConstantMemory = {.Name = "the constant memory"};
   for (auto [Index, B] : enumerate(L.Buffers)) {
     M.charge(2 * B.Initial.size());
     if (M.Halted)
       return;
-    addGlobal(M, "buffer " + (B.Name.empty() ? utostr(Index) : B.Name), B.Initial, !B.Temporary);
+    addGlobal(M, "buffer " + (B.Name.empty() ? utostr(Index) : B.Name), B.Initial, !B.Temporary)
+        .Parts = partsBetweenGaps(B);
   }
 
   if (Code.Constants.size() > M.Constants.size()) {
@@ -78,7 +93,7 @@ Error Loader::passArguments(const Kernel &K, const Function &Entry) {
   if (K.Arguments.size() != Entry.KernelParameters.size())
     return createStringError(formatv("expected {0} arguments, found {1}",
                                      Entry.KernelParameters.size(), K.Arguments.size()));
-  M.Parameters = {"the kernel's parameters"};
+  M.Parameters = {.Name = "the kernel's parameters"};
   Bytes &Data = M.Parameters.Data;
   for (auto [Position, Index, Given] : enumerate(Entry.KernelParameters, K.Arguments)) {
     const Variable &Parameter = Code.Variables[Index];
@@ -127,29 +142,56 @@ std::vector<uint32_t> Loader::variablesUsedBy(const Function &Entry) const {
   return Used;
 }
 
+/// The variables are packed as on a GPU, but their addresses lie apart, so that an access past one
+/// does not land in the next. The room between them keeps each address in its bank and aligned.
 void Loader::layOutSharedMemory(ArrayRef<uint32_t> Used) {
-  uint64_t End = address::SharedBase, DynamicAlignment = 16;
+  uint64_t End = address::SharedBase, DynamicAlignment = 16, Period = 128;
+  std::vector<uint32_t> Static, Dynamic;
   for (uint32_t Index : Used) {
     const Variable &V = Code.Variables[Index];
-    if (V.In == Space::Shared && V.IsExtern) {
+    if (V.In != Space::Shared)
+      continue;
+    Period = std::max<uint64_t>(Period, V.Alignment);
+    (V.IsExtern ? Dynamic : Static).push_back(Index);
+    if (V.IsExtern) {
       DynamicAlignment = std::max<uint64_t>(DynamicAlignment, V.Alignment);
-    } else if (V.In == Space::Shared) {
+    } else {
       Addresses[Index] = alignTo(End, V.Alignment);
       End = Addresses[Index] + V.Size;
     }
   }
-  uint64_t DynamicStart = alignTo(End, DynamicAlignment);
-  for (uint32_t Index : Used)
-    if (Code.Variables[Index].In == Space::Shared && Code.Variables[Index].IsExtern)
-      Addresses[Index] = DynamicStart;
+  uint64_t DynamicStart = alignTo(End, DynamicAlignment),
+           DynamicBytes = M.Current.DynamicSharedBytes;
+  for (uint32_t Index : Dynamic)
+    Addresses[Index] = DynamicStart;
 
-  uint64_t Dynamic = M.Current.DynamicSharedBytes;
-  uint64_t Total = (Dynamic ? DynamicStart + Dynamic : End) - address::SharedBase;
-  if (Total > maxSharedBytes(Code.Architecture))
-    M.giveUp(formatv("the kernel needs {0} bytes of shared memory, but sm_{1} has {2}", Total,
-                     Code.Architecture, maxSharedBytes(Code.Architecture)));
+  uint64_t Total = (DynamicBytes ? DynamicStart + DynamicBytes : End) - address::SharedBase;
   M.Current.SharedBytes = Total;
   M.Counts.SharedBytes = std::max(M.Counts.SharedBytes, Total);
+  if (unsigned Most = architectureUpTo(Code.Architecture).SharedBytes; Total > Most)
+    return M.giveUp(formatv("the kernel needs {0} bytes of shared memory, but sm_{1} has {2}",
+                            Total, Code.Architecture, Most));
+
+  size_t Count = Static.size() + !Dynamic.empty();
+  if (Count < 2)
+    return;
+  // Matrix descriptors have 18 bits for an address.
+  uint64_t Spare = (1 << 18) - address::SharedBase - Total;
+  uint64_t Room = std::max(alignDown(Spare / Count, Period), Period);
+  if (Count * Room > address::WithinCta / 2)
+    return M.giveUp("the kernel has more shared variables than the simulator can keep apart");
+  std::vector<Allocation> &Parts = M.Current.SharedVariables;
+  auto Separate = [&](ArrayRef<uint32_t> Aliases, uint64_t Size) {
+    uint32_t Offset = Addresses[Aliases.front()] - address::SharedBase, Shift = Parts.size() * Room;
+    Parts.push_back({Offset + Shift, Offset, static_cast<uint32_t>(Size),
+                     Code.Variables[Aliases.front()].Name});
+    for (uint32_t Index : Aliases)
+      Addresses[Index] += Shift;
+  };
+  for (uint32_t Index : Static)
+    Separate(Index, Code.Variables[Index].Size);
+  if (!Dynamic.empty())
+    Separate(Dynamic, DynamicBytes);
 }
 
 void Loader::placeLastingVariables(ArrayRef<uint32_t> Used) {
@@ -196,7 +238,7 @@ void Loader::checkDeviceLimits() {
   const Geometry &Shape = M.Current.Shape;
   if (!hasVolumeUpTo(Shape.Block, MaxThreadsPerCta) || Shape.Block.Z > 64)
     M.giveUp("the block " + describeShape(Shape.Block) + " is larger than the device allows");
-  if (!hasVolumeUpTo(Shape.Cluster, Code.Architecture < 90 ? 1 : MaxCtasPerCluster))
+  if (!hasVolumeUpTo(Shape.Cluster, architectureUpTo(Code.Architecture).ClusterCtas))
     M.giveUp(formatv("the cluster {0} is larger than sm_{1} allows", describeShape(Shape.Cluster),
                      Code.Architecture));
   if (!hasVolumeUpTo(Shape.Grid, MaxCtas))

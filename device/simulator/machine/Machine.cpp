@@ -2,13 +2,16 @@
 
 namespace lanesmith::sim {
 
-void Machine::begin(const Module &Next) {
+void Machine::begin(const Module &Next, Schedule NextOrder) {
   Code = &Next;
+  Order = NextOrder;
   Calls.clear();
   Unknowns.clear();
   Reports.take();
+  Approximations = {};
   Counts = {};
-  Halted = PolledGlobal = false;
+  Printed.clear();
+  Halted = UsedStrongAccess = UsedStrongRead = false;
 }
 
 void Machine::halt() {
@@ -17,13 +20,22 @@ void Machine::halt() {
     Running->Active = 0;
 }
 
-void Machine::giveUp(const llvm::Twine &Reason) {
+void Machine::stop(Verdict Kind, const llvm::Twine &Summary, llvm::ArrayRef<Witness> Where,
+                   const llvm::Twine &Note) {
   if (!Halted)
-    Reports.add(Verdict::Unsupported, Reason);
+    Reports.stop(Kind, Summary, Where, Note);
   halt();
 }
 
-LaneMask Machine::reportUnknown(Warp &W, Operand Op, LaneMask Lanes, const char *Use) {
+void Machine::exceedLimit() {
+  if (Model.Now > LastTick)
+    giveUp("the kernel synchronizes more often than the simulator can count");
+  else
+    giveUp("checking the kernel needs more than " + llvm::Twine(MemoryBudget >> 20) + " MiB");
+}
+
+LaneMask Machine::reportUnknown(Warp &W, Operand Op, LaneMask Lanes, const char *Use,
+                                IfUnknown Then) {
   LaneMask Affected = 0;
   OriginId Blamed = 0;
   unsigned BlamedLane = 0;
@@ -37,9 +49,9 @@ LaneMask Machine::reportUnknown(Warp &W, Operand Op, LaneMask Lanes, const char 
     }
   if (!Affected)
     return 0;
-  Reports.unknownUse(Use, {W.site(), W.Id, laneBit(BlamedLane)}, Blamed);
-  // The GPU may well take another path from here, so hazards on this one would prove nothing.
-  if (Origins::causeOf(Blamed) == Cause::Approximation)
+  Reports.unknownUse(Use, {W.site(), W.Id, laneBit(BlamedLane)}, Blamed,
+                     Then == IfUnknown::Stop && !Halted);
+  if (Then == IfUnknown::Stop)
     halt();
   return Affected;
 }

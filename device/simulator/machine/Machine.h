@@ -1,28 +1,28 @@
 #pragma once
 
-#include "device/simulator/Simulator.h"
-#include "device/simulator/checks/Origins.h"
-#include "device/simulator/checks/Reporter.h"
+#include "device/simulator/Options.h"
+#include "device/simulator/machine/Approximations.h"
 #include "device/simulator/machine/Cluster.h"
-#include "device/simulator/machine/HostVectors.h"
+#include "device/simulator/machine/Sleepers.h"
+#include "device/simulator/ptx/HostVectors.h"
+#include "device/simulator/report/Reporter.h"
 
 namespace lanesmith::sim {
 
 /// The most that one lane loads or stores in one instruction.
 inline constexpr unsigned MaxTransferWords = 8;
 
-/// The kernel that is running.
-struct Grid {
-  Geometry Shape;
-  const Context *Entry = nullptr;
-  uint32_t DynamicSharedBytes = 0, SharedBytes = 0;
-  /// The sizes of all the clocks that it has released, as a measure of the work that took.
-  uint64_t ReleasedBytes = 0;
+enum class Schedule : uint8_t {
+  /// The order in which clusters start, and in which warps and the lanes of an atomic take turns.
+  Ascending,
+  Descending,
+  /// Ascending, but one warp starts only when nothing else can run.
+  Delaying,
 };
 
 /// The simulated GPU. Its storage, and its time, go on from one launch to the next.
-struct Machine {
-  /// What the simulator may allocate for buffers, shared memory, stacks and shadow cells.
+struct Machine : LaunchState {
+  /// What the simulator may allocate for buffers, shared memory, stacks and histories.
   static constexpr size_t MemoryBudget = size_t{1} << 30;
   static constexpr Tick LastTick = 0xF0000000;
 
@@ -32,76 +32,71 @@ struct Machine {
   const SimulatorOptions Options;
   const bool HostVectors;
 
-  const Module *Code = nullptr;
-  Grid Current;
-  std::vector<Register> Constants;
-  /// The launch's buffers, then the global variables that its kernels use.
-  std::deque<Region> Globals;
-  Region ConstantMemory, Parameters;
-  Shadow GlobalShadow;
-
-  Tick Now = 1;
-  CallTree Calls;
-  Origins Unknowns;
   Reporter Reports{*this};
-  Counters Counts;
+  memory_model::Execution Model{Reports};
+  memory_model::Domain GlobalMemory;
+  std::vector<Register> Constants;
+  ApproximationTracker Approximations;
+  Sleepers Sleeping;
 
+  Counters Counts;
+  std::string Printed;
+
+  Schedule Order = Schedule::Ascending;
+  /// A strong access has run, so that another schedule may take another path.
+  bool UsedStrongAccess = false;
+  /// A thread has gone on to use what such an access read.
+  bool UsedStrongRead = false;
   /// The run cannot go on, and a problem says why.
   bool Halted = false;
   Warp *Running = nullptr;
-  /// The value of `Counts.WarpInstructions` at which the step budget is spent.
-  uint64_t Deadline = 0;
-  /// A thread has looked at global memory in the way that waiting for another CTA would.
-  bool PolledGlobal = false;
+  /// The values of `Counts.WarpInstructions` at which the step budget is nearly spent, and spent.
+  uint64_t Overdue = 0, Deadline = 0;
+  /// These count what could end a wait and does not show in a cluster's own state. Progress is a
+  /// store to global memory, a strong write that changes memory, or the start of a cluster.
+  uint64_t Progress = 0, ClockReadings = 0;
 
   /// Where an instruction packs what it stores, or unpacks what it loaded.
   std::array<Register, MaxTransferWords> Staging{};
-  CellArena Cells;
   std::vector<std::unique_ptr<Cluster>> Clusters;
-  size_t BytesAllocated = 0;
 
   /// Forgets the last launch. `Next` must last until this one is done.
-  void begin(const Module &Next);
-
-  /// Returns the tick that covers every access so far, and none to come.
-  Tick publish() {
-    if (Now == LastTick)
-      giveUp("the kernel synchronizes more often than the simulator can count");
-    return Now++;
-  }
+  void begin(const Module &Next, Schedule NextOrder);
 
   void charge(size_t Bytes) {
-    BytesAllocated += Bytes;
-    if (BytesAllocated > MemoryBudget)
-      giveUp("checking the kernel needs more than " + llvm::Twine(MemoryBudget >> 20) + " MiB");
+    Model.Bytes += Bytes;
+    checkLimits();
   }
 
-  /// Stops the run once the current instruction is done.
+  void checkLimits() {
+    if (Model.Bytes > MemoryBudget || Model.Now > LastTick) [[unlikely]]
+      exceedLimit();
+  }
+
+  /// Stops the run once the current instruction is done. A problem must have said why.
   void halt();
-  /// Stops it as `unsupported`.
-  void giveUp(const llvm::Twine &Reason);
+  /// Reports a problem and halts.
+  void stop(Verdict Kind, const llvm::Twine &Summary, llvm::ArrayRef<Witness> Where,
+            const llvm::Twine &Note = "");
+  void giveUp(const llvm::Twine &Reason) { stop(Verdict::Unsupported, Reason, {}); }
+
+  /// What follows when an operand has unknown bits.
+  enum class IfUnknown : bool { GoOn, Stop };
 
   /// Reports the first of `Lanes` in which `Op` has unknown bits, as having reached `Use`. Returns
   /// all such lanes.
-  LaneMask requireKnown(Warp &W, Operand Op, LaneMask Lanes, const char *Use) {
-    return W.tainted(Op) & Lanes ? reportUnknown(W, Op, Lanes, Use) : 0;
+  LaneMask requireKnown(Warp &W, Operand Op, LaneMask Lanes, const char *Use,
+                        IfUnknown Then = IfUnknown::GoOn) {
+    return W.tainted(Op) & Lanes ? reportUnknown(W, Op, Lanes, Use, Then) : 0;
   }
 
 private:
-  LaneMask reportUnknown(Warp &W, Operand Op, LaneMask Lanes, const char *Use);
+  void exceedLimit();
+  LaneMask reportUnknown(Warp &W, Operand Op, LaneMask Lanes, const char *Use, IfUnknown Then);
 };
-
-/// Runs `M.Current` to its end, or until the machine halts.
-void runGrid(Machine &M);
 
 /// Makes room for the frame of `To` and marks what is unwritten in it. False if that halted the
 /// run.
 bool prepareFrame(Warp &W, const Context &To, LaneMask Lanes);
-
-/// Called on backward branches and calls: checks the step budget, and ends a long turn.
-void pace(Warp &W, LaneMask Lanes);
-
-/// Notes a strong or volatile access that changed nothing, as one in a spin loop would.
-void notePoll(Warp &W, const Region &Polled);
 
 } // namespace lanesmith::sim

@@ -5,9 +5,15 @@ using namespace llvm;
 namespace lanesmith::sim {
 namespace {
 
+void runCollective(Warp &W, const Instruction &I, LaneMask Lanes) {
+  W.M->Code->Approximates ? W.M->Approximations.runCollective(W, I, Lanes)
+                          : I.Collective(W, I, Lanes);
+}
+
+/// The qualifiers must agree, but not whether an optional result is wanted.
 bool areSameKind(const Instruction &A, const Instruction &B) {
   return A.Collective == B.Collective && A.Mods == B.Mods && A.Ty == B.Ty &&
-         A.NumResults == B.NumResults && A.NumOperands == B.NumOperands;
+         A.numSources() == B.numSources() && (A.NumResults == B.NumResults || !A.Memory.Reads);
 }
 
 void checkAlignment(Warp &W, ArrayRef<Strand> Parties) {
@@ -22,27 +28,29 @@ void checkAlignment(Warp &W, ArrayRef<Strand> Parties) {
 /// that each collective only has to know the converged case.
 void runAcrossInstructions(Warp &W, ArrayRef<Strand> Parties, LaneMask Lanes) {
   std::array<Register, 2 * Instruction::MaxOperands> Table{};
-  Instruction Joint = Parties[0].Next[-1];
+  Instruction Joint = max_element(Parties, [](const Strand &A, const Strand &B) {
+                        return A.Next[-1].NumResults < B.Next[-1].NumResults;
+                      })->Next[-1];
   for (unsigned Index = 0; Index < Joint.NumOperands; ++Index)
     Joint.Operands[Index] = {2 * Index, Bank::Frame, Joint.Operands[Index].Bytes};
 
-  auto ForEachWord = [&](unsigned Begin, unsigned End, auto Copy) {
+  auto ForEachWord = [&](bool OfResults, auto Copy) {
     for (const Strand &Party : Parties) {
       W.switchTo(*Party.Ctx, Party.Next);
-      for (unsigned Index = Begin; Index < End; ++Index) {
-        Operand Own = Party.Next[-1].Operands[Index];
+      const Instruction &I = Party.Next[-1];
+      Register *Common = &Table[OfResults ? 0 : 2 * Joint.NumResults];
+      for (auto [Index, Own] : enumerate(OfResults ? I.results() : I.sources()))
         for (unsigned Word = 0; Word <= unsigned{Own.isWide()}; ++Word)
-          Copy(Table[2 * Index + Word], W.at(Own)[Word], Party.Lanes);
-      }
+          Copy(Common[2 * Index + Word], W.at(Own)[Word], Party.Lanes);
     }
   };
-  ForEachWord(Joint.NumResults, Joint.NumOperands,
-              [](Register &Common, Register &Own, LaneMask Whose) { Common.copy(Own, Whose); });
+  ForEachWord(false,
+              [](Register &Common, Register &Own, LaneMask Whose) { Common.pass(Own, Whose); });
   W.switchTo(*Parties[0].Ctx, Parties[0].Next);
   W.Banks[static_cast<unsigned>(Bank::Frame)] = Table.data();
-  Joint.Collective(W, Joint, Lanes);
-  ForEachWord(0, Joint.NumResults,
-              [](Register &Common, Register &Own, LaneMask Whose) { Own.copy(Common, Whose); });
+  runCollective(W, Joint, Lanes);
+  ForEachWord(true,
+              [](Register &Common, Register &Own, LaneMask Whose) { Own.pass(Common, Whose); });
 }
 
 void meetByMask(Warp &W, const Instruction &I, LaneMask Lanes, Operand MaskOperand) {
@@ -60,7 +68,7 @@ void meetByMask(Warp &W, const Instruction &I, LaneMask Lanes, Operand MaskOpera
       Members |= Strangers;
     }
     if ((Members & W.Live) == Group)
-      I.Collective(W, I, Group);
+      runCollective(W, I, Group);
     else
       W.park(Group, W.Next, Members);
   }
@@ -71,7 +79,7 @@ void meetByMask(Warp &W, const Instruction &I, LaneMask Lanes, Operand MaskOpera
 void meet(Warp &W, const Instruction &I, LaneMask Lanes) {
   Operand Mask = I.Operands[I.NumOperands - 1];
   if (Mask.From == Bank::Constant && (W.at(Mask)->Value[0] & W.Live) == Lanes)
-    return I.Collective(W, I, Lanes);
+    return runCollective(W, I, Lanes);
   meetByMask(W, I, Lanes, Mask);
 }
 
@@ -99,7 +107,7 @@ bool completeMeeting(Warp &W) {
       runAcrossInstructions(W, Parties, Present);
     } else {
       W.switchTo(*Parties[0].Ctx, Parties[0].Next);
-      W.Next[-1].Collective(W, W.Next[-1], Present);
+      runCollective(W, W.Next[-1], Present);
     }
     return true;
   }

@@ -1,221 +1,272 @@
-// Runs a grid: one cluster at a time, and in it one warp at a time for as long as it can go on. Any
-// fair schedule would do, since hazards are judged by what orders the threads, and this is the one
-// that is kindest to the host's caches.
+// Runs a grid: one cluster at a time, and in it one warp at a time for as long as it can go on,
+// which is kindest to the host's caches. Another cluster starts only when all that have started are
+// asleep. A warp that a change wakes runs before the writer goes on, so that it sees no more than
+// it waited for.
+
+#include "device/simulator/machine/Scheduler.h"
 
 #include "device/simulator/machine/Barriers.h"
+#include "device/simulator/machine/Interpreter.h"
+#include "device/simulator/machine/Startup.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <set>
 
 using namespace llvm;
 
 namespace lanesmith::sim {
 namespace {
 
-/// Backward branches to a turn, and how many of them a poll counts for.
-constexpr int FullPatience = 4096, PollCost = 1024;
-/// As many as an H100 can hold; a kernel whose CTAs wait for more than that hangs there too.
-constexpr uint64_t MaxResidentWarps = 132 * 64;
+/// What 160 multiprocessors hold. A kernel whose CTAs wait for more than that hangs on a GPU too.
+constexpr uint64_t MaxResidentWarps = 160 * 64;
 
-/// The guard of an instruction that only computes is a select, not a branch.
-[[gnu::noinline]] void runUnderUnknownGuard(Warp &W, const Instruction &I, LaneMask Lanes) {
-  if (!I.Compute) {
-    W.M->requireKnown(W, I.Guard, W.Active, "a branch");
-    if (Lanes && !W.M->Halted)
-      I.Run(W, I, Lanes);
-    return;
-  }
-  Register Guard = *W.at(I.Guard);
-  if (Lanes)
-    I.Run(W, I, Lanes);
-  for (unsigned Lane : LanesOf(W.Active))
-    for (Operand Result : I.results())
-      if (Guard.unknown(Lane))
-        W.write(Result, Lane, {W.read(Result, Lane).Value, ~uint64_t{0}, Guard.Origin[Lane]});
-}
-
-[[gnu::always_inline]] inline void runStrand(Warp &W) {
-  uint64_t &Steps = W.M->Counts.WarpInstructions;
-  while (LaneMask Lanes = W.Active) {
-    if (W.Next == W.Rejoin) [[unlikely]]
-      return W.suspend();
-    const Instruction &I = *W.Next++;
-    Steps += I.Counted;
-    if (I.Guarded) {
-      const Register &Guard = *W.at(I.Guard);
-      LaneMask True = signsOf(Guard.Value);
-      Lanes &= I.GuardNegated ? ~True : True;
-      if (Guard.Tainted & W.Active) [[unlikely]] {
-        runUnderUnknownGuard(W, I, Lanes);
-        continue;
-      }
-      if (!Lanes)
-        continue;
-    }
-    I.Run(W, I, Lanes);
-  }
-}
-
-class Scheduler {
+/// Proves that threads which all sleep will never get further: with no progress in between, they
+/// come back to a state that they have been in.
+class CycleDetector {
 public:
-  explicit Scheduler(Machine &M)
-      : M(M), Shape(M.Current.Shape), NumClusters(Shape.clusters().volume()) {}
-
-  void run() {
-    renewBudget();
-    while (!M.Halted && (NumResident > 0 || NextCluster < NumClusters)) {
-      // Others join only if those that run may be waiting for them.
-      bool WantsCompany = std::exchange(M.PolledGlobal, false);
-      if (NumResident == 0 || (WantsCompany && NextCluster < NumClusters && hasRoom()))
-        admit();
-      for (size_t Index = 0; Index < NumResident && !M.Halted;)
-        if (runRound(*M.Clusters[Index]))
-          ++Index;
-        else
-          retire(Index);
+  bool repeats(uint64_t Progress, ArrayRef<std::unique_ptr<Cluster>> Clusters) {
+    if (std::exchange(LastProgress, Progress) != Progress) {
+      Standstills = 0;
+      Seen.clear();
     }
-    M.Running = nullptr;
+    // A loop that counts never repeats, so the state is hashed ever more seldom.
+    constexpr uint64_t LongestPeriod = 64;
+    if (++Standstills == 1 || Standstills - bit_floor(Standstills) >= LongestPeriod)
+      return false;
+    uint64_t Hash = 0;
+    for (const std::unique_ptr<Cluster> &C : Clusters)
+      Hash += C->LiveCtas ? fingerprint(*C) * (2 * C->firstThread() + 1) : 0;
+    return !Seen.insert(Hash).second;
   }
 
 private:
-  void renewBudget() {
-    M.Deadline = SaturatingAdd(M.Counts.WarpInstructions, M.Options.StepBudget);
-  }
+  uint64_t LastProgress = 0, Standstills = 0;
+  std::set<uint64_t> Seen;
+};
 
-  bool hasRoom() const {
-    return (NumResident + 1) * Shape.Cluster.volume() * Shape.warpsPerCta() <= MaxResidentWarps;
-  }
+class Scheduler {
+public:
+  Scheduler(Machine &M, std::optional<WarpId> Delayed)
+      : M(M), Shape(M.Current.Shape), Delayed(Delayed), High(Shape.clusters().volume()) {}
 
-  void retire(size_t Index) {
-    auto First = M.Clusters.begin();
-    std::rotate(First + Index, First + Index + 1, First + NumResident--);
-    M.PolledGlobal = false;
+  std::vector<WarpId> run() {
     renewBudget();
+    while (!M.Halted && (NumResident > 0 || unstarted() > 0)) {
+      if (!Ready.empty()) {
+        Warp &Next = *Ready.back();
+        Ready.pop_back();
+        runCluster(Next);
+      } else if (mayAdmit()) {
+        admit();
+      } else if (!M.Sleeping.Deferred.empty()) {
+        append_range(Ready, std::exchange(M.Sleeping.Deferred, {}));
+      } else {
+        endStandstill();
+      }
+    }
+    M.Running = nullptr;
+    return std::move(Signallers);
+  }
+
+private:
+  uint32_t unstarted() const { return High - Low; }
+
+  void renewBudget() {
+    uint64_t Budget = M.Options.StepBudget;
+    M.Overdue = SaturatingAdd(M.Counts.WarpInstructions, Budget - Budget / 8);
+    M.Deadline = SaturatingAdd(M.Counts.WarpInstructions, Budget);
+  }
+
+  ArrayRef<std::unique_ptr<Cluster>> used() const {
+    return ArrayRef(M.Clusters).take_front(NumUsed);
+  }
+
+  bool isDeviceFull() const {
+    return (NumResident + 1) * Shape.Cluster.volume() * Shape.warpsPerCta() > MaxResidentWarps;
+  }
+
+  bool isHostFull() const { return M.Model.Bytes > Machine::MemoryBudget / 2; }
+
+  /// Only the order that GPUs use can show that the CTAs do not fit.
+  bool fitsAnother() const {
+    return unstarted() > 0 && (!isDeviceFull() || M.Order == Schedule::Descending);
+  }
+
+  bool mayAdmit() const {
+    return fitsAnother() && (NumResident == 0 || !Free.empty() || !isHostFull() || MustAdmit);
   }
 
   void admit() {
-    if (NumResident == M.Clusters.size())
-      M.Clusters.push_back(std::make_unique<Cluster>());
-    Cluster &C = *M.Clusters[NumResident++];
-    C.LiveCtas = Shape.Cluster.volume();
-    C.Start = M.publish();
-    C.Barrier = {.Missing = static_cast<uint32_t>(C.LiveCtas * Shape.Block.volume())};
-    C.Ctas.clear();
-    for (uint32_t Rank = 0; Rank < C.LiveCtas && !M.Halted; ++Rank) {
-      if (Rank == C.CtaStorage.size())
-        C.CtaStorage.push_back(std::make_unique<Cta>());
-      startCta(*C.Ctas.emplace_back(C.CtaStorage[Rank].get()), C, Rank);
+    // GPUs start CTAs in ascending order, and libraries count on it to wait for earlier ones. So
+    // once there is no room for all, the lowest comes next whatever the schedule.
+    bool IsFull = isDeviceFull() || (NumResident > 0 && isHostFull());
+    uint32_t Index = M.Order == Schedule::Descending && !IsFull ? --High : Low++;
+    if (Free.empty()) {
+      if (NumUsed == M.Clusters.size())
+        M.Clusters.push_back(std::make_unique<Cluster>());
+      Free.push_back(M.Clusters[NumUsed++].get());
     }
-    ++NextCluster;
+    Cluster &C = *Free.pop_back_val();
+    ++NumResident;
+    ++M.Progress;
+    if (M.Counts.WarpInstructions <= M.Overdue)
+      renewBudget();
+    startCluster(M, C, Index);
+
+    C.Turns.clear();
+    for (Cta *Block : C.Ctas)
+      append_range(C.Turns, make_pointer_range(Block->Warps));
+    if (M.Order == Schedule::Descending)
+      std::ranges::reverse(C.Turns);
+    for (Warp *W : C.Turns)
+      W->Asleep = W->Id == Delayed ? W->Live : 0;
+    Ready.push_back(C.Turns.front());
   }
 
-  void startCta(Cta &Block, Cluster &C, uint32_t Rank) {
-    Block.Group = &C;
-    Block.Rank = Rank;
-    Block.Serial = NextCluster * Shape.Cluster.volume() + Rank;
-    for (unsigned Id : LanesOf(std::exchange(Block.UsedBarriers, 0)))
-      Block.Barriers[Id] = {};
-    Block.Visits.clear();
-    Block.Outlives = {};
-
-    Region &Shared = Block.Shared;
-    if (M.Current.SharedBytes > Shared.Data.capacity())
-      M.charge(2 * (M.Current.SharedBytes - Shared.Data.capacity()));
-    Shared.Data.assign(M.Current.SharedBytes, static_cast<uint8_t>(JunkWord));
-    Shared.prepare(/*Written=*/false);
-    Shared.Watcher = &Block.SharedShadow;
-    Shared.Owner = &Block;
-    // Its cells went back to the arena if it last ran in another kernel.
-    if (Block.SharedShadow.Settled < KernelStart)
-      Shared.forgetPages();
-    Block.SharedShadow.settle(C.Start);
-
-    if (Block.WarpStorage.size() < Shape.warpsPerCta())
-      Block.WarpStorage.resize(Shape.warpsPerCta());
-    Block.Warps = MutableArrayRef(Block.WarpStorage).take_front(Shape.warpsPerCta());
-    Block.LiveWarps = maskTrailingOnes<WarpMask>(Block.Warps.size());
-    for (auto [Index, W] : enumerate(Block.Warps))
-      startWarp(W, Block, Index);
+  void retire(Cluster &C) {
+    for (const Warp *W : C.Turns)
+      if (W->HasSignalled)
+        Signallers.push_back(W->Id);
+    Free.push_back(&C);
+    --NumResident;
+    renewBudget();
   }
 
-  void startWarp(Warp &W, Cta &Block, unsigned Index) {
-    W = {.M = &M, .Block = &Block, .IndexInCta = Index, .Stack = std::move(W.Stack)};
-    W.Id = Block.Serial * Block.Warps.size() + Index;
-    W.Live = maskTrailingOnes<LaneMask>(
-        std::min<uint64_t>(WarpSize, Shape.Block.volume() - Index * WarpSize));
-    W.Banks[static_cast<unsigned>(Bank::Constant)] = M.Constants.data();
-    W.Patience = FullPatience;
-    W.Known.reset();
-    const Context &Entry = *M.Current.Entry;
-    W.Parked.push_back({W.Live, Entry.Fn->Code.data(), &Entry});
-    prepareFrame(W, Entry, AllLanes);
-  }
+  bool isInterrupted() const { return M.Halted || !M.Sleeping.Urgent.empty(); }
 
   /// Whether it did anything.
   bool runTurn(Warp &W) {
-    if (!(W.Live & ~W.Stalled))
+    if (!(W.Live & ~W.held()) || isInterrupted())
       return false;
     M.Running = &W;
-    W.Yielded = 0;
     LaneMask StalledBefore = W.Stalled;
     bool Ran = false;
-    while (!M.Halted && W.resume()) {
-      M.HostVectors ? withHostVectors<runStrand, Warp &>(W) : runStrand(W);
+    while (!isInterrupted() && W.resume()) {
+      runStrand(W);
       Ran = true;
     }
-    Yielded |= W.Yielded != 0;
+    M.checkLimits();
     return Ran || W.Stalled != StalledBefore;
   }
 
-  /// Runs the cluster until it ends or a warp of it yields. False if it has ended.
-  bool runRound(Cluster &C) {
-    Yielded = false;
-    while (C.LiveCtas > 0 && !Yielded && !M.Halted) {
-      bool Progress = false;
-      for (Cta *Block : C.Ctas)
-        for (Warp &W : Block->Warps)
-          Progress |= runTurn(W);
-      if (!Progress && !M.Halted && !releaseBarriersOfExited(C)) {
-        M.Reports.deadlock(C);
-        M.halt();
+  /// Runs `First`, and then its cluster until that ends, sleeps, wakes a warp or has had its turn.
+  void runCluster(Warp &First) {
+    Cluster &C = *First.Block->Group;
+    if (C.LiveCtas == 0)
+      return;
+    runTurn(First);
+    bool Ran = true, Yielded = false;
+    while (C.LiveCtas > 0 && Ran && !Yielded && !isInterrupted()) {
+      Ran = false;
+      for (Warp *W : C.Turns) {
+        if (isInterrupted())
+          break;
+        W->Yielded = 0;
+        Ran |= runTurn(*W);
+        Yielded |= W->Yielded != 0;
       }
     }
-    return C.LiveCtas > 0;
+
+    if (C.LiveCtas == 0)
+      retire(C);
+    else if (isInterrupted())
+      Ready.push_back(&First);
+    else if (Yielded)
+      Ready.push_front(&First);
+    else if (none_of(C.Turns, [](const Warp *W) { return W->Asleep; }) && !releaseBarrier(C))
+      reportDeadlock(&C);
+    append_range(Ready, std::exchange(M.Sleeping.Urgent, {}));
+  }
+
+  bool releaseBarrier(Cluster &C) {
+    if (!releaseBarriersOfExited(C))
+      return false;
+    Ready.push_back(C.Turns.front());
+    return true;
+  }
+
+  /// Every thread that has started is asleep, or waits for one that is.
+  void endStandstill() {
+    bool IsOverdue = M.Counts.WarpInstructions > M.Overdue;
+    bool IsStuck = !IsOverdue && Cycles.repeats(M.Progress + M.ClockReadings, used());
+    if ((IsStuck || IsOverdue) && fitsAnother()) {
+      MustAdmit = true;
+    } else if (!IsStuck) {
+      wakeAll();
+    } else if (none_of(used(), [&](auto &C) { return C->LiveCtas && releaseBarrier(*C); })) {
+      reportDeadlock(nullptr);
+    }
+  }
+
+  void wakeAll() {
+    M.Sleeping.clear();
+    for (const std::unique_ptr<Cluster> &C : used())
+      if (C->LiveCtas > 0) {
+        for (Warp *W : C->Turns)
+          Sleepers::wake(*W);
+        Ready.push_front(C->Turns.front());
+      }
+  }
+
+  /// Of one cluster, or with null of all.
+  void reportDeadlock(const Cluster *Only) {
+    std::vector<Waiter> Stuck;
+    for (const std::unique_ptr<Cluster> &C : used())
+      if (!Only || C.get() == Only)
+        for (const Warp *W : C->Turns)
+          for (const Strand &S : W->Parked)
+            Stuck.push_back({{S.lastSite(), W->Id, S.Lanes},
+                             S.Lanes & W->Asleep ? W->Polled.Address : std::nullopt});
+    std::string Note;
+    if (!Only && unstarted() > 0)
+      Note = formatv("{0} more CTAs cannot start, because a GPU holds at most {1} warps at a time",
+                     unstarted() * Shape.Cluster.volume(), MaxResidentWarps);
+    M.Reports.deadlock(Stuck, Note);
+    M.halt();
   }
 
   Machine &M;
   const Geometry &Shape;
-  const uint64_t NumClusters;
-  const Tick KernelStart = M.Now;
-  uint64_t NextCluster = 0;
-  /// The resident clusters are the first of `M.Clusters`.
-  size_t NumResident = 0;
-  bool Yielded = false;
+  const std::optional<WarpId> Delayed;
+  /// The clusters that have yet to start.
+  uint32_t Low = 0, High;
+  std::vector<WarpId> Signallers;
+  /// The first `NumUsed` of `M.Clusters` are resident or free.
+  size_t NumUsed = 0, NumResident = 0;
+  SmallVector<Cluster *> Free;
+  /// The last runs next. An entry may be out of date, and then nothing runs.
+  std::deque<Warp *> Ready;
+  CycleDetector Cycles;
+  /// Those that have started need the others, however little of the host's memory is left.
+  bool MustAdmit = false;
 };
 
 } // namespace
 
 void pace(Warp &W, LaneMask Lanes) {
   Machine &M = *W.M;
-  if (M.Counts.WarpInstructions > M.Deadline) {
-    M.Reports.at(Verdict::Timeout,
-                 "still running after " + Twine(M.Options.StepBudget) + " warp instructions",
-                 {{W.site(), W.Id, Lanes}});
-    M.halt();
-  } else if (--W.Patience <= 0) {
-    W.Patience = FullPatience;
-    W.Yielded |= Lanes;
-  }
+  M.checkLimits();
+  if (M.Counts.WarpInstructions > M.Deadline)
+    return M.stop(Verdict::Timeout,
+                  "still running after " + Twine(M.Options.StepBudget) + " warp instructions",
+                  {{W.site(), W.Id, Lanes}});
+  if (--W.BranchesLeft > 0)
+    return;
+  W.BranchesLeft = Warp::BranchesPerTurn;
+  W.Yielded |= Lanes;
+  // It may be waiting for a CTA that has yet to start: by polls between which it makes progress, or
+  // in a way that is no poll at all, such as by a plain load.
+  if (std::exchange(W.Polled.InThisTurn, false) || M.Counts.WarpInstructions > M.Overdue)
+    W.Asleep |= Lanes;
 }
 
-void notePoll(Warp &W, const Region &Polled) {
-  W.Patience = std::max(W.Patience - PollCost, 0);
-  W.M->PolledGlobal |= !Polled.Owner;
-}
-
-void runGrid(Machine &M) {
-  M.GlobalShadow.settle(M.publish());
-  M.Cells.recycle();
-  for (Region &Global : M.Globals)
-    Global.forgetPages();
-  Scheduler(M).run();
+std::vector<WarpId> runGrid(Machine &M, std::optional<WarpId> Delayed) {
+  const Geometry &Shape = M.Current.Shape;
+  M.Model.Shape = {Shape.warpsPerCta(), static_cast<uint32_t>(Shape.Cluster.volume())};
+  M.GlobalMemory.settle(M.Model.publish());
+  M.Sleeping.clear();
+  return Scheduler(M, Delayed).run();
 }
 
 } // namespace lanesmith::sim

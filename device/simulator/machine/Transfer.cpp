@@ -1,8 +1,11 @@
 #include "device/simulator/machine/Transfer.h"
 
-#include "device/simulator/checks/Races.h"
+#include "device/memory-model/RaceChecker.h"
 
 using namespace llvm;
+using lanesmith::memory_model::Cell;
+using lanesmith::memory_model::Page;
+using lanesmith::memory_model::RaceChecker;
 
 namespace lanesmith::sim {
 namespace {
@@ -138,7 +141,10 @@ template <unsigned Size>
 
 template <unsigned Size>
 [[gnu::always_inline]] inline void checkLoad(Warp &W, const Target &T, bool IsPlane) {
-  RaceChecker Checker(W, *T.In);
+  RaceChecker Checker(W.Agents, *T.In, W.site(),
+                      W.Next[-1].Memory.NonCoherent && !T.In->Owner
+                          ? memory_model::Proxy::NonCoherent
+                          : memory_model::Proxy::Generic);
   if (Cell *Cells = IsPlane ? cellsOfPlane(Checker, T.Offsets[0]) : nullptr) {
     for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
       Checker.read(Cells[Lane], laneBit(Lane), T.Offsets[Lane]);
@@ -155,7 +161,7 @@ template <unsigned Size>
 template <unsigned Size>
 [[gnu::always_inline]] inline void loadRegion(Warp &W, const Target &T, Register *const *Words) {
   bool IsPlane = isPlane<Size>(T), IsUniform = !IsPlane && T.hasStride(0);
-  if (T.In->Watcher)
+  if (T.In->Home)
     checkLoad<Size>(W, T, IsPlane);
   uint32_t First = T.firstOffset(), AnyUnknown = 0;
   for (unsigned Word = 0; Word < (Size + 3) / 4; ++Word) {
@@ -199,7 +205,8 @@ template <unsigned Size>
                                                const Register *const *Words) {
   constexpr unsigned NumWords = (Size + 3) / 4;
   Region &R = *T.In;
-  RaceChecker Checker(W, R);
+  RaceChecker Checker(W.Agents, R, W.site());
+  W.M->Progress += !R.Owner;
   LaneMask Tainted = 0;
   for (unsigned Word = 0; Word < NumWords; ++Word)
     Tainted |= Words[Word]->Tainted & T.Lanes;

@@ -33,7 +33,7 @@ static void mergeStrands(Warp &W) {
     const Strand &S = W.Parked[Later];
     auto *Twin = std::find_if(W.Parked.begin(), &W.Parked[Later], [&](const Strand &Other) {
       return Other.Next == S.Next && Other.Ctx == S.Ctx && Other.Awaited == S.Awaited &&
-             !(Other.Lanes & W.Stalled) == !(S.Lanes & W.Stalled);
+             !(Other.Lanes & W.held()) == !(S.Lanes & W.held());
     });
     if (Twin != &S) {
       Twin->Lanes |= S.Lanes;
@@ -54,7 +54,7 @@ bool Warp::chooseStrand() {
     mergeStrands(*this);
   while (completeMeeting(*this));
 
-  auto CanRun = [&](const Strand &S) { return !S.Awaited && !(S.Lanes & Stalled); };
+  auto CanRun = [&](const Strand &S) { return !S.Awaited && !(S.Lanes & held()); };
   Strand *Chosen = nullptr;
   for (Strand &S : Parked)
     if (CanRun(S) && (S.Lanes & ~Yielded) && (!Chosen || isBehind(S, *Chosen)))

@@ -1,11 +1,19 @@
 #pragma once
 
-#include "device/simulator/machine/CallTree.h"
+#include "device/memory-model/Cohort.h"
+#include "device/simulator/ptx/ControlFlow.h"
+#include "device/simulator/state/CallTree.h"
+
+#include "llvm/ADT/DenseSet.h"
 
 namespace lanesmith::sim {
 
+using memory_model::Tick;
+
+struct Cluster;
 struct Cta;
 struct Machine;
+struct Region;
 
 /// Lanes of a warp that are at one place and are not running just now.
 struct Strand {
@@ -21,15 +29,35 @@ struct Strand {
   SiteId lastSite() const { return Ctx->siteOf(Next - 1); }
 };
 
-/// What fences have left with one thread, by scope.
-struct FenceState {
-  /// The thread's clock at its latest releasing fence, which its strong writes publish.
-  std::array<Clock, NumScopes> Released;
-  /// What its strong reads have seen published, which an acquiring fence turns into knowledge.
-  std::array<Clock, NumScopes> Observed;
+/// Eight bytes of a region, by their number.
+using PolledWord = std::pair<const Region *, uint32_t>;
+
+/// The strong reads that a warp has made since anything changed; see `Sleepers`.
+struct Polls {
+  uint64_t Progress = 0;
+  llvm::DenseSet<uint64_t> Hashes;
+  std::vector<PolledWord> Words;
+  /// The latest, as a generic address.
+  std::optional<uint64_t> Address;
+  /// There was one since the warp last slept or used up a turn, whatever has changed since.
+  bool InThisTurn = false;
+
+  void forget() {
+    Hashes.clear();
+    Words.clear();
+  }
+};
+
+/// Lanes that an approximate value has sent into a range of code, and that have yet to leave it.
+struct SteeredLanes {
+  const Context *Ctx;
+  CodeRange Range;
+  LaneMask Lanes;
 };
 
 struct Warp {
+  static constexpr int BranchesPerTurn = 4096;
+
   // The running strand. No lane is active between strands.
   const Instruction *Next = nullptr;
   LaneMask Active = 0;
@@ -49,21 +77,28 @@ struct Warp {
   LaneMask Stalled = 0;
   /// The lanes that have had their turn, and let others run.
   LaneMask Yielded = 0;
+  /// The lanes that spin, and do not run until something wakes them.
+  LaneMask Asleep = 0;
+  /// It has changed memory by a strong write, as one that others wait for would.
+  bool HasSignalled = false;
   /// How many more backward branches there are to this turn.
-  int Patience = 0;
+  int BranchesLeft = BranchesPerTurn;
   llvm::SmallVector<Strand, 2> Parked;
   std::vector<Register> Stack;
 
-  WarpClocks Known;
-  /// Empty until the warp first needs it, then one for each lane.
-  std::vector<FenceState> Fences;
-  Tick LastAccess = 0;
+  memory_model::Cohort Agents;
+  Polls Polled;
+  std::vector<SteeredLanes> Steered;
 
   /// What the latest `bar.red` counted: the threads that took part, and those that said true.
   uint32_t Voters = 0;
   Datum Votes;
   /// Lanes at the cluster barrier: arrived in this phase, free to pass it, and waiting to.
   LaneMask ClusterArrived = 0, ClusterMayPass = 0, ClusterWaiting = 0;
+  /// Those whose latest arrival there is `.relaxed`.
+  LaneMask ClusterRelaxed = 0;
+
+  LaneMask held() const { return Stalled | Asleep; }
 
   Register *at(Operand Op) const { return Banks[static_cast<unsigned>(Op.From)] + Op.Slot; }
 
@@ -102,7 +137,7 @@ struct Warp {
 
   /// Makes the next strand the running one. False if none can run.
   bool resume() {
-    if (!(Live & ~Stalled & ~Yielded))
+    if (!(Live & ~held() & ~Yielded))
       return false;
     if (Parked.size() != 1 || Parked.front().Awaited)
       return chooseStrand();

@@ -1,7 +1,6 @@
 // Strong accesses and fences.
 
-#include "device/simulator/checks/Ordering.h"
-#include "device/simulator/checks/Races.h"
+#include "device/memory-model/RaceChecker.h"
 #include "device/simulator/machine/Banks.h"
 #include "device/simulator/machine/Transfer.h"
 #include "device/simulator/ops/FloatFormat.h"
@@ -72,43 +71,57 @@ Datum updated(Warp &W, const Instruction &I, const Target &T, unsigned Lane, uns
   return New;
 }
 
-/// Whether it changed memory. The elements of a vector are separate accesses.
-bool accessLane(Warp &W, const Instruction &I, const Target &T, unsigned Lane, Tick Before) {
-  MemoryEffect Element = I.Memory;
-  Element.Bytes = bytesOf(I.Ty);
+/// Checks one element of a lane's access, and returns whether it changes memory. The halves of a
+/// packed element are accesses of their own.
+bool checkElement(Warp &W, const Instruction &I, Region &R, unsigned Lane, uint32_t Offset,
+                  const Datum &New, Tick Before) {
+  const MemoryEffect &Effect = I.Memory;
+  const memory_model::StrongAccess Scalar{.Reach = Effect.Reach,
+                                          .Bytes = static_cast<uint8_t>(elementBitsOf(I.Ty) / 8),
+                                          .Reads = Effect.Reads,
+                                          .Writes = Effect.Writes,
+                                          .Observes = I.NumResults > 0,
+                                          .Acquires = Effect.Acquires,
+                                          .Releases = Effect.Releases};
+  bool ChangesAny = false;
+  for (unsigned Skip = 0; Skip < bytesOf(I.Ty); Skip += Scalar.Bytes) {
+    bool Changes = Effect.Writes && wouldChange(R, Offset + Skip, Scalar.Bytes,
+                                                {New.Value >> 8 * Skip, New.Unknown >> 8 * Skip});
+    memory_model::RaceChecker(W.Agents, R, W.site())
+        .accessStrongly(Scalar, Lane, Offset + Skip, Changes, Before);
+    ChangesAny |= Changes;
+  }
+  return ChangesAny;
+}
+
+/// The elements of a vector are separate accesses.
+void accessLane(Warp &W, const Instruction &I, const Target &T, unsigned Lane, Tick Before) {
+  const unsigned Size = bytesOf(I.Ty);
   std::array<Datum, MaxTransferWords> Old;
-  bool ChangedAny = false;
-  for (unsigned Index = 0; Index < I.Memory.Bytes / Element.Bytes; ++Index) {
-    uint32_t Offset = T.Offsets[Lane] + Index * Element.Bytes;
-    if (Element.Reads)
-      Old[Index] = readDatum(W, T, Lane, Offset, Element.Bytes);
-    Datum New = Element.Writes ? updated(W, I, T, Lane, Index, Old[Index]) : Datum();
-    if (T.In && T.In->Watcher) {
-      bool Changes = Element.Writes && wouldChange(*T.In, Offset, Element.Bytes, New);
-      RaceChecker(W, *T.In).accessStrongly(Element, Lane, Offset, Changes, Before);
-      ChangedAny |= Changes;
+  for (unsigned Index = 0; Index < I.Memory.Bytes / Size; ++Index) {
+    if (I.Memory.Skipped >> Index & 1)
+      continue;
+    uint32_t Offset = T.Offsets[Lane] + Index * Size;
+    if (I.Memory.Reads)
+      Old[Index] = readDatum(W, T, Lane, Offset, Size);
+    Datum New = I.Memory.Writes ? updated(W, I, T, Lane, Index, Old[Index]) : Datum();
+    if (T.In && T.In->Home && checkElement(W, I, *T.In, Lane, Offset, New, Before)) {
+      ++W.M->Progress;
+      W.HasSignalled = true;
+      W.M->Sleeping.notify(*T.In, Offset);
     }
-    if (Element.Writes)
-      writeDatum(W, T, Lane, Offset, Element.Bytes, New);
+    if (I.Memory.Writes)
+      writeDatum(W, T, Lane, Offset, Size, New);
   }
   for (auto [Result, D] : zip_first(I.results(), Old))
     W.write(Result, Lane,
             {static_cast<uint64_t>(extendAs(I.Ty, D.Value)),
              static_cast<uint64_t>(extendAs(I.Ty, D.Unknown)), D.Origin});
-  return ChangedAny;
 }
 
-void accessStrongly(Warp &W, const Instruction &I, LaneMask Lanes) {
-  forEachTarget(W, I, Lanes, I.Memory.Bytes, [&](const Target &T) {
-    if (T.In && T.In->Owner)
-      countWavefronts(W.M->Counts, T, I.Memory.Bytes);
-    bool Changed = false;
-    Tick Before = W.M->publish();
-    for (unsigned Lane : LanesOf(T.Lanes))
-      Changed |= accessLane(W, I, T, Lane, Before);
-    if (T.In && I.Memory.Observes && !Changed)
-      notePoll(W, *T.In);
-  });
+/// For a volatile access, where it is no stronger than a plain one.
+bool isPlain(const Warp &W, const Instruction &I, const Target &T) {
+  return I.Memory.Volatile && (!T.In || (T.In->Owner && !W.M->Code->RelaxesVolatileShared));
 }
 
 /// `.acquire`, `.release` or `.acq_rel`; whether one was there.
@@ -135,6 +148,7 @@ void decodeAtomic(Decoder &D) {
   bool HasCachePolicy = takeCacheHints(D);
   I.Memory.In = D.takeSpace();
   I.Memory.Reads = I.Memory.Writes = true;
+  I.Memory.IsVector = Count > 1;
   I.Memory.Bytes = Count * bytesOf(I.Ty);
 
   if (HasResult)
@@ -145,42 +159,84 @@ void decodeAtomic(Decoder &D) {
     D.source(I.Ty);
   if (HasCachePolicy)
     D.ignoreSource(Type::B64);
-  makeStrong(I, takeScope(D).value_or(Scope::Gpu));
+  makeStrong(I, takeScope(D).value_or(Scope::Device));
 }
 
-void runFence(Warp &W, const Instruction &I, LaneMask Lanes) { fence(W, Lanes, I.Memory); }
+enum class FenceKind : uint8_t { Plain, SequentiallyConsistent, OnlySharedMemory };
 
+void runFence(Warp &W, const Instruction &I, LaneMask Lanes) {
+  auto Kind = I.variant<FenceKind>();
+  W.Agents.fence(Lanes,
+                 {I.Memory.Reach, I.Memory.Acquires, I.Memory.Releases,
+                  Kind == FenceKind::SequentiallyConsistent, Kind == FenceKind::OnlySharedMemory});
+}
+
+/// `membar` is `fence.sc`.
+template <bool IsMembar>
 void decodeFence(Decoder &D) {
   // These order only what the simulator does not run: mbarriers, and copies by other proxies.
   if (D.takeOneOf({"proxy", "mbarrier_init"}))
     return D.ignoreInstruction();
-  D.dropModifiersIf([](StringRef Modifier) { return Modifier.starts_with("sync_restrict::"); });
+  MemoryEffect &Effect = D.I.Memory;
+  FenceKind Kind = FenceKind::Plain;
   if (!takeOrdering(D)) {
-    D.take("sc");
-    D.I.Memory.Acquires = D.I.Memory.Releases = true;
+    Kind = IsMembar || D.take("sc") ? FenceKind::SequentiallyConsistent : Kind;
+    Effect.Acquires = Effect.Releases = true;
+  } else if (Effect.Acquires != Effect.Releases &&
+             D.take(Effect.Acquires ? "sync_restrict::shared::cluster"
+                                    : "sync_restrict::shared::cta")) {
+    Kind = FenceKind::OnlySharedMemory;
   }
-  std::optional<Scope> Reach = D.take("gl") ? Scope::Gpu : takeScope(D);
+  D.I.Mods.Variant = static_cast<uint8_t>(Kind);
+  std::optional<Scope> Reach = D.take("gl") ? Scope::Device : takeScope(D);
   D.require(Reach.has_value());
-  D.I.Memory.Reach = Reach.value_or(Scope::Gpu);
+  D.I.Memory.Reach = Reach.value_or(Scope::Device);
   D.I.Run = runFence;
 }
 
 constexpr Opcode Opcodes[] = {
     {"atom", decodeAtomic<true>},
     {"red", decodeAtomic<false>},
-    {"fence", decodeFence},
-    {"membar", decodeFence},
+    {"fence", decodeFence<false>},
+    {"membar", decodeFence<true>},
 };
 
 } // namespace
 
 ArrayRef<Opcode> atomicOpcodes() { return Opcodes; }
 
+void accessStrongly(Warp &W, const Instruction &I, LaneMask Lanes) {
+  Machine &M = *W.M;
+  const uint64_t ProgressBefore = M.Progress;
+  bool Polls = false, Spins = false;
+  forEachTarget(W, I, Lanes, I.Memory.Bytes, [&](const Target &T) {
+    if (T.In && T.In->Owner)
+      countWavefronts(M.Counts, T, I.Memory.Bytes);
+    if (isPlain(W, I, T))
+      return accessByElement(W, I, T);
+    M.UsedStrongAccess = true;
+    M.UsedStrongRead |= I.IsUsed;
+    Polls = T.In && I.IsUsed;
+    Spins |= Polls && M.Sleeping.repeatsPoll(W, I, T);
+    Tick Before = M.Model.publish();
+    for (LaneMask Left = T.Lanes; Left;) {
+      unsigned Lane = M.Order == Schedule::Descending ? Log2_32(Left) : firstLane(Left);
+      accessLane(W, I, T, Lane, Before);
+      Left ^= laneBit(Lane);
+    }
+  });
+  W.Polled.InThisTurn |= Polls && M.Progress == ProgressBefore;
+  if (Spins && M.Progress == ProgressBefore) {
+    M.Sleeping.sleep(W);
+  } else if (!M.Sleeping.Urgent.empty()) {
+    W.Yielded |= W.Active;
+    W.suspend();
+  }
+}
+
 void makeStrong(Instruction &I, Scope Reach) {
   I.Run = accessStrongly;
   I.Memory.Strong = true;
-  I.Memory.Volatile = false;
-  I.Memory.Observes = I.NumResults > 0;
   I.Memory.Reach = Reach;
 }
 

@@ -14,12 +14,13 @@ enum class Reduction : uint8_t { Count, All, Any };
 [[gnu::noinline]] std::optional<uint32_t> checkedValue(Warp &W, Operand Op, LaneMask Lanes) {
   const Plane &Values = W.at(Op)->Value;
   uint32_t First = Values[firstLane(Lanes)];
-  if (W.M->requireKnown(W, Op, Lanes, "a barrier"))
+  if (W.M->requireKnown(W, Op, Lanes, "a barrier", Machine::IfUnknown::Stop))
     return std::nullopt;
   if (!(Lanes & lanesWhere([&](unsigned Lane) { return Values[Lane] != First; })))
     return First;
-  W.M->Reports.barrierError("the lanes of a warp disagree on a barrier's number or thread count",
-                            {{W.site(), W.Id, Lanes}});
+  W.M->stop(Verdict::BarrierError,
+            "the lanes of a warp disagree on a barrier's number or thread count",
+            {{W.site(), W.Id, Lanes}});
   return std::nullopt;
 }
 
@@ -45,16 +46,17 @@ void arriveAtCta(Warp &W, const Instruction &I, LaneMask Lanes) {
   std::optional<uint32_t> Id = agreedValue(W, I.source(0), Lanes);
   std::optional<uint32_t> Count = HasCount ? agreedValue(W, I.source(1), Lanes) : 0;
   if (!Id || !Count)
-    return W.M->halt();
-  if (*Id >= CtaBarrier::PerCta || *Count % WarpSize != 0) {
-    W.M->Reports.barrierError(*Id >= CtaBarrier::PerCta
-                                  ? "barrier " + Twine(*Id) + " does not exist"
-                                  : "a barrier's thread count, " + Twine(*Count) +
-                                        ", is not a multiple of 32",
-                              {{W.site(), W.Id, Lanes}});
-    return W.M->halt();
-  }
+    return;
+  auto Stop = [&](const Twine &Summary) {
+    W.M->stop(Verdict::BarrierError, Summary, {{W.site(), W.Id, Lanes}});
+  };
   auto Kind = I.variant<CtaBarrierKind>();
+  if (*Id >= CtaBarrier::PerCta)
+    return Stop("barrier " + Twine(*Id) + " does not exist");
+  if (*Count % WarpSize != 0)
+    return Stop("a barrier's thread count, " + Twine(*Count) + ", is not a multiple of 32");
+  if (*Count == 0 && Kind == CtaBarrierKind::Arrive)
+    return Stop("bar.arrive needs a thread count above zero");
   CtaArrival Arrival{*Id, *Count, Kind != CtaBarrierKind::Arrive};
   if (Kind == CtaBarrierKind::Reduce) {
     Arrival.Voters = popcount(Lanes);
@@ -102,24 +104,32 @@ void decodeWarpBarrier(Decoder &D) {
   D.I.Run = meet;
   D.I.Collective = [](Warp &W, const Instruction &I, LaneMask Lanes) {
     ++W.M->Counts.Barriers;
-    synchronizeLanes(W, Lanes, W.at(I.source(0))->Value[firstLane(Lanes)]);
+    LaneMask Exited = W.at(I.source(0))->Value[firstLane(Lanes)] & ~W.Live;
+    W.Agents.synchronize(Lanes | Exited);
   };
 }
 
-void arriveAtCluster(Warp &W, const Instruction &I, LaneMask Lanes) {
+void arriveAtCluster(Warp &W, const Instruction &, LaneMask Lanes) {
   ++W.M->Counts.Barriers;
-  arriveAtClusterBarrier(W, Lanes, I.Memory.Releases);
+  arriveAtClusterBarrier(W, Lanes);
+}
+
+/// Lanes may meet from arrivals that differ in whether they release.
+void meetToArrive(Warp &W, const Instruction &I, LaneMask Lanes) {
+  W.ClusterRelaxed = I.Memory.Releases ? W.ClusterRelaxed & ~Lanes : W.ClusterRelaxed | Lanes;
+  meet(W, I, Lanes);
 }
 
 void waitAtCluster(Warp &W, const Instruction &, LaneMask Lanes) { waitAtClusterBarrier(W, Lanes); }
 
+/// With or without `.aligned`, a thread waits for the rest of its warp.
 void decodeClusterBarrier(Decoder &D) {
   bool Waits = D.requireOneOf({"arrive", "wait"});
   D.I.Memory.Releases = !Waits && !D.take("relaxed");
   D.take(Waits ? "acquire" : "release");
-  D.I.Run = Waits ? waitAtCluster : arriveAtCluster;
-  if (D.take("aligned"))
-    D.meetAsWarp(D.I.Run, /*Aligned=*/true);
+  D.meetAsWarp(Waits ? waitAtCluster : arriveAtCluster, D.take("aligned"));
+  if (!Waits)
+    D.I.Run = meetToArrive;
 }
 
 constexpr Opcode Opcodes[] = {

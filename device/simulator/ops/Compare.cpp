@@ -156,6 +156,7 @@ void decodeSelect(Decoder &D) {
   D.I.Ty = D.takeType(PlainTypes);
   D.operands(2);
   D.source(Type::Pred);
+  D.I.Selects = true;
   LaneFunction Rule = [](const Inputs &In) {
     return unknownOfChoice(In.Value[2], !In.Unknown[2], partial(In, 0), partial(In, 1));
   };

@@ -1,9 +1,10 @@
 // Branches, calls, and the ends of functions and threads.
 
-#include "device/simulator/checks/Describe.h"
 #include "device/simulator/machine/Barriers.h"
+#include "device/simulator/machine/Scheduler.h"
+#include "device/simulator/ops/Decoder.h"
 #include "device/simulator/ops/Families.h"
-#include "device/simulator/ptx/Decoder.h"
+#include "device/simulator/ops/Runtime.h"
 
 using namespace llvm;
 
@@ -11,8 +12,14 @@ namespace lanesmith::sim {
 namespace {
 
 void stop(Warp &W, LaneMask Lanes, Verdict Kind, const Twine &Summary) {
-  W.M->Reports.at(Kind, Summary, {{W.site(), W.Id, Lanes}});
-  W.M->halt();
+  W.M->stop(Kind, Summary, {{W.site(), W.Id, Lanes}});
+}
+
+/// Checks that `Lanes`, which go one way, are all that run an instruction with `.uni`.
+void checkUniform(Warp &W, const Instruction &I, LaneMask Lanes) {
+  if (I.Uniform && Lanes != W.Active && !(I.Guarded && W.tainted(I.Guard) & W.Active))
+    W.M->Reports.barrierError("the lanes of a warp diverge at an instruction with .uni",
+                              {{W.site(), W.Id, Lanes}, {W.site(), W.Id, W.Active & ~Lanes}});
 }
 
 void stopUnsupported(Warp &W, const Instruction &I, LaneMask Lanes, const Twine &Reason) {
@@ -23,8 +30,8 @@ void stopUnsupported(Warp &W, const Instruction &I, LaneMask Lanes, const Twine 
 /// Calls `Visit(Value, Lanes)` for each value that the lanes have in `Op`.
 template <class Visitor>
 void forEachValue(Warp &W, Operand Op, LaneMask Lanes, Visitor Visit) {
-  if (W.M->requireKnown(W, Op, Lanes, "a branch"))
-    return W.M->halt();
+  if (W.M->requireKnown(W, Op, Lanes, "a branch", Machine::IfUnknown::Stop))
+    return;
   Plane Values = W.at(Op)->Value;
   while (Lanes && !W.M->Halted) {
     uint32_t Value = Values[firstLane(Lanes)];
@@ -36,6 +43,7 @@ void forEachValue(Warp &W, Operand Op, LaneMask Lanes, Visitor Visit) {
 
 void branch(Warp &W, const Instruction &I, LaneMask Lanes) {
   const Instruction *Target = &W.Ctx->Fn->Code[I.Immediate];
+  checkUniform(W, I, Lanes);
   if (Target <= &I)
     pace(W, Lanes);
   if (Lanes == W.Active && W.Parked.empty() && !W.Yielded) {
@@ -52,6 +60,7 @@ void branchByTable(Warp &W, const Instruction &I, LaneMask Lanes) {
   forEachValue(W, I.source(0), Lanes, [&](uint32_t Index, LaneMask Same) {
     if (Index >= Fn.JumpTables[I.Immediate].size())
       return stop(W, Same, Verdict::BadAccess, "an indexed branch goes past the end of its table");
+    checkUniform(W, I, Same);
     W.park(Same, &Fn.Code[Fn.JumpTables[I.Immediate][Index]]);
   });
   W.suspend();
@@ -61,7 +70,7 @@ void copySpans(Warp &W, const Context &To, ArrayRef<FrameSpan> ToSpans, const Co
                ArrayRef<FrameSpan> FromSpans, LaneMask Lanes) {
   for (auto [Destination, Source] : zip_first(ToSpans, FromSpans))
     for (uint32_t Word = 0; Word < Destination.Words; ++Word)
-      W.Stack[To.FrameBase + Destination.Slot + Word].copy(
+      W.Stack[To.FrameBase + Destination.Slot + Word].pass(
           W.Stack[From.FrameBase + Source.Slot + Word], Lanes);
 }
 
@@ -71,6 +80,8 @@ bool haveSameSizes(ArrayRef<FrameSpan> A, ArrayRef<FrameSpan> B) {
 
 void enter(Warp &W, const Instruction &I, const Function &Callee, LaneMask Lanes) {
   const CallSite &Site = W.Ctx->Fn->Calls[I.Immediate];
+  if (Callee.Code.empty() && callRuntime(W, Site, Callee.Name, Lanes))
+    return;
   if (Callee.Code.empty() || Callee.IsKernel)
     return stopUnsupported(W, I, Lanes, "`call`: the module has no function " + Callee.Name);
   if (!haveSameSizes(Site.Arguments, Callee.Parameters) ||
@@ -88,6 +99,7 @@ void enter(Warp &W, const Instruction &I, const Function &Callee, LaneMask Lanes
 
 void call(Warp &W, const Instruction &I, LaneMask Lanes) {
   const std::deque<Function> &Functions = W.M->Code->Functions;
+  checkUniform(W, I, Lanes);
   pace(W, Lanes);
   if (std::optional<uint32_t> Callee = W.Ctx->Fn->Calls[I.Immediate].Callee)
     enter(W, I, Functions[*Callee], Lanes);
@@ -103,7 +115,8 @@ void call(Warp &W, const Instruction &I, LaneMask Lanes) {
 
 void exitThreads(Warp &W, const Instruction &, LaneMask Lanes) { exitLanes(W, Lanes); }
 
-void leave(Warp &W, const Instruction &, LaneMask Lanes) {
+void leave(Warp &W, const Instruction &I, LaneMask Lanes) {
+  checkUniform(W, I, Lanes);
   const Context &Inner = *W.Ctx;
   if (!Inner.Caller)
     return exitLanes(W, Lanes);
@@ -114,18 +127,20 @@ void leave(Warp &W, const Instruction &, LaneMask Lanes) {
 }
 
 void decodeBranch(Decoder &D) {
-  D.take("uni");
+  D.I.Uniform = D.take("uni");
   D.referTo(D.Lex.expect(TokenKind::Word, "a label"), /*IsJumpTable=*/false);
   D.I.Run = branch;
+  D.I.Flow = Control::Branch;
 }
 
 void decodeBranchByTable(Decoder &D) {
   D.require(D.take("idx"));
-  D.take("uni");
+  D.I.Uniform = D.take("uni");
   D.source(Type::U32);
   D.separate();
   D.referTo(D.Lex.expect(TokenKind::Word, "a list of targets"), /*IsJumpTable=*/true);
   D.I.Run = branchByTable;
+  D.I.Flow = Control::BranchByTable;
 }
 
 /// A register or a constant goes through a word of the frame, so that calls only copy spans.
@@ -158,7 +173,7 @@ void parseCallOperands(Decoder &D, SmallVectorImpl<FrameSpan> &Spans, bool AreRe
 }
 
 void decodeCall(Decoder &D) {
-  D.take("uni");
+  D.I.Uniform = D.take("uni");
   Lexer &Lex = D.Lex;
   CallSite Site;
   D.Builder.openScope();
@@ -187,11 +202,18 @@ void decodeCall(Decoder &D) {
   D.I.Immediate = D.Builder.F.Calls.size();
   D.Builder.F.Calls.push_back(std::move(Site));
   D.I.Run = call;
+  D.I.Flow = Control::Call;
 }
 
 void decodeReturn(Decoder &D) {
-  D.take("uni");
+  D.I.Uniform = D.take("uni");
   D.I.Run = leave;
+  D.I.Flow = Control::Return;
+}
+
+void decodeExit(Decoder &D) {
+  D.I.Run = exitThreads;
+  D.I.Flow = Control::Exit;
 }
 
 void trap(Warp &W, const Instruction &, LaneMask Lanes) {
@@ -205,7 +227,7 @@ constexpr Opcode Opcodes[] = {
     {"brx", decodeBranchByTable},
     {"call", decodeCall},
     {"ret", decodeReturn},
-    {"exit", [](Decoder &D) { D.I.Run = exitThreads; }},
+    {"exit", decodeExit},
     {"trap", [](Decoder &D) { D.I.Run = trap; }},
     // These change only how fast a kernel runs, given that kernels do not overlap here.
     {"nanosleep", ignore},
@@ -228,7 +250,7 @@ constexpr Opcode Opcodes[] = {
 
 ArrayRef<Opcode> controlOpcodes() { return Opcodes; }
 
-Instruction makeReturn() { return {.Run = leave, .Counted = false}; }
+Instruction makeReturn() { return {.Run = leave, .Counted = false, .Flow = Control::Return}; }
 
 Instruction makeUnsupported(uint32_t Objection) {
   Handler Run = [](Warp &W, const Instruction &I, LaneMask Lanes) {

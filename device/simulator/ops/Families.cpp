@@ -1,6 +1,6 @@
 #include "device/simulator/ops/Families.h"
 
-#include "device/simulator/ptx/Decoder.h"
+#include "device/simulator/ops/Decoder.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -18,9 +18,9 @@ struct Decoders {
 StringMap<Decoders> gatherDecoders() {
   StringMap<Decoders> Table;
   for (ArrayRef<Opcode> Family :
-       {atomicOpcodes(), barrierOpcodes(), bitOpcodes(), collectiveOpcodes(), compareOpcodes(),
-        controlOpcodes(), convertOpcodes(), integerOpcodes(), matrixOpcodes(), memoryOpcodes(),
-        moveOpcodes()})
+       {approximateOpcodes(), atomicOpcodes(), barrierOpcodes(), bitOpcodes(), collectiveOpcodes(),
+        compareOpcodes(), controlOpcodes(), convertOpcodes(), integerOpcodes(), matrixOpcodes(),
+        memoryOpcodes(), moveOpcodes()})
     for (const Opcode &Op : Family)
       Table[Op.Name].General = Op.Decode;
   for (const Opcode &Op : floatOpcodes())

@@ -12,6 +12,7 @@ struct Opcode {
 };
 
 // Each family of instructions is one file, with its decoders and what they run.
+llvm::ArrayRef<Opcode> approximateOpcodes();
 llvm::ArrayRef<Opcode> atomicOpcodes();
 llvm::ArrayRef<Opcode> barrierOpcodes();
 llvm::ArrayRef<Opcode> bitOpcodes();
@@ -24,6 +25,22 @@ llvm::ArrayRef<Opcode> integerOpcodes();
 llvm::ArrayRef<Opcode> matrixOpcodes();
 llvm::ArrayRef<Opcode> memoryOpcodes();
 llvm::ArrayRef<Opcode> moveOpcodes();
+
+enum class Approximated : uint8_t {
+  FastQuotient,
+  Quotient,
+  Reciprocal,
+  SquareRoot,
+  ReciprocalSquareRoot,
+  Sine,
+  Cosine,
+  Logarithm,
+  Power,
+  HyperbolicTangent
+};
+
+/// Decodes what follows `.approx` or `.full`.
+void decodeApproximation(Decoder &D, Approximated What);
 
 /// Decodes the statement that starts at `Position` and appends it to the function. `Mnemonic` has
 /// been read already, unless it is empty because the statement starts with a guard.

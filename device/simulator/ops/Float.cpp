@@ -1,6 +1,5 @@
 // Floating-point arithmetic, in every format.
 
-#include "device/simulator/machine/Machine.h"
 #include "device/simulator/ops/HostFloat.h"
 #include "device/simulator/ops/Lanewise.h"
 
@@ -87,6 +86,7 @@ void takeSummands(Decoder &D, unsigned Count) {
 bool computeExactly(Decoder &D, FloatOperation Operation) {
   bool IsPlain = D.I.Mods == Modifiers() && D.I.Ty != Type::F32x2;
   D.I.Mods.Variant = static_cast<uint8_t>(Operation);
+  D.I.PropagatesNan = D.I.Ty == Type::F32;
   computeByLane(D.I, byElement<arithmetic>, anyUnknownByElement);
   return IsPlain;
 }
@@ -117,30 +117,12 @@ void decodeMultiplyAdd(Decoder &D) {
     computeLanewise<hostMultiplyAdd<HostDouble>>(D);
 }
 
-/// PTX bounds the error of these and no more, so their results count as unknown. That can make a
-/// run `unsupported`, but never wrong.
-void approximate(Warp &W, const Instruction &I, LaneMask Lanes) {
-  OriginId Origin = W.M->Unknowns.add(Cause::Approximation, {W.site()});
-  for (unsigned Word = 0; Word <= unsigned{I.result().isWide()}; ++Word)
-    W.at(I.result())[Word].setUnwritten(Origin, Lanes);
-}
-
-void decodeApproximation(Decoder &D, unsigned NumSources) {
-  D.take("ftz");
-  D.I.Ty = D.takeType(FloatTypes);
-  D.operands(NumSources);
-  D.I.Run = approximate;
-}
-
-void decodeTranscendental(Decoder &D) {
-  D.require(D.take("approx"));
-  decodeApproximation(D, 1);
-}
-
-template <FloatOperation Operation, unsigned NumSources>
+template <FloatOperation Operation, unsigned NumSources, Approximated Otherwise>
 void decodeRoundedOrApproximate(Decoder &D) {
-  if (D.takeOneOf({"approx", "full"}))
-    return decodeApproximation(D, NumSources);
+  if (D.take("approx"))
+    return decodeApproximation(D, Otherwise);
+  if (NumSources == 2 && D.take("full"))
+    return decodeApproximation(D, Approximated::Quotient);
   D.require(takeRounding(D));
   takeTypeAndFlush(D, FullFloatTypes);
   D.result(D.I.Ty);
@@ -236,21 +218,15 @@ constexpr Opcode Opcodes[] = {
     {"mul", decodeArithmetic<FloatOperation::Multiply, std::multiplies<>>},
     {"fma", decodeMultiplyAdd},
     {"mad", decodeMultiplyAdd},
-    {"div", decodeRoundedOrApproximate<FloatOperation::Divide, 2>},
-    {"rcp", decodeRoundedOrApproximate<FloatOperation::Divide, 1>},
-    {"sqrt", decodeRoundedOrApproximate<FloatOperation::SquareRoot, 1>},
+    {"div", decodeRoundedOrApproximate<FloatOperation::Divide, 2, Approximated::FastQuotient>},
+    {"rcp", decodeRoundedOrApproximate<FloatOperation::Divide, 1, Approximated::Reciprocal>},
+    {"sqrt", decodeRoundedOrApproximate<FloatOperation::SquareRoot, 1, Approximated::SquareRoot>},
     {"min", decodeExtreme<false>},
     {"max", decodeExtreme<true>},
     {"abs", decodeSign<false>},
     {"neg", decodeSign<true>},
     {"copysign", decodeCopySign},
     {"testp", decodeTest},
-    {"rsqrt", decodeTranscendental},
-    {"sin", decodeTranscendental},
-    {"cos", decodeTranscendental},
-    {"lg2", decodeTranscendental},
-    {"ex2", decodeTranscendental},
-    {"tanh", decodeTranscendental},
 };
 
 } // namespace

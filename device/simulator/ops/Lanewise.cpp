@@ -1,6 +1,6 @@
 #include "device/simulator/ops/Lanewise.h"
 
-#include "device/simulator/checks/Origins.h"
+#include "device/simulator/state/Origins.h"
 
 namespace lanesmith::sim {
 namespace {

@@ -5,9 +5,9 @@
 // same function; the rest run a lane at a time.
 
 #include "device/simulator/machine/Warp.h"
+#include "device/simulator/ops/Decoder.h"
 #include "device/simulator/ops/Families.h"
 #include "device/simulator/ops/UnknownRules.h"
-#include "device/simulator/ptx/Decoder.h"
 
 #include <utility>
 

@@ -32,8 +32,6 @@ using WordList = std::array<Register *, MaxTransferWords>;
 [[gnu::always_inline]] inline void noteAccess(Warp &W, const Instruction &I, const Target &T) {
   if (T.In && T.In->Owner)
     countWavefronts(W.M->Counts, T, I.Memory.Bytes);
-  if (T.In && I.Memory.Volatile && I.Memory.Reads)
-    notePoll(W, *T.In);
 }
 
 /// Gives `To` what `Transform` makes of the value of `From`, and of its unknown bits.
@@ -114,6 +112,13 @@ template <Staging How>
   });
 }
 
+void accessWithSinks(Warp &W, const Instruction &I, LaneMask Lanes) {
+  forEachTarget(W, I, Lanes, I.Memory.Bytes, [&](const Target &T) {
+    noteAccess(W, I, T);
+    accessByElement(W, I, T);
+  });
+}
+
 struct AccessForm {
   unsigned Count;
   bool HasCachePolicy;
@@ -133,6 +138,7 @@ AccessForm takeAccessModifiers(Decoder &D, bool IsStore) {
   if (!D.hasModifiers())
     return Form;
 
+  Memory.NonCoherent |= !IsStore && D.take("nc");
   Form.HasCachePolicy = takeCacheHints(D);
   D.takeOneOf({"weak", "mmio"});
   Memory.Volatile = D.take("volatile");
@@ -141,8 +147,6 @@ AccessForm takeAccessModifiers(Decoder &D, bool IsStore) {
   if (Memory.Acquires || Memory.Releases || D.take("relaxed")) {
     Form.Reach = takeScope(D);
     D.require(Form.Reach.has_value());
-  } else if (Memory.Volatile && D.Parent.Options.TrustVolatile) {
-    Form.Reach = Scope::Gpu;
   }
   return Form;
 }
@@ -150,8 +154,14 @@ AccessForm takeAccessModifiers(Decoder &D, bool IsStore) {
 void finishAccess(Decoder &D, const AccessForm &Form) {
   if (Form.HasCachePolicy)
     D.ignoreSource(Type::B64);
+  D.Parent.M.LoadsNonCoherently |= D.I.Memory.NonCoherent;
+  D.I.Memory.Skipped = Form.Count > 1 ? D.sinks() : 0;
   if (Form.Reach)
     makeStrong(D.I, *Form.Reach);
+  else if (D.I.Memory.Volatile)
+    D.I.Run = accessStrongly;
+  else if (D.I.Memory.Skipped)
+    D.I.Run = accessWithSinks;
 }
 
 void decodeLoad(Decoder &D) {
@@ -168,6 +178,12 @@ void decodeLoad(Decoder &D) {
   D.I.Run = Extends || (Bytes < 4 && Form.Count > 1) ? D.vectorized<load<Staging::Packed>>()
                                                      : D.vectorized<load<Staging::Direct>>();
   finishAccess(D, Form);
+}
+
+/// `ldu` is for read-only data too.
+void decodeUniformLoad(Decoder &D) {
+  D.I.Memory.NonCoherent = true;
+  decodeLoad(D);
 }
 
 void decodeStore(Decoder &D) {
@@ -189,7 +205,7 @@ void decodeCreatePolicy(Decoder &D) {
 
 constexpr Opcode Opcodes[] = {
     {"ld", decodeLoad},
-    {"ldu", decodeLoad},
+    {"ldu", decodeUniformLoad},
     {"st", decodeStore},
     {"createpolicy", decodeCreatePolicy},
 };
@@ -198,16 +214,44 @@ constexpr Opcode Opcodes[] = {
 
 ArrayRef<Opcode> memoryOpcodes() { return Opcodes; }
 
+void accessByElement(Warp &W, const Instruction &I, const Target &T) {
+  const unsigned Size = bytesOf(I.Ty);
+  const WordList Staged = stagingWords(*W.M);
+  Target Element = T;
+  for (auto [Index, Op] : enumerate(I.Memory.Reads ? I.results() : I.sources().drop_front())) {
+    if (I.Memory.Skipped >> Index & 1)
+      continue;
+    Element.Offsets =
+        planeOf([&, Skip = Index * Size](unsigned Lane) { return T.Offsets[Lane] + Skip; });
+    if (I.Memory.Writes) {
+      storeWords(W, Element, Size, wordsOf(W, Op).data());
+      continue;
+    }
+    loadWords(W, Element, Size, Staged.data());
+    for (unsigned Lane : LanesOf(T.Lanes)) {
+      auto Extended = [&](uint64_t Low, uint64_t High) -> uint64_t {
+        return extendAs(I.Ty, Low | High << 32);
+      };
+      const Register &Low = *Staged[0], &High = *Staged[1];
+      W.write(Op, Lane,
+              {Extended(Low.Value[Lane], High.Value[Lane]),
+               Extended(Low.unknown(Lane), High.unknown(Lane)),
+               (Low.unknown(Lane) ? Low : High).Origin[Lane]});
+    }
+  }
+}
+
 std::optional<Scope> takeScope(Decoder &D) {
   std::optional<unsigned> Index = D.takeOneOf({"cta", "cluster", "gpu", "sys"});
-  return Index ? std::optional(static_cast<Scope>(std::min(*Index, NumScopes - 1))) : std::nullopt;
+  return Index ? std::optional(static_cast<Scope>(std::min(*Index, memory_model::NumScopes - 1)))
+               : std::nullopt;
 }
 
 bool takeCacheHints(Decoder &D) {
   bool HasPolicy = D.take("L2::cache_hint");
   D.dropModifiersIf([](StringRef Modifier) {
     return Modifier.starts_with("L1::") || Modifier.starts_with("L2::") ||
-           is_contained({"nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt"}, Modifier);
+           is_contained({"ca", "cg", "cs", "lu", "cv", "wb", "wt"}, Modifier);
   });
   return HasPolicy;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "device/simulator/ptx/Decoder.h"
+#include "device/simulator/machine/Addressing.h"
+#include "device/simulator/ops/Decoder.h"
 
 namespace lanesmith::sim {
 
@@ -13,5 +14,11 @@ bool takeCacheHints(Decoder &D);
 
 /// Makes a decoded load or store a strong one. Those go the way of atomics, a lane at a time.
 void makeStrong(Instruction &I, Scope Reach);
+
+/// The handler of strong accesses, and of volatile ones.
+void accessStrongly(Warp &W, const Instruction &I, LaneMask Lanes);
+
+/// A weak load or store, by a way that is slower than its own handler and suits every form.
+void accessByElement(Warp &W, const Instruction &I, const Target &T);
 
 } // namespace lanesmith::sim

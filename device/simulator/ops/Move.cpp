@@ -1,7 +1,7 @@
 // Moves, packs, and the conversion of addresses.
 
-#include "device/simulator/machine/Memory.h"
 #include "device/simulator/ops/Lanewise.h"
+#include "device/simulator/state/Memory.h"
 
 using namespace llvm;
 

@@ -1,8 +1,8 @@
 // The special registers.
 
 #include "device/simulator/machine/Machine.h"
+#include "device/simulator/ops/Decoder.h"
 #include "device/simulator/ops/Families.h"
-#include "device/simulator/ptx/Decoder.h"
 
 using namespace llvm;
 
@@ -15,7 +15,11 @@ constexpr uint32_t NumMultiprocessors = 132, WarpsPerMultiprocessor = 64;
 const Geometry &shape(const Warp &W) { return W.Ctx->Shape; }
 
 /// Time is the number of warp instructions run so far, by the whole launch.
-uint64_t clock(const Warp &W) { return W.M->Counts.WarpInstructions; }
+uint64_t clock(const Warp &W) {
+  ++W.M->ClockReadings;
+  return W.M->Counts.WarpInstructions;
+}
+
 uint64_t clockHigh(const Warp &W) { return clock(W) >> 32; }
 
 void broadcast(Warp &W, const Instruction &I, LaneMask Lanes, uint64_t Value) {

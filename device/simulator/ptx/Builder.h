@@ -1,13 +1,12 @@
 #pragma once
 
-#include "device/simulator/machine/HostVectors.h"
+#include "device/simulator/ptx/HostVectors.h"
 #include "device/simulator/ptx/Lexer.h"
 #include "device/simulator/ptx/Symbols.h"
 
 namespace lanesmith::sim {
 
 struct DecodeOptions {
-  bool TrustVolatile = false;
   bool HostVectors = false;
 };
 

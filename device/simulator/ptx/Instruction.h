@@ -1,6 +1,7 @@
 #pragma once
 
-#include "device/simulator/machine/Register.h"
+#include "device/memory-model/Execution.h"
+#include "device/simulator/ptx/Register.h"
 #include "device/simulator/ptx/Type.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -31,22 +32,27 @@ struct Operand {
 
 enum class Space : uint8_t { Generic, Global, Shared, SharedCluster, Local, Const, Param };
 
-/// One GPU is simulated, so `.sys` is `Gpu`.
-enum class Scope : uint8_t { Cta, Cluster, Gpu };
-inline constexpr unsigned NumScopes = 3;
+/// A CTA is the model's block. One GPU is simulated, so `.sys` is its device.
+using memory_model::Scope;
+
+/// Where an instruction may send the lanes that run it.
+enum class Control : uint8_t { Next, Branch, BranchByTable, Call, Return, Exit };
 
 enum class Rounding : uint8_t { NearestEven, Zero, Down, Up, NearestAway };
 
 struct MemoryEffect {
   Space In = Space::Generic;
-  Scope Reach = Scope::Gpu;
+  Scope Reach = Scope::Device;
   /// How much each lane touches.
   uint8_t Bytes = 0;
+  /// A bit for each element of a vector that is `_`, and is not touched.
+  uint8_t Skipped = 0;
   bool Reads : 1 = false;
   bool Writes : 1 = false;
   bool Strong : 1 = false;
-  /// A strong read whose value the thread gets to see, unlike the one inside `red`.
-  bool Observes : 1 = false;
+  bool IsVector : 1 = false;
+  /// `ld.global.nc` or `ldu`.
+  bool NonCoherent : 1 = false;
   bool Acquires : 1 = false;
   bool Releases : 1 = false;
   bool Volatile : 1 = false;
@@ -93,7 +99,16 @@ struct Instruction {
   /// False for a step that the decoder added to carry out part of a PTX instruction.
   bool Counted = true;
   /// All the lanes of a warp must run this very instruction.
-  bool Aligned = false;
+  bool Aligned : 1 = false;
+  /// `.uni`: all the lanes that run it must agree on where to go.
+  bool Uniform : 1 = false;
+  /// It is `selp`.
+  bool Selects : 1 = false;
+  /// Its sources are f32, and a NaN in any makes its result one.
+  bool PropagatesNan : 1 = false;
+  /// Some instruction reads one of its results.
+  bool IsUsed : 1 = false;
+  Control Flow = Control::Next;
   Type Ty = Type::B32, SourceTy = Type::B32;
   Operand Guard;
   /// The results, then the sources.

@@ -1,6 +1,6 @@
 #include "device/simulator/ptx/Literal.h"
 
-#include "device/simulator/machine/Register.h"
+#include "device/simulator/ptx/Register.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"

@@ -83,9 +83,18 @@ struct StorageName {
   std::optional<uint32_t> Number;
 };
 
-/// A `.loc` directive, which holds from `Position` in the text to the next one. Line 0 is no place.
+/// Line 0 is no place.
+struct SourcePlace {
+  uint32_t File = 0, Line = 0, Column = 0;
+
+  bool operator==(const SourcePlace &) const = default;
+};
+
+/// A `.loc` directive, which holds from `Position` in the text to the next one.
 struct SourceLine {
-  uint32_t Position, File, Line, Column;
+  uint32_t Position;
+  SourcePlace Place;
+  std::optional<SourcePlace> InlinedAt;
 };
 
 /// Decoded PTX. It refers to the text that it was parsed from.
@@ -104,6 +113,10 @@ struct Module {
 
   /// Whether any thread can name the shared memory of another CTA.
   bool MapsSharedMemory = false;
+  bool Approximates = false, LoadsNonCoherently = false;
+  /// Whether volatile accesses to shared memory are relaxed, as all others are, and not plain. Code
+  /// that counts on lanes running in step uses them too, and its races are worth reporting.
+  bool RelaxesVolatileShared = false;
 
   std::vector<StorageName> StorageNames;
   std::vector<SourceLine> SourceLines;

@@ -1,5 +1,7 @@
 #include "device/simulator/ptx/SlotAssignment.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace lanesmith::sim {
 namespace {
 
@@ -7,7 +9,7 @@ constexpr uint32_t None = ~0U;
 
 struct Lifetime {
   uint32_t LastUse = None, Slot = None;
-  bool SharesSlot = false;
+  bool SharesSlot = false, IsRead = false;
 };
 
 /// Sources come before results, as they do in time.
@@ -34,6 +36,7 @@ std::vector<Lifetime> findLifetimes(Function &F, size_t NumRegisters,
       else if (L.LastUse < LatestTarget)
         L.SharesSlot = false;
       L.LastUse = At;
+      L.IsRead |= !IsResult;
     });
   }
   return Lifetimes;
@@ -61,6 +64,9 @@ void assignSlots(Function &F, const std::vector<bool> &IsWide,
 
   for (uint32_t At = 0; At < F.Code.size(); ++At) {
     llvm::SmallVector<uint32_t, Instruction::MaxOperands + 1> Dying;
+    F.Code[At].IsUsed = llvm::any_of(F.Code[At].results(), [&](Operand Op) {
+      return Op.From != Bank::Virtual || Lifetimes[Op.Slot].IsRead;
+    });
     forEachVirtual(F.Code[At], [&](Operand &Op, bool) {
       Lifetime &L = Lifetimes[Op.Slot];
       if (L.Slot == None)

@@ -1,10 +1,11 @@
-"""How the time and the memory of `check` grow with a case, against how its PTX does."""
+"""How the cost of `check` grows with a case, and that of `run` with a launch."""
 
 import itertools
 from collections.abc import Callable
 from typing import NamedTuple
 
 from .bench import Bench, show
+from .kernels import KERNELS, Kernel
 
 WARPS, THREAD_BITS = 4, 7
 
@@ -63,6 +64,20 @@ def _cost(bench: Bench, case: str) -> Cost:
     return Cost(min(r.processor for r in runs), min(r.peak_bytes for r in runs), len(ptx))
 
 
+def _seconds_to_simulate(bench: Bench, kernel: Kernel, ctas: int) -> float:
+    """Any verdict but `pass` ends the benchmark."""
+    run = ("run", kernel.write(bench.folder, ctas), "--on", "sim", "--jobs", 1)
+    return min(bench.run(*run).processor for _ in range(bench.repeats))
+
+
+def measure_launches(bench: Bench) -> None:
+    for name, kernel in KERNELS.items():
+        fixed, small, large = (
+            _seconds_to_simulate(bench, kernel, ctas) for ctas in (1, kernel.ctas // 10, kernel.ctas)
+        )
+        show(f"{name}: time", (large - fixed) * 1e3, (small - fixed) * 1e3, "ms", most=15)
+
+
 def measure(bench: Bench) -> None:
     # What every run costs would flatter the ratios.
     fixed = _cost(bench, _case(groups=1))
@@ -71,3 +86,4 @@ def measure(bench: Bench) -> None:
         output = large.ptx_bytes / small.ptx_bytes
         show(f"{name}: time", large.seconds * 1e3, small.seconds * 1e3, "ms", most=output)
         show(f"{name}: memory", large.peak_bytes / 1e6, small.peak_bytes / 1e6, "MB", most=output)
+    measure_launches(bench)

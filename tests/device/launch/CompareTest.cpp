@@ -53,6 +53,17 @@ TEST(Compare, ASpanAcceptsItsBoundsAndTheRestStaysExact) {
   EXPECT_EQ(Problems[1].Summary, "buffer out differs in 1 of 3 bytes, first at offset 2");
 }
 
+TEST(Compare, OnlyExactDifferencesThatHangOnAnApproximationAreUnsupported) {
+  auto VerdictOn = [](const Bytes &Found, const Bytes &Approximate) {
+    return verdictOf(judgeValues(
+        bounded({0, 0, 7}), {.Buffers = std::vector<Bytes>{Found}, .Approximate = {Approximate}}));
+  };
+  EXPECT_EQ(VerdictOn({0, 0x3C, 7}, {1, 1, 1}), Verdict::Pass);
+  EXPECT_EQ(VerdictOn({0, 0x40, 7}, {1, 1, 1}), Verdict::WrongResult);
+  EXPECT_EQ(VerdictOn({0, 0, 8}, {0, 0, 1}), Verdict::Unsupported);
+  EXPECT_EQ(VerdictOn({0, 0, 8}, {1, 1, 0}), Verdict::WrongResult);
+}
+
 TEST(Compare, AValueOutOfBoundsDiffersFromOneWithin) {
   EXPECT_EQ(compareWithExpected(bounded({0, 0x40, 7}), {{0, 0, 7}}).size(), 1U);
 }

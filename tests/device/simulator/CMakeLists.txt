@@ -1,6 +1,7 @@
 lanesmith_unit_test(simulator
-  SOURCES ExecutionTest.cpp Explorer.cpp FloatTest.cpp Harness.cpp HazardTest.cpp IntegerTest.cpp
-          ModuleTest.cpp ScheduleTest.cpp Semantics.cpp
+  SOURCES ApproximateTest.cpp ExecutionTest.cpp Explorer.cpp FloatTest.cpp Harness.cpp HazardTest.cpp
+          IntegerTest.cpp LitmusTest.cpp ModuleTest.cpp RuntimeTest.cpp ScheduleTest.cpp Semantics.cpp
+          WaitingTest.cpp
   LINK lanesmith_simulator)
 
 lanesmith_executable(simulator_benchmark SOURCES Benchmark.cpp LINK lanesmith_simulator)

@@ -327,13 +327,15 @@ TEST(Atomic, TheLastToArriveMayReadAllAndResetTheCounter) {
               ElementsAre(0, 7));
 }
 
-TEST(Atomic, VolatileIsRelaxedOnlyIfTrusted) {
-  Launch L =
-      kernel("setp.eq.u32 %p0, %t, 32; @%p0 st.volatile.global.u32 [%out], 1;"
-             "wait: ld.volatile.global.u32 %r0, [%out]; setp.eq.u32 %p0, %r0, 0; @%p0 bra wait;",
-             {64});
-  EXPECT_EQ(verdict(simulate(L)), Verdict::Race);
-  EXPECT_EQ(report(simulate(L, {.TrustVolatile = true})), "");
+TEST(Memory, VolatileAndSkippingAccessesMoveTheSameValues) {
+  EXPECT_THAT(outputOf(kernel(R"(
+      st.volatile.shared.v2.b16 [%smem], {0x8001, 2}; st.volatile.shared.u32 [%smem+4], 3;
+      ld.volatile.shared.v2.s16 {%r0, %r1}, [%smem]; ld.volatile.shared.u64 %d0, [%smem];
+      st.global.u32 [%out+8], 9; st.global.v8.b32 [%out], {%r0, %r1, _, 4, 5, 6, 7, 8};
+      st.global.u64 [%out+16], %d0;)",
+                              {.Threads = 1, .Target = "sm_100"}),
+                       6),
+              ElementsAre(0xFFFF8001, 2, 9, 4, 0x28001, 3));
 }
 
 TEST(Control, DivergentLoopsReconverge) {

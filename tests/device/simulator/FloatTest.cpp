@@ -419,32 +419,5 @@ TEST(Convert, PairsAndNarrowFormats) {
            F32.tolerance()});
 }
 
-TEST(Float, ApproximationsAreNeverJudged) {
-  for (std::string Code : {"ex2.approx.ftz.f32 %r0, 0f3F000000;", "div.full.f32 %r0, 1.0, 3.0;",
-                           "rsqrt.approx.f32 %r0, 2.0;", "tanh.approx.f32 %r0, 2.0;"}) {
-    Outcome Stored = simulate(kernel(Code + "add.f32 %r0, %r0, 1.0; st.global.f32 [%mine], %r0;"));
-    EXPECT_EQ(verdict(Stored), Verdict::Unsupported);
-    EXPECT_THAT(report(Stored), testing::HasSubstr(Code));
-    EXPECT_FALSE(Stored.Buffers);
-    EXPECT_EQ(verdict(simulate(kernel(Code + "st.global.u32 [%mine], %t;"))), Verdict::Pass);
-  }
-}
-
-TEST(Float, HazardsAreJudgedDespiteApproximations) {
-  std::string Code = "ex2.approx.f32 %r0, 0f3F000000;";
-  EXPECT_EQ(
-      verdict(simulate(kernel(Code + "st.shared.f32 [%own], %r0; ld.shared.f32 %r1, [%smem];"))),
-      Verdict::Race);
-  // Packed beside padding that is then dropped, it is still no uninitialized value.
-  EXPECT_EQ(
-      verdict(simulate(kernel(
-          Code + "cvt.rn.f16.f32 %h0, %r0; mov.b32 %r1, {%h0, %h1}; st.global.b16 [%mine], %r1;"))),
-      Verdict::Unsupported);
-  // Which way a branch on it goes is unknown, so what lies beyond proves nothing.
-  EXPECT_EQ(verdict(simulate(kernel(
-                Code + "setp.lt.f32 %p0, %r0, 0.0; @!%p0 exit; st.shared.u32 [%smem], %t;"))),
-            Verdict::Unsupported);
-}
-
 } // namespace
 } // namespace lanesmith::test

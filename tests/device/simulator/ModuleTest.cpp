@@ -182,6 +182,8 @@ TEST(Launch, OneThatExceedsTheDeviceIsUnsupported) {
   EXPECT_EQ(VerdictOf("sm_90", {1024, 16, 16}, 227 << 10), Verdict::Pass);
   EXPECT_EQ(VerdictOf("sm_90", {}, (227 << 10) + 1), Verdict::Unsupported);
   EXPECT_EQ(VerdictOf("sm_80", {}, 164 << 10), Verdict::Unsupported);
+  EXPECT_EQ(VerdictOf("sm_86", {}, 100 << 10), Verdict::Unsupported);
+  EXPECT_EQ(VerdictOf("sm_120", {32, 16, 16}, 0), Verdict::Unsupported);
   EXPECT_EQ(VerdictOf("sm_80", {32, 2, 2}, 0), Verdict::Unsupported);
   EXPECT_EQ(VerdictOf("sm_90", {32, 32, 32}, 0), Verdict::Unsupported);
   EXPECT_EQ(VerdictOf("sm_90", {1025}, 0), Verdict::Unsupported);
@@ -207,6 +209,47 @@ load by thread (33,0,0) of CTA (0,0,0) (warp 1, lane 1):
 )");
 }
 
+TEST(Report, NamesTheUsersLinesOnceForEachPair) {
+  auto Inlined = [](const std::string &Call, const std::string &Code) {
+    return "\n.loc 1 " + Call + " 3\n.loc 1 5 9, function_name f, inlined_at 1 " + Call +
+           " 3\n.loc 2 440 1, function_name g + 4, inlined_at 1 5 9\n" + Code;
+  };
+  Outcome Result = simulate(kernel(
+      Inlined("20", "@%first st.shared.u32 [%smem], 1; @%first st.shared.u32 [%smem+4], 1;") +
+          "\n.loc 1 21 3\n.loc 2 7 1, function_name h, inlined_at 1 21 3\n"
+          "ld.shared.u32 %r0, [%smem]; ld.shared.u32 %r0, [%smem+4];",
+      {64}, ".file 1 \"kernel.cu\"\n.file 2 \"library.h\""));
+  ASSERT_EQ(Result.Problems.size(), 1U) << report(Result);
+  EXPECT_THAT(report(Result), HasSubstr("1;  [kernel.cu:5:9]\n  inlined at kernel.cu:20:3\n"));
+  EXPECT_THAT(report(Result), testing::Not(HasSubstr("library.h")));
+  EXPECT_EQ(Result.Problems[0].Race->Second.Stack.at(0).Source, "kernel.cu:21:3");
+}
+
+TEST(Report, WhatStoppedTheRunComesFirst) {
+  for (std::string Stop : {"trap;", "wgmma.fence.sync.aligned;", "bar.sync 1, 64;", "bar.sync %r0;",
+                           "again: bra again;"}) {
+    Outcome Result = simulate(kernel("st.shared.u32 [%smem], %t;" + Stop), {.StepBudget = 10000});
+    ASSERT_EQ(Result.Problems.size(), 2U) << Stop;
+    EXPECT_TRUE(Result.Problems[0].StoppedRun) << Stop;
+    EXPECT_EQ(Result.Problems[0].Threads.size(), 1U) << Stop;
+    EXPECT_FALSE(Result.Problems[1].StoppedRun) << Stop;
+  }
+}
+
+TEST(Launch, AGapInABufferIsOutOfBounds) {
+  auto Reading = [](const std::string &Offset) {
+    Launch L = kernel("ld.global.u32 %r0, [%mine+" + Offset + "];");
+    L.Buffers[0].Gaps = {{128, 128}};
+    return report(simulate(L));
+  };
+  EXPECT_EQ(Reading("0"), "");
+  EXPECT_EQ(Reading("256"), "");
+  EXPECT_THAT(Reading("4"),
+              HasSubstr("offset 128 of the part of buffer out that starts at byte 0"));
+  EXPECT_THAT(Reading("252"),
+              HasSubstr("offset -4 of the part of buffer out that starts at byte 256"));
+}
+
 TEST(Report, TheRunGoesOnAndRepeatsAreDropped) {
   std::string Body = "ld.global.u32 %r0, [%out+-4]; st.global.u32 [%mine], %r1;";
   for (int Word = 0; Word < 20; ++Word)
@@ -221,25 +264,34 @@ TEST(Report, TheRunGoesOnAndRepeatsAreDropped) {
   EXPECT_THAT(report(Result), HasSubstr("more problems of this kind are not shown"));
 }
 
-/// One simulator runs them all, twice, so whatever a launch leaves behind gets a chance to show.
+/// One simulator runs them all, so whatever a launch leaves behind gets a chance to show.
 TEST(Compilers, RealKernelsGetTheirVerdicts) {
-  std::string Folder = LANESMITH_SOURCE_DIR "/tests/device/simulator/launches/";
   Simulator Reused;
-  unsigned Count = 0;
-  for (int Round = 0; Round < 2; ++Round) {
+  auto Judge = [&](const std::string &Path) {
+    Launch L = llvm::cantFail(readLaunchFile(Path));
+    Outcome Result = llvm::cantFail(Reused.run(L));
+    EXPECT_EQ(report(Result), report(simulate(L))) << Path;
+    if (Result.Buffers)
+      llvm::append_range(Result.Problems, judgeValues(L, Result));
+    return Result;
+  };
+  unsigned Count = 0, Reported = 0;
+  for (std::string Set : {"launches", "hazards", "reports"}) {
+    std::string Folder = LANESMITH_SOURCE_DIR "/tests/device/simulator/" + Set + "/";
     std::ifstream List(Folder + "verdicts.tsv");
-    for (std::string Name, Allowed; List >> Name >> Allowed; ++Count) {
-      Launch L = llvm::cantFail(readLaunchFile(Folder + Name + "/launch.json"));
-      Outcome Result = llvm::cantFail(Reused.run(L));
-      EXPECT_EQ(report(Result), report(simulate(L))) << Name;
-      ASSERT_TRUE(Result.Buffers) << Name;
-      llvm::append_range(Result.Problems, compareWithExpected(L, *Result.Buffers));
+    for (std::string Name, Allowed, Why; std::getline(List >> Name >> Allowed, Why); ++Count) {
+      Outcome Result = Judge(Folder + Name + "/launch.json");
       EXPECT_TRUE(llvm::is_contained(llvm::split(Allowed, '|'), verdictName(verdict(Result))))
-          << Name << "\n"
+          << Name << Why << "\n"
           << report(Result);
+      if (std::string Path = Folder + Name + "/reported.json"; std::ifstream(Path)) {
+        EXPECT_EQ(verdict(Judge(Path)), Allowed == "pass" ? Verdict::WrongResult : Verdict::Pass);
+        ++Reported;
+      }
     }
   }
-  EXPECT_GT(Count, 40U);
+  EXPECT_GT(Count, 70U);
+  EXPECT_GT(Reported, 0U);
 }
 
 } // namespace

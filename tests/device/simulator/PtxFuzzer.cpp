@@ -2,7 +2,7 @@
 // show only then.
 
 #include "device/simulator/Simulator.h"
-#include "device/simulator/ptx/Parser.h"
+#include "device/simulator/parser/Parser.h"
 
 using namespace lanesmith;
 

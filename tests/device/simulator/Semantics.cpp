@@ -62,11 +62,15 @@ Outcome run(const Form &F, std::vector<Row> Rows, bool PartlyUnwritten) {
   return simulate(L);
 }
 
-APInt reference(const Form &F, const std::array<uint64_t, 4> &Values) {
+SmallVector<APInt, 4> sourcesOf(const Form &F, const std::array<uint64_t, 4> &Values) {
   SmallVector<APInt, 4> Sources;
   for (auto [Source, Value] : zip_first(F.Sources, Values))
     Sources.emplace_back(Source.Bits, Value);
-  return F.Reference(Sources).zextOrTrunc(F.ResultBits);
+  return Sources;
+}
+
+APInt reference(const Form &F, const std::array<uint64_t, 4> &Values) {
+  return F.Reference(sourcesOf(F, Values)).zextOrTrunc(F.ResultBits);
 }
 
 /// An edge, something near one, or anything.
@@ -143,12 +147,16 @@ void check(const Form &F) {
   for (auto [Index, R] : enumerate(Rows)) {
     uint64_t Word = 0;
     std::memcpy(&Word, &Result.Buffers->front()[Index * sizeof(Row)], sizeof(Word));
-    APInt Found(F.ResultBits, Word), Expected = reference(F, R.Value);
+    APInt Found(F.ResultBits, Word);
+    auto Shown = formatv("on {0:$[, ]@[x]}: found {1:x}",
+                         make_range(R.Value.begin(), R.Value.begin() + F.Sources.size()), Word);
+    if (F.Accepts) {
+      ASSERT_TRUE(F.Accepts(sourcesOf(F, R.Value), Found)) << Shown.str();
+      continue;
+    }
+    APInt Expected = reference(F, R.Value);
     ASSERT_TRUE(Found == Expected || (F.Tolerates && F.Tolerates(Found, Expected)))
-        << formatv("on {0:$[, ]@[x]}: expected {1:x}, found {2:x}",
-                   make_range(R.Value.begin(), R.Value.begin() + F.Sources.size()),
-                   Expected.getZExtValue(), Word)
-               .str();
+        << Shown.str() << ", expected 0x" << utohexstr(Expected.getZExtValue());
   }
 }
 

@@ -34,6 +34,8 @@ struct Form {
   /// Results that may differ from the reference's and still be right.
   std::function<bool(const llvm::APInt &Found, const llvm::APInt &Expected)> Tolerates = nullptr;
   llvm::StringRef Target = Shape().Target;
+  /// In place of `Reference`, for a form that has a range of right results.
+  std::function<bool(Operands, const llvm::APInt &Found)> Accepts = nullptr;
 };
 
 /// Runs the form on pairs of edge values and on random ones.

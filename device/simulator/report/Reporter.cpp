@@ -1,0 +1,219 @@
+#include "device/simulator/report/Reporter.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace lanesmith::sim {
+namespace {
+
+StringRef accessName(const MemoryEffect &Effect) {
+  if (Effect.Reads && Effect.Writes)
+    return "atomic";
+  if (Effect.Strong)
+    return Effect.Writes ? "strong store" : "strong load";
+  if (Effect.Volatile)
+    return Effect.Writes ? "volatile store" : "volatile load";
+  if (Effect.NonCoherent)
+    return "non-coherent load";
+  return Effect.Writes ? "store" : "load";
+}
+
+StringRef causeName(OriginId Id) {
+  switch (Origins::causeOf(Id)) {
+  case Cause::UnwrittenMemory:
+    return "a value from unwritten memory";
+  case Cause::AbsentLane:
+    return "a value shuffled from an absent lane";
+  case Cause::UnwrittenStorage:
+    return "a value from an unwritten register or local variable";
+  }
+  llvm_unreachable("an origin has no cause");
+}
+
+/// Why two accesses that look as if they may meet, may not.
+StringRef explainRace(const Instruction &First, const Instruction &Second, bool VolatileIsPlain) {
+  const MemoryEffect &A = First.Memory, &B = Second.Memory;
+  if (A.NonCoherent || B.NonCoherent)
+    return "ld.global.nc and ldu may only read what their kernel never writes, in any order\n";
+  if ((A.Volatile || B.Volatile) && VolatileIsPlain)
+    return "volatile orders nothing, and excuses a race in shared memory only if a loop waits on "
+           "it, or under --trust-volatile\n";
+  if (!(A.Strong || A.Volatile) || !(B.Strong || B.Volatile))
+    return "";
+  return elementBitsOf(First.Ty) != elementBitsOf(Second.Ty)
+             ? "the two differ in size\n"
+             : "the scope of one leaves out the other thread\n";
+}
+
+} // namespace
+
+Reporter::LinePair Reporter::linesOf(SiteId First, SiteId Second) {
+  auto LineOf = [&](SiteId Site) {
+    auto [Entry, IsNew] = Lines.try_emplace(Site);
+    return IsNew ? Entry->second = userLineOf(M, Site) : Entry->second;
+  };
+  uint64_t A = LineOf(First), B = LineOf(Second);
+  return {std::min(A, B), std::max(A, B)};
+}
+
+bool Reporter::claim(Verdict Kind, SiteId First, SiteId Second) {
+  auto Index = static_cast<unsigned>(Kind);
+  return Claims[Index] <= MaxPerVerdict && Seen.insert({Index, linesOf(First, Second)}).second &&
+         ++Claims[Index] <= MaxPerVerdict;
+}
+
+Problem &Reporter::add(Verdict Kind, const Twine &Summary, std::string Detail,
+                       ArrayRef<Witness> Where) {
+  Problem &P = Problems.emplace_back(Problem{Kind, Summary.str(), std::move(Detail)});
+  for (const Witness &Who : Where)
+    P.Threads.push_back(threadPlace(M, Who));
+  return P;
+}
+
+std::string Reporter::evidence(ArrayRef<Witness> Where, const Twine &Note) const {
+  std::string Detail = Note.str();
+  if (!Detail.empty())
+    Detail += "\n";
+  for (const Witness &Who : Where)
+    Detail += describeWitness(M, Who);
+  return Detail;
+}
+
+void Reporter::at(Verdict Kind, const Twine &Summary, ArrayRef<Witness> Where, const Twine &Note) {
+  if (claim(Kind, Where.front().Site, Where.back().Site))
+    add(Kind, Summary, evidence(Where, Note), Where);
+}
+
+void Reporter::stop(Verdict Kind, const Twine &Summary, ArrayRef<Witness> Where,
+                    const Twine &Note) {
+  add(Kind, Summary, evidence(Where, Note), Where).StoppedRun = true;
+}
+
+Problem Reporter::describeRace(const Region &R, uint32_t Offset, const Witness &Earlier,
+                               const Witness &Later, unsigned Apart) const {
+  const Instruction &First = M.Calls.instructionAt(Earlier.Site),
+                    &Second = M.Calls.instructionAt(Later.Site);
+  // Both are aligned to their size, so the smaller lies within the larger.
+  unsigned Bytes = std::min(First.Memory.Bytes, Second.Memory.Bytes);
+  Offset = alignDown(Offset, Bytes);
+
+  std::string Detail =
+      formatv("bytes {0} to {1} of {2}\n{3} by {4}{5} by {6}{7}", Offset, Offset + Bytes - 1,
+              describeRegion(M, R), accessName(First.Memory), describeWitness(M, Earlier),
+              accessName(Second.Memory), describeWitness(M, Later),
+              explainRace(First, Second, R.Owner && !M.Code->RelaxesVolatileShared));
+  bool NonCoherent = First.Memory.NonCoherent || Second.Memory.NonCoherent;
+  if (Apart == 1 && !NonCoherent)
+    Detail += "hardware may never show this, but running in step does not order lanes\n";
+
+  auto Racing = [&](const Witness &Who, const MemoryEffect &Effect) {
+    ThreadPlace Place = threadPlace(M, Who);
+    return RacingAccess{Effect.Writes,          Place.Cta,      Place.Warp, firstLane(Who.Lanes),
+                        std::move(Place.Stack), Effect.Volatile};
+  };
+  RaceSite Site{R.Owner != nullptr,
+                Offset,
+                Bytes,
+                static_cast<uint32_t>(R.Data.size()),
+                Racing(Earlier, First.Memory),
+                Racing(Later, Second.Memory)};
+  if (std::ranges::lexicographical_compare(Site.Second.Stack, Site.First.Stack, {},
+                                           &StackFrame::Line, &StackFrame::Line))
+    std::swap(Site.First, Site.Second);
+  constexpr std::array Among{"within one thread", "between lanes of one warp", "between warps",
+                             "between CTAs"};
+  return {Verdict::Race,
+          formatv("race {0} in {1} memory: {2} and {3}", Among[Apart],
+                  R.Owner ? "shared" : "global", accessName(First.Memory),
+                  accessName(Second.Memory)),
+          std::move(Detail), std::move(Site)};
+}
+
+void Reporter::race(const memory_model::Shadow &In, uint32_t Offset,
+                    const memory_model::Access &Earlier, const memory_model::Access &Later) {
+  const Geometry &Shape = M.Current.Shape;
+  const Witness A{Earlier.Site, Earlier.cohort(), Earlier.Members},
+      B{Later.Site, Later.cohort(), Later.Members};
+  unsigned Apart = A.Warp == B.Warp                             ? A.Lanes != B.Lanes
+                   : Shape.ctaOf(A.Warp) == Shape.ctaOf(B.Warp) ? 2
+                                                                : 3;
+  // The threads that are furthest apart are shown, as hardware is likeliest to show theirs.
+  LinePair Pair = linesOf(A.Site, B.Site);
+  if (auto Shown = Races.find(Pair); Shown != Races.end()) {
+    if (Apart <= Shown->second.second)
+      return;
+    Shown->second.second = Apart;
+  } else if (claim(Verdict::Race, A.Site, B.Site)) {
+    Races[Pair] = {Problems.size(), Apart};
+    Problems.emplace_back();
+  } else {
+    return;
+  }
+  Problems[Races[Pair].first] = describeRace(static_cast<const Region &>(In), Offset, A, B, Apart);
+}
+
+void Reporter::badAccess(const Twine &Summary, const Witness &Where, uint64_t GenericAddress) {
+  if (!claim(Verdict::BadAccess, Where.Site, Where.Site))
+    return;
+  const MemoryEffect &Effect = M.Calls.instructionAt(Where.Site).Memory;
+  add(Verdict::BadAccess, accessName(Effect) + " " + Summary,
+      formatv("{0}at {1}\nby {2}", Effect.Bytes ? std::to_string(Effect.Bytes) + " bytes " : "",
+              describeAddress(M, GenericAddress), describeWitness(M, Where)),
+      Where);
+}
+
+void Reporter::lifetimeError(uint32_t Cta, const Witness &Where, bool BeforeStart) {
+  at(Verdict::BadAccess,
+     Twine("access to the shared memory of a CTA that may ") +
+         (BeforeStart ? "not have started" : "have exited"),
+     Where,
+     Twine("nothing orders it ") + (BeforeStart ? "after the start" : "before the exit") +
+         " of CTA " + describeShape(M.Current.Shape.ctaIndex(Cta)) + "; a cluster barrier would");
+}
+
+void Reporter::deadlock(ArrayRef<Waiter> Waiters, const Twine &Note) {
+  MapVector<SiteId, std::pair<const Waiter *, uint64_t>> BySite;
+  for (const Waiter &Each : Waiters)
+    BySite.try_emplace(Each.Who.Site, &Each, 0).first->second.second += popcount(Each.Who.Lanes);
+  std::string Detail = evidence({}, Note);
+  SmallVector<Witness> Shown;
+  for (auto [Site, Waiting] : BySite.getArrayRef().take_front(MaxPerVerdict)) {
+    auto [First, Count] = Waiting;
+    Detail += formatv("{0} waiting here, among them {1}", Count, describeWitness(M, First->Who));
+    if (First->Polled)
+      Detail += "  for a change at " + describeAddress(M, *First->Polled) + "\n";
+    Shown.push_back(First->Who);
+  }
+  add(Verdict::BarrierError, "deadlock: every thread that is left waits for another",
+      std::move(Detail), Shown)
+      .StoppedRun = true;
+}
+
+void Reporter::unknownUse(const char *Use, const Witness &Where, OriginId From, bool StopsRun) {
+  if (StopsRun || claim(Verdict::Uninitialized, Where.Site, Where.Site))
+    add(Verdict::Uninitialized, causeName(From) + " reaches " + Use,
+        "it is used by " + describeWitness(M, Where) + describeOrigin(M, From), Where)
+        .StoppedRun = StopsRun;
+}
+
+void Reporter::unknownOutput(const Region &R, uint32_t Offset, uint64_t Count, OriginId From) {
+  add(Verdict::Uninitialized, causeName(From) + " reaches an output",
+      formatv("{0} bytes of {1} end with unknown bits, the first at offset {2}\n{3}", Count, R.Name,
+              Offset, describeOrigin(M, From)),
+      {});
+}
+
+std::vector<Problem> Reporter::take() {
+  for (Problem &P : reverse(Problems))
+    if (std::exchange(Claims[static_cast<unsigned>(P.Kind)], 0) > MaxPerVerdict)
+      P.Detail += "more problems of this kind are not shown\n";
+  std::ranges::stable_partition(Problems, &Problem::StoppedRun);
+  Lines.clear();
+  Seen.clear();
+  Races.clear();
+  return std::exchange(Problems, {});
+}
+
+} // namespace lanesmith::sim

@@ -1,0 +1,1 @@
+lanesmith_unit_test(memory_model SOURCES ClockTest.cpp ModelTest.cpp LINK lanesmith_memory_model)
