@@ -96,6 +96,13 @@ std::optional<std::string> TokenScanner::checkToken() const {
   // malformed, and a location would stand for the file in errors.
   static constexpr StringRef Unused[] = {"affine_map", "affine_set", "array",  "dense_resource",
                                          "distinct",   "loc",        "strided"};
+  if (Token.front() == '\x1b')
+    return "found a terminal's colour code; save the case without them";
+  if (!llvm::isASCII(Token.front()))
+    return "found a character beyond ASCII, such as a no-break space or a curly quote, outside a "
+           "comment or a string";
+  if (Token.front() == '`')
+    return "found a backquote; save the case without the fence of its Markdown block";
   if (llvm::is_contained(Unused, Token))
     return "a case holds no '" + Token.str() + "'";
   if (Token == "<" && Previous == "sparse")

@@ -112,21 +112,20 @@ def _live_values(ops: int) -> str:
     return _kernel(loads + [f"lane.store %v{n} : {A}" for n in range(ops // 2)])
 
 
-def _seconds(bench: Bench, case: str) -> float:
+def _seconds(bench: Bench, case: str, assemble: str) -> float:
     (bench.folder / "case.mlir").write_text(case)
-    check = ("check", "case.mlir", "--on", "sim", "--jobs", 1)
+    check = ("check", "case.mlir", "--on", "sim", "--assemble", assemble, "--jobs", 1)
     return min(bench.run(*check).processor for _ in range(bench.repeats))
 
 
 def measure(bench: Bench) -> None:
-    cases: dict[str, Callable[[int], str]] = {"live values": _live_values}
-    cases |= {name: functools.partial(_in_steps, step) for name, step in SHAPES.items()}
-    for name, case in cases.items():
-        small, large = (_seconds(bench, case(ops)) for ops in (SMALL, LARGE))
-        show(
-            f"From {SMALL} ops to {LARGE:,}: {name}",
-            large * 1e3,
-            small * 1e3,
-            "ms",
-            most=MOST_GROWTH,
-        )
+    # ptxas does less for a long case, which would flatter our own ratios. So it has one row.
+    rows: list[tuple[str, Callable[[int], str], str]] = [
+        *((name, functools.partial(_in_steps, step), "none") for name, step in SHAPES.items()),
+        ("live values", _live_values, "none"),
+        ("live values, with ptxas", _live_values, "sample"),
+    ]
+    for name, case, assemble in rows:
+        small, large = (_seconds(bench, case(ops), assemble) for ops in (SMALL, LARGE))
+        what = f"From {SMALL} ops to {LARGE:,}: {name}"
+        show(what, large * 1e3, small * 1e3, "ms", most=MOST_GROWTH)

@@ -46,6 +46,9 @@ TEST_F(CaseReading, SaysWhatAnEmptyOrOversizeFileIs) {
 
 TEST_F(CaseReading, PointsAtBinaryData) {
   EXPECT_EQ(errorOf({"//\n a\0", 6}), "t.mlir:2:3: a case is UTF-8 text, found binary data");
+  EXPECT_THAT(errorOf("\x1b[1m#l"), HasSubstr("1:1: found a terminal's colour code"));
+  EXPECT_THAT(errorOf("lane.program\u00a0version"), HasSubstr("1:13: found a character beyond"));
+  EXPECT_THAT(errorOf("```mlir\n"), HasSubstr("without the fence"));
   EXPECT_EQ(errorOf("ML\xefR"), "t.mlir:1:3: a case is UTF-8 text, found binary data");
   EXPECT_EQ(errorOf("// \xc3\xa9\n" + Empty), "");
 }
