@@ -104,6 +104,27 @@ class Jobs(CommandTest):
         self.job("--run-shard", 0)
         self.assertEqual((self.folder / RUN / "shard-0.db").read_bytes(), before)
 
+    def test_a_task_whose_node_was_lost_goes_on_from_its_checkpoint(self):
+        self.environment["REAL"] = str(LANESMITH)
+        # The first run ends early, and takes its local folder with it.
+        self.command(
+            "preempted",
+            """if [[ $1 == fuzz ]] && mkdir once 2>/dev/null; then
+              "$REAL" "$@" &
+              until "$REAL" merge "$TMPDIR/shard.db" --db once/copy.db --json 2>/dev/null |
+                grep -q '"programs":[1-9]'; do sleep 0.1; done
+              kill -TERM $!; wait $!; exit 3
+            fi
+            exec "$REAL" "$@" """,
+        )
+        self.submit("--lanesmith", "preempted", fuzz=("--time", "8s", "--jobs", "1", *BRIEF))
+        self.job("--run-shard", 0, status=3)
+        self.job("--run-shard", 0)
+        summary = json.loads((self.folder / RUN / "shard-0.json").read_text())
+        self.assertGreater(summary["resumed_from"], 0)
+        self.job("--run-merge", status=3)
+        self.assertEqual(self.merged()["programs"], summary["programs"])
+
     def test_a_note_that_is_written_during_the_merge_stays(self):
         self.lanesmith("fuzz", "--seed", 2, *FAILING, "--db", TEAM, status=1)
         self.environment.update(REAL=str(LANESMITH), TEAM=str(self.folder / TEAM))

@@ -53,9 +53,9 @@ class Slurm(CommandTest):
         found = []
 
         def has_some():
-            for path in self.folder.glob("local/*/shard.db-wal"):
+            for path in self.folder.glob("local/*/shard.db"):
                 with suppress(sqlite3.Error):
-                    found.extend(path.parent for _ in rows(path.with_name("shard.db"), query))
+                    found.extend(path.parent for _ in rows(path, query))
             return found
 
         wait_until(has_some, f"shard {shard} to judge some programs")
@@ -114,7 +114,7 @@ class Slurm(CommandTest):
         whole = ("fuzz", "--seed", SEED, "--count", COUNT, *CAMPAIGN, "--db", "one.db")
         one = self.json(*whole, status=1)
         self.assertEqual((merged["programs"], merged["verdicts"]), (COUNT, one["verdicts"]))
-        hits = "SELECT sum(hits) FROM sightings"
+        hits = "SELECT sum(hits) FROM finding_list"
         self.assertEqual(rows(self.team, hits), rows(self.folder / "one.db", hits))
         sharded_bugs, one_bugs = self.bugs(self.team), self.bugs("one.db")
         print(f"\n{one['verdicts']}; shard 1 resumed after {resumed}")
