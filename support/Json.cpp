@@ -7,6 +7,23 @@ namespace json = llvm::json;
 
 namespace lanesmith {
 
+/// What people and other languages write where JSON does not allow it.
+static llvm::StringRef habitAt(llvm::StringRef Rest, bool IsOutside) {
+  if (Rest.starts_with("//") || Rest.starts_with("/*") || Rest.starts_with("#"))
+    return "JSON has no comments";
+  if (Rest.starts_with("```"))
+    return "a Markdown fence is no part of JSON";
+  if (IsOutside)
+    return "";
+  if (Rest.starts_with("'"))
+    return "JSON's strings stand in double quotes";
+  if (Rest.starts_with("NaN") || Rest.starts_with("Infinity"))
+    return "JSON has no NaN or Infinity";
+  if (Rest.consume_front(",") && (Rest.ltrim().starts_with("]") || Rest.ltrim().starts_with("}")))
+    return "JSON allows no comma before a closing bracket";
+  return "";
+}
+
 /// Leaves every other fault to the parser.
 static llvm::Error checkStructure(llvm::StringRef Text, unsigned MostDepth) {
   std::vector<llvm::StringSet<>> Keys;
@@ -34,6 +51,8 @@ static llvm::Error checkStructure(llvm::StringRef Text, unsigned MostDepth) {
           llvm::expectedToOptional(json::parse(std::exchange(LastString, "")));
       if (Key && !Keys.back().insert(*Key->getAsString()).second)
         return Fail(llvm::formatv("the key {0} is given twice", *Key));
+    } else if (llvm::StringRef Habit = habitAt(Text.drop_front(I), Keys.empty()); !Habit.empty()) {
+      return Fail(Habit);
     }
   }
   return llvm::Error::success();
