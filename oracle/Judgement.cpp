@@ -23,6 +23,10 @@ std::string Judgement::evidence() const {
   constexpr unsigned MostOfAKind = 2;
   std::array<unsigned, NumVerdicts> Shown = {};
   std::string Text;
+  // Otherwise the problems before it would read as all that there are.
+  if (auto Stop = std::ranges::find_if(Problems, &Problem::StoppedRun);
+      Stop != Problems.end() && Problems.size() > 1)
+    Text = "the run stopped early, so nothing later was checked: " + Stop->Summary + "\n";
   for (const Problem &P : Sorted) {
     if (Shown[static_cast<unsigned>(P.Kind)]++ >= MostOfAKind)
       continue;

@@ -153,6 +153,12 @@ TEST(Oracle, AHazardComesBeforeTheWrongValue) {
   EXPECT_THAT(J.Ptx, HasSubstr("st.shared"));
 }
 
+TEST(Oracle, ARunThatStopsEarlySaysSoFirst) {
+  Judgement J = judge(SumOfTen, {emitting(".shared .b32 x; st.shared.b32 [x], %id; frobnicate;")});
+  EXPECT_EQ(J.verdict(), Verdict::Race);
+  EXPECT_THAT(J.evidence(), testing::ContainsRegex("^the run stopped early.*frobnicate.*\nrace: "));
+}
+
 TEST(Oracle, WhatPtxasRejectsIsACompileError) {
   llvm::Expected<Ptxas> Found = Ptxas::find();
   if (!Found)
