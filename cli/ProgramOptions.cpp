@@ -35,8 +35,8 @@ uint64_t seedOrDraw(std::optional<uint64_t> Given) {
   return Given ? *Given : std::random_device()();
 }
 
-static std::string architectureNames() {
-  return llvm::join(llvm::map_range(Architectures, std::mem_fn(&Architecture::Name)), ", ");
+static std::string architectureNames(StringRef Separator) {
+  return llvm::join(llvm::map_range(Architectures, std::mem_fn(&Architecture::Name)), Separator);
 }
 
 void GeneratorFlags::declare(Options &Opts) {
@@ -49,14 +49,15 @@ void GeneratorFlags::declare(Options &Opts) {
     };
   };
   auto ParseArch = [this](StringRef Text) -> llvm::Error {
+    IsNative = Text.equals_insensitive("native");
     if (const Architecture *Named = findArchitecture(Text))
       Target = *lane::symbolizeArch(Named->Name);
-    else if (!(IsNative = Text.equals_insensitive("native")))
-      return llvm::createStringError("expected " + architectureNames() + " or native");
+    else if (!IsNative)
+      return llvm::createStringError("expected " + architectureNames(", ") + " or native");
     return llvm::Error::success();
   };
-  Opts.value("arch", "A", ParseArch,
-             architectureNames() + ", or native for that of the GPU at hand (default: sm_90)");
+  Opts.value("arch", architectureNames("|") + "|native", ParseArch,
+             "The programs' architecture; native is that of the GPU at hand (default: sm_90)");
   Opts.repeated("only", "F,...", AddTo(Only), "Of each group of features named, use only these");
   Opts.repeated("without", "F,...", AddTo(Without), "Leave out these features");
 }

@@ -85,11 +85,7 @@ llvm::Expected<std::string> blameByRerunning(Verdict Simulated, Verdict OnGpu, G
   if (isFailure(Simulated)) {
     if (Optimised.Judged == 0)
       return blamePtx(Simulated);
-    std::string Often = " On the GPU, " + Optimised.str() + " runs fail.";
-    // With no hazard, every schedule gives the same values.
-    if (Simulated == Verdict::WrongResult && Optimised.Failed == 0)
-      return "The simulator may be at fault: only it disagrees with the interpreter." + Often;
-    return blamePtx(Simulated) + Often;
+    return blamePtx(Simulated) + " On the GPU, " + Optimised.str() + " runs fail.";
   }
 
   if (llvm::Error Failure = repeat(RunsPerLevel, /*OptLevel=*/0, Rerun, Plain))

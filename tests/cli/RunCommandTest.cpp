@@ -116,6 +116,13 @@ TEST_F(RunCommand, DynamicSharedMemoryThatIsLeftOutIsNoBadAccess) {
   EXPECT_EQ(Run("", "").ExitStatus, 0);
 }
 
+TEST_F(RunCommand, AnExportOfTheFirstReleaseKeepsItsVerdict) {
+  EXPECT_THAT(
+      lanesmith({"run", LANESMITH_SOURCE_DIR "/tests/device/launch/Inputs/version-1/launch.json"})
+          .Output,
+      HasSubstr("wrong-result: output 0 differs in 32 of 32 elements"));
+}
+
 TEST_F(RunCommand, OddNamesStayText) {
   const std::string File = launch("\033[2J\xff", Right);
   EXPECT_THAT(lanesmith({"run", File}).Output, HasSubstr("\\x1b[2J\ufffd/launch.json: pass"));

@@ -103,7 +103,6 @@ std::string blameWith(Verdict Simulated, Verdict Optimised, Verdict Plain) {
 
 TEST(Blame, ItClaimsNoMoreThanTheRunsShow) {
   using enum Verdict;
-  EXPECT_THAT(blameWith(WrongResult, Pass, Pass), StartsWith("The simulator may be at fault"));
   EXPECT_THAT(blameWith(Race, Pass, Pass),
               AllOf(StartsWith("The compiler is at fault"), EndsWith("0 of 20 runs fail.")));
   EXPECT_EQ(blameWith(WrongResult, Unsupported, Pass), blamePtx(WrongResult));

@@ -17,6 +17,7 @@ lanesmith_unit_test(cuda
 add_dependencies(cuda_test stand_in_driver)
 
 lanesmith_python_test(first_contact test_first_contact.py)
+lanesmith_python_test(hardware_check test_hardware_check.py)
 
 find_path(LANESMITH_CUDA_INCLUDE_DIR cuda.h
   HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)

@@ -47,7 +47,7 @@ class Architectures(ContactTest):
                 native = self.lanesmith("gen", "--seed", 1, "--arch", "native").stdout
                 self.assertEqual(native, self.lanesmith("gen", "--seed", 1, "--arch", arch).stdout)
                 summary = self.json(*CAMPAIGN, "--arch", "native", "--on", "both")
-                self.assertEqual(summary["verdicts"]["pass"], 6)
+                self.assertEqual((summary["verdicts"]["pass"], summary["ran_on_gpu"]), (6, 6))
 
     def test_native_needs_a_gpu(self):
         self.gpu("absent")
@@ -162,6 +162,13 @@ class Memory(ContactTest):
         )
         odd = copying("--route", '{"alignment": 24}')
         self.assertIn("alignment", self.lanesmith("check", CASE, *odd, status=3).stderr)
+
+    def test_a_read_past_one_input_is_a_bad_access(self):
+        for route in ("{}", '{"alignment": 16}'):
+            for skew in (4, 128, -4):
+                with self.subTest(route=route, skew=skew):
+                    result, _ = self.check("--route", route, f"--skew={skew}", status=1)
+                    self.assertEqual(result["verdict"], "bad-access")
 
 
 @unittest.skipUnless(shutil.which("nvcc"), "there is no nvcc in PATH")
