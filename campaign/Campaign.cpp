@@ -272,7 +272,8 @@ llvm::Error Campaign::close() {
 
 llvm::Error Campaign::run() {
   auto CheckpointIfDue = [&] {
-    return Options.Saved ? Options.Saved->updateIfDue(Book.Db) : llvm::Error::success();
+    return Options.Saved ? Options.Saved->updateIfDue(Book.Db, Book.findings().size())
+                         : llvm::Error::success();
   };
   if (llvm::Error Failure = CheckpointIfDue())
     return Failure;

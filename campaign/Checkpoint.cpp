@@ -9,17 +9,22 @@ llvm::Expected<Checkpoint> Checkpoint::at(std::string Path) {
 }
 
 llvm::Error Checkpoint::update(Store &Db) {
-  constexpr double ShortestPause = 60, PausePerSecondMerging = 20;
   const double Start = Watch.seconds();
   llvm::Expected<Store> Copy = Store::open(Path, Access::Create);
   llvm::Error Failure = Copy ? Copy->merge(Db) : Copy.takeError();
-  NextUpdate =
-      Watch.seconds() + std::max(ShortestPause, PausePerSecondMerging * (Watch.seconds() - Start));
+  LastUpdate = Watch.seconds();
+  LastSeconds = *LastUpdate - Start;
   return Failure;
 }
 
-llvm::Error Checkpoint::updateIfDue(Store &Db) {
-  return Watch.seconds() < NextUpdate ? llvm::Error::success() : update(Db);
+llvm::Error Checkpoint::updateIfDue(Store &Db, size_t Findings) {
+  constexpr double UsualPause = 60, PausePerSecondMerging = 20;
+  const double Pause =
+      std::max(Findings == LastFindings ? UsualPause : 0, PausePerSecondMerging * LastSeconds);
+  if (LastUpdate && Watch.seconds() < *LastUpdate + Pause)
+    return llvm::Error::success();
+  LastFindings = Findings;
+  return update(Db);
 }
 
 llvm::Expected<std::vector<CampaignRecord>> Checkpoint::restore(Store &Db) const {

@@ -13,8 +13,8 @@ public:
   static llvm::Expected<Checkpoint> at(std::string Path);
 
   llvm::Error update(Store &Db);
-  /// Every minute, or less often where that would take more than a twentieth of the time.
-  llvm::Error updateIfDue(Store &Db);
+  /// Every minute and for each new finding, but never for more than a twentieth of the time.
+  llvm::Error updateIfDue(Store &Db, size_t Findings);
   /// Merges it into `Db`. Returns its campaigns, oldest first.
   llvm::Expected<std::vector<CampaignRecord>> restore(Store &Db) const;
 
@@ -23,7 +23,10 @@ private:
 
   std::string Path;
   Stopwatch Watch;
-  double NextUpdate = 0;
+  /// When the last update ended, how long it took, and the campaign's findings by then.
+  std::optional<double> LastUpdate;
+  double LastSeconds = 0;
+  size_t LastFindings = 0;
 };
 
 } // namespace lanesmith

@@ -9,8 +9,9 @@ using llvm::StringRef;
 
 namespace lanesmith::record {
 
-static constexpr StringRef RunsWithBuilds = "runs JOIN (SELECT build, min(first_turn) AS "
-                                            "build_turn FROM runs GROUP BY build) USING (build)";
+static constexpr StringRef RunsWithBuilds =
+    "(SELECT *, (SELECT min(first_turn) FROM runs WHERE build = r.build) AS build_turn"
+    " FROM runs AS r)";
 
 static Verdict verdictIn(Sqlite::Row &R) {
   return parseVerdict(R.text()).value_or(Verdict::Unsupported);
@@ -62,9 +63,10 @@ Derivation::Derivation(Sqlite &Db) : Db(Db) {
          {}, [&](Sqlite::Row R) {
            const int64_t Campaign = R.integer();
            Build &Own = Builds[Campaign];
-           std::string Target;
+           std::string Version, Target;
            bool IsLast = false;
-           R.into(Own.Id, Own.Version, Own.FirstTurn, Target, IsLast);
+           R.into(Own.Id, Version, Own.FirstTurn, Target, IsLast);
+           Own.Version = Release::parse(Version);
            if (IsLast)
              LastCampaigns[Target].push_back(Campaign);
          });

@@ -185,9 +185,11 @@ std::vector<Event> History::changes() const {
     llvm::BitVector Due = Unlisted;
     Due &= Among;
     Unlisted.reset(Due);
+    llvm::DenseSet<int64_t> Listed;
     for (Place P : Due.set_bits()) {
       const Build &On = Entries[P].On;
-      if (!is(P, Met) || Fixes.empty())
+      // The shards of a campaign all say the same.
+      if (!is(P, Met) || Fixes.empty() || !Listed.insert(On.Id).second)
         continue;
       IsBack = llvm::any_of(Fixes, [&](Place Fix) { return shouldHaveFixed(Fix, On); });
       if (IsBack)

@@ -1,7 +1,5 @@
 #include "store/Records.h"
 
-#include "support/Release.h"
-
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -21,8 +19,8 @@ int64_t failureId(int64_t BuildId, StringRef Program, Verdict Kind) {
 }
 
 bool Build::isNewerThan(const Build &Other) const {
-  std::optional<Release> Own = Release::parse(Version), Theirs = Release::parse(Other.Version);
-  return Own && Theirs && Own != Theirs ? Own > Theirs : FirstTurn > Other.FirstTurn;
+  return Version && Other.Version && Version != Other.Version ? Version > Other.Version
+                                                              : FirstTurn > Other.FirstTurn;
 }
 
 int64_t CampaignRecord::buildId() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/launch/Outcome.h"
+#include "support/Release.h"
 
 #include <array>
 
@@ -18,7 +19,7 @@ struct Build {
   bool isNewerThan(const Build &Other) const;
 
   int64_t Id = 0;
-  std::string Version;
+  std::optional<Release> Version;
   /// The turn of its first campaign.
   int64_t FirstTurn = 0;
 };
@@ -26,7 +27,7 @@ struct Build {
 /// A campaign, or one shard of one.
 struct CampaignRecord {
   int64_t buildId() const;
-  Build build() const { return {buildId(), CompilerVersion, BuildFirstTurn}; }
+  Build build() const { return {buildId(), Release::parse(CompilerVersion), BuildFirstTurn}; }
   /// "triton 3.6.0 (a1b2c3d)".
   std::string compiler() const;
 

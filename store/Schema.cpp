@@ -21,6 +21,7 @@ static constexpr uint32_t OldestSchema = 2;
 // Besides the record of Tables.cpp, a database has the numbers that it gave to campaigns and
 // findings, what Derivation.cpp makes of the record, and views of both.
 static constexpr const char *Derived = R"sql(
+CREATE INDEX runs_by_build ON runs (build, first_turn);
 CREATE INDEX hits_by_failure ON hits (failure);
 CREATE INDEX variants_by_cause ON variants (cause);
 CREATE INDEX waiting_failures ON failures (failure) WHERE fate = 0;
