@@ -76,7 +76,8 @@ llvm::Error Ledger::save() {
     llvm::Expected<bool> IsSaved = trySave(Sqlite::DefaultLockWait);
     if (!IsSaved || *IsSaved)
       return IsSaved.takeError();
-    if ((IsBroken = ShouldStop()))
+    IsBroken = ShouldStop();
+    if (IsBroken)
       return llvm::createStringError(Db.path() + ": another process keeps the database locked");
   }
 }

@@ -5,4 +5,5 @@ lanesmith_library(reduce
           PlainAttributes.cpp PlainBuffers.cpp PlainCombiners.cpp PlainExchanges.cpp
           PlainInputs.cpp PlainLayouts.cpp PlainOccupants.cpp PlainTypes.cpp Reducer.cpp RemoveOps.cpp
           ShrinkExtents.cpp Traits.cpp UnrollLoops.cpp Weight.cpp
-  LINK lanesmith_features lanesmith_interpreter lanesmith_process lanesmith_rewrite)
+  LINK lanesmith_features lanesmith_interpreter lanesmith_process lanesmith_rewrite
+       lanesmith_support)

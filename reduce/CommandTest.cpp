@@ -1,6 +1,7 @@
 #include "reduce/CommandTest.h"
 
 #include "process/Tool.h"
+#include "support/Output.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -33,10 +34,7 @@ static llvm::Expected<bool> runOn(StringRef Case, std::vector<std::string> Words
   // LLVM 21 and 22 spell their own scope guard differently.
   const std::shared_ptr<void> Remove(nullptr,
                                      [&](void *) { std::ignore = fs::remove_directories(Folder); });
-  if (llvm::Error Failure = llvm::writeToOutput((Folder + "/" + Name).str(), [&](auto &Out) {
-        Out << Case;
-        return llvm::Error::success();
-      }))
+  if (llvm::Error Failure = writeScratchFile((Folder + "/" + Name).str(), Case))
     return Failure;
   Words.insert(Words.begin(), {"sh", "-c", R"(cd "$0" && exec "$@" >&2)", Folder.str().str()});
   llvm::Expected<ToolResult> Result = runTool(Words, "", {CommandTest::TimeLimit});

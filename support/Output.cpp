@@ -122,10 +122,20 @@ llvm::Error Replacement::commit() {
       Code = llvm::errnoAsErrorCode();
     close(Descriptor);
   }
-  if (Code || (Code = fs::rename(Temporary, Destination)))
+  if (!Code)
+    Code = fs::rename(Temporary, Destination);
+  if (Code)
     return cannotWrite(Destination, Code);
   Temporary.clear();
   return llvm::Error::success();
+}
+
+llvm::Error writeScratchFile(StringRef Path, StringRef Contents) {
+  int Descriptor = -1;
+  std::error_code Code = fs::openFileForWrite(Path, Descriptor);
+  if (!Code)
+    Code = writeAndClose(Descriptor, Contents);
+  return Code ? cannotWrite(Path, Code) : llvm::Error::success();
 }
 
 llvm::Error writeFile(StringRef Path, StringRef Contents) {
@@ -135,13 +145,8 @@ llvm::Error writeFile(StringRef Path, StringRef Contents) {
     llvm::outs() << Contents;
     return llvm::Error::success();
   }
-  if (fs::exists(Path) && !fs::is_regular_file(Path)) {
-    int Descriptor = -1;
-    std::error_code Code = fs::openFileForWrite(Path, Descriptor, fs::CD_OpenExisting);
-    if (Code || (Code = writeAndClose(Descriptor, Contents)))
-      return cannotWrite(Path, Code);
-    return llvm::Error::success();
-  }
+  if (fs::exists(Path) && !fs::is_regular_file(Path))
+    return writeScratchFile(Path, Contents);
   llvm::Expected<Replacement> New = Replacement::create(Path, Contents);
   return New ? New->commit() : New.takeError();
 }

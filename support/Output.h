@@ -20,6 +20,9 @@ llvm::Error checkOutputFolder(llvm::StringRef Folder);
 /// behind it is replaced. A pipe or a device is written to, and "-" is the standard output.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 
+/// Writes straight to a file that holds nothing to lose, such as one in a private folder.
+llvm::Error writeScratchFile(llvm::StringRef Path, llvm::StringRef Contents);
+
 /// `Path`, or else the first of `Path`2, `Path`3 and so on at which there is nothing.
 std::string unusedPath(const llvm::Twine &Path);
 

@@ -1,8 +1,9 @@
 #include "targets/Adapters.h"
 
+#include "support/Output.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/raw_ostream.h"
 
 namespace lanesmith {
 
@@ -16,10 +17,7 @@ llvm::Error unpackAdapters(llvm::StringRef Folder) {
     std::error_code Code = llvm::sys::fs::create_directories(llvm::sys::path::parent_path(Path));
     if (Code)
       return llvm::createFileError(Path, Code);
-    if (llvm::Error Failure = llvm::writeToOutput(Path, [&](llvm::raw_ostream &Out) {
-          Out << Text;
-          return llvm::Error::success();
-        }))
+    if (llvm::Error Failure = writeScratchFile(Path, Text))
       return Failure;
   }
   return llvm::Error::success();

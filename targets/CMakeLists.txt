@@ -8,7 +8,7 @@ add_custom_command(OUTPUT ${embedded}
           -P ${CMAKE_CURRENT_SOURCE_DIR}/EmbedFiles.cmake
   DEPENDS ${paths} EmbedFiles.cmake
   VERBATIM)
-lanesmith_library(adapters SOURCES Adapters.cpp ${embedded})
+lanesmith_library(adapters SOURCES Adapters.cpp ${embedded} LINK lanesmith_support)
 
 lanesmith_library(targets
   SOURCES Answers.cpp Choose.cpp External.cpp ProgramJson.cpp Reference.cpp

@@ -71,7 +71,9 @@ class Judged(CommandTest):
 
         command = (*CAMPAIGN, "--target", "triton", "--python", base, "--baseline", change)
         output = self.lanesmith(*command, "--db", "other.db", status=(0, 3)).stdout
-        self.assertRegex(output, rf"refused +compile-error\n.*\n +timeout +\. +{verdicts['timeout']}\n")
+        self.assertRegex(
+            output, rf"refused +compile-error\n.*\n +timeout +\. +{verdicts['timeout']}\n"
+        )
         self.assertEqual(self.json("findings", "--db", "other.db")["findings"], [])
 
     def test_attachments_with_names_that_clash_are_all_exported(self):
@@ -90,7 +92,9 @@ class Judged(CommandTest):
         (self.folder / "cases/linked").symlink_to("../elsewhere")
         (self.folder / "elsewhere/loop").symlink_to("../cases")
         lines = self.json_lines("replay", "cases", *FAULT, status=1)
-        self.assertEqual([line["file"] for line in lines], ["cases/BAD.MLIR", "cases/linked/b.mlir"])
+        self.assertEqual(
+            [line["file"] for line in lines], ["cases/BAD.MLIR", "cases/linked/b.mlir"]
+        )
         os.mkfifo(self.folder / "cases/pipe.mlir")
         self.assertIn("cases/pipe.mlir", self.lanesmith("replay", "cases", status=2).stderr)
 

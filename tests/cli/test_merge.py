@@ -167,7 +167,8 @@ class Merge(CommandTest):
 
     def test_a_failure_that_a_shard_has_reduced_waits_no_longer(self):
         self.fuzz("team.db", *SPLIT, *FAULT)
-        self.sql("INSERT INTO failures SELECT 7, campaign, 99, verdict, '', '', 0, original FROM variants")
+        failure = "7, campaign, 99, verdict, '', '', 0, original"
+        self.sql(f"INSERT INTO failures SELECT {failure} FROM variants")
         shutil.copy(self.folder / "team.db", self.folder / "start.db")
         first, second = (self.shard(i, 2, *SPLIT, *FAULT, start="start.db") for i in range(2))
         for name, waiting in ((second, 1), (first, 0), ("start.db", 0)):

@@ -7,6 +7,7 @@ limit on the size of files stands in.
 import os
 import resource
 import subprocess
+import sys
 import tempfile
 import unittest
 from contextlib import suppress
@@ -78,6 +79,17 @@ class Outputs(CommandTest):
                 self.assertEqual(self.files(), before)
                 self.lanesmith(*command)
 
+    def test_a_full_temporary_folder_exits_3(self):
+        self.environment["TMPDIR"] = str(self.folder)
+        for command in (
+            ("reduce", "cases/c.mlir", "--test", "true"),
+            ("check", "cases/c.mlir", "--target", "triton", "--python", sys.executable),
+        ):
+            with self.subTest(command):
+                result = self.on_a_full_disk(command)
+                self.assertEqual(result.returncode, 3, result.stderr)
+                self.assertIn("cannot write", result.stderr)
+
     def test_no_output_replaces_an_input_or_a_database(self):
         self.lanesmith("merge", "lanesmith.db", "--db", "other.db")
         (self.folder / "link.mlir").symlink_to("cases/c.mlir")
@@ -90,7 +102,11 @@ class Outputs(CommandTest):
             ("report", "-o", "other.db"),
             ("replay", "cases", "--junit", "cases/c.mlir"),
             ("reduce", "cases/c.mlir", *FAULT, "-o", "other.db"),
-            *((name, 1, "-o", to) for name in ("export", "promote") for to in ("", "dangling", "old")),
+            *(
+                (name, 1, "-o", to)
+                for name in ("export", "promote")
+                for to in ("", "dangling", "old")
+            ),
             ("gen", "--seed", 1, "-o", ""),
             ("fuzz", "--count", 1, "--checkpoint", "old"),
             ("fuzz", "--count", 1, "--checkpoint", "nodir/c.db"),

@@ -1,7 +1,8 @@
 """What release 0.1.0 (commit 9ce77bd) stored opens whole.
 
-That release wrote every file in Inputs/release-0.1.0. `shown.json` holds what its `findings --json`
-said of `lanesmith.db`, and the SHA-256 of each file of its exports. `shard.db` had been merged into it.
+That release wrote the databases and the case in Inputs/release-0.1.0, and had merged `shard.db`
+into `lanesmith.db`. `shown.json` holds what its `findings --json` then said, and the SHA-256 of
+each file of its exports.
 """
 
 import hashlib
@@ -80,7 +81,9 @@ class ReleaseFiles(CommandTest):
                 "INSERT INTO events VALUES (3, '2099-01-01T00:00:00.000Z', 'note', 'late', NULL)"
             )
             for ending in ("", "-wal"):
-                self.write(f"killed.db{ending}", (self.folder / f"lanesmith.db{ending}").read_bytes())
+                self.write(
+                    f"killed.db{ending}", (self.folder / f"lanesmith.db{ending}").read_bytes()
+                )
         self.assertEqual(self.json("findings", 3, "--db", "killed.db")["note"], "late")
         self.assertFalse((self.folder / "killed.db-wal").exists())
 
@@ -94,7 +97,9 @@ class ReleaseFiles(CommandTest):
         self.assertTrue(all(finding["reduced"] for finding in self.json("findings")["findings"]))
 
     def test_a_promoted_case_still_shows_what_it_expects(self):
-        self.assertEqual(self.json("replay", RELEASE, *LAST_BUILD, "--strict")["standing"], "expected")
+        self.assertEqual(
+            self.json("replay", RELEASE, *LAST_BUILD, "--strict")["standing"], "expected"
+        )
 
 
 if __name__ == "__main__":

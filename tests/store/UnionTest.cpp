@@ -38,7 +38,7 @@ std::string contentsOf(Store &Db) {
 class World {
 public:
   /// With `IsSkewed`, each machine's clock jumps about.
-  World(unsigned Seed, bool IsSkewed) : Random(Seed), IsSkewed(IsSkewed) {
+  World(unsigned Seed, bool IsSkewed) : Random(Seed), Skew(Seed), IsSkewed(IsSkewed) {
     for (unsigned M = 0; M <= Machines; ++M)
       Stores.push_back(open(std::to_string(M)));
   }

@@ -1,7 +1,7 @@
 """A compiler that gives no PTX. Its argument names a JSON file that says what it answers.
 
-The file has its `build`, and `answers`: pairs of a verdict and a summary, of which a program's count
-of warps picks one. It is read again for each program.
+The file has its `build`, and `answers`: pairs of a verdict and a summary, of which a program's
+count of warps picks one.
 """
 
 import json
