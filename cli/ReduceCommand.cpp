@@ -84,7 +84,7 @@ class ReduceCommand final : public Command {
     };
     llvm::Expected<std::optional<size_t>> Holds = Ask(Text);
     if (!Holds)
-      return badInput(Holds.takeError());
+      return Holds.takeError();
     if (!*Holds && !wasInterrupted())
       return badInput("the test does not exit 0 on " + Path + ", so there is nothing to reduce");
     return reduceCase(Text, {Ask, Flags.Jobs, wasInterrupted, std::move(Improved)});

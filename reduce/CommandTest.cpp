@@ -1,6 +1,7 @@
 #include "reduce/CommandTest.h"
 
 #include "process/Tool.h"
+#include "support/InputError.h"
 #include "support/Output.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -42,11 +43,12 @@ static llvm::Expected<bool> runOn(StringRef Case, std::vector<std::string> Words
     return Result.takeError();
   // These are the shell's for a command that it cannot run. That is no answer.
   if (Result->ExitStatus == 126 || Result->ExitStatus == 127)
-    return llvm::createStringError("the test could not be run: " + StringRef(Result->Log).rtrim());
+    return badInput("the test could not be run: " + StringRef(Result->Log).rtrim());
   return Result->succeeded();
 }
 
-static constexpr StringRef Yes = "yes", No = "no";
+// A worker answers with one of these, and then with the message if there is one.
+static constexpr StringRef Yes = "y", No = "n", BadTest = "b", Failed = "f";
 
 llvm::Expected<std::unique_ptr<CommandTest>> CommandTest::make(StringRef Command,
                                                                StringRef CaseName, unsigned Jobs) {
@@ -56,8 +58,10 @@ llvm::Expected<std::unique_ptr<CommandTest>> CommandTest::make(StringRef Command
   Handler Answer = [Words = wordsOf(Command), Folder,
                     Name = llvm::sys::path::filename(CaseName).str()](StringRef Case, Progress &) {
     llvm::Expected<bool> IsInteresting = runOn(Case, Words, Folder, Name);
-    return IsInteresting ? (*IsInteresting ? Yes : No).str()
-                         : llvm::toString(IsInteresting.takeError());
+    if (IsInteresting)
+      return (*IsInteresting ? Yes : No).str();
+    const StringRef Kind = IsInteresting.errorIsA<InputError>() ? BadTest : Failed;
+    return Kind.str() + llvm::toString(IsInteresting.takeError());
   };
   return std::make_unique<CommandTest>(
       Folder.str().str(), WorkerPool(Jobs, [Answer] { return Answer; }, {2 * TimeLimit}));
@@ -85,8 +89,11 @@ CommandTest::firstInteresting(llvm::ArrayRef<std::string> Cases,
       return Done.takeError();
     if (!*Done || (*Done)->Result.Payload == No)
       continue;
-    if (const Reply &Given = (*Done)->Result; Given.Payload != Yes)
-      return llvm::createStringError(Given.Payload + Given.Cause);
+    StringRef Answer = (*Done)->Result.Payload;
+    if (Answer.consume_front(BadTest))
+      return badInput(Answer);
+    if (Answer != Yes)
+      return llvm::createStringError(Answer.substr(Failed.size()) + (*Done)->Result.Cause);
     First = std::min<size_t>(First.value_or(SIZE_MAX), (*Done)->Ticket);
   }
   return First;

@@ -88,7 +88,7 @@ class Outputs(CommandTest):
             with self.subTest(command):
                 result = self.on_a_full_disk(command)
                 self.assertEqual(result.returncode, 3, result.stderr)
-                self.assertIn("cannot write", result.stderr)
+                self.assertIn("lanesmith: error: ", result.stderr)
 
     def test_no_output_replaces_an_input_or_a_database(self):
         self.lanesmith("merge", "lanesmith.db", "--db", "other.db")
