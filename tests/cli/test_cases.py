@@ -205,7 +205,8 @@ class Profile(CommandTest):
         events = json.loads((self.folder / "trace.json").read_bytes())["traceEvents"]
         self.assertEqual({event["ph"] for event in events}, {"X"})
         for warp in ("warp 0", "warp 1"):
-            inner, outer = (event for event in events if event["tid"] == warp)
+            own = (event for event in events if event["tid"] == warp)
+            inner, outer = sorted(own, key=lambda event: event["dur"])
             self.assertEqual((inner["name"], outer["name"]), ('<script>"\x1b\ufffd', "all"))
             self.assertLess(outer["ts"], inner["ts"])
             self.assertLess(inner["ts"] + inner["dur"], outer["ts"] + outer["dur"])
