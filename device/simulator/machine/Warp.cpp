@@ -4,22 +4,6 @@ using namespace llvm;
 
 namespace lanesmith::sim {
 
-Datum Warp::read(Operand Op, unsigned Lane) const {
-  const Register *R = at(Op);
-  uint32_t Mask = maskTrailingOnes<uint32_t>(std::min(8 * Op.Bytes, 32));
-  Datum D{R->Value[Lane] & Mask, R->unknown(Lane) & Mask};
-  if (D.Unknown)
-    D.Origin = R->Origin[Lane];
-  if (Op.isWide()) {
-    D.Value |= uint64_t{R[1].Value[Lane]} << 32;
-    if (uint64_t High = R[1].unknown(Lane)) {
-      D.Unknown |= High << 32;
-      D.Origin = Origins::prefer(D.Origin, R[1].Origin[Lane]);
-    }
-  }
-  return D;
-}
-
 void Warp::write(Operand Op, unsigned Lane, const Datum &D) const {
   Register *R = at(Op);
   for (unsigned Word = 0; Word <= unsigned{Op.isWide()}; ++Word) {

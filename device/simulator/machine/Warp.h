@@ -2,7 +2,7 @@
 
 #include "device/memory-model/Cohort.h"
 #include "device/simulator/ptx/ControlFlow.h"
-#include "device/simulator/state/CallTree.h"
+#include "device/simulator/state/Origins.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -107,7 +107,22 @@ struct Warp {
     return R[0].Tainted | R[Op.isWide()].Tainted;
   }
 
-  Datum read(Operand Op, unsigned Lane) const;
+  Datum read(Operand Op, unsigned Lane) const {
+    const Register *R = at(Op);
+    uint32_t Mask = llvm::maskTrailingOnes<uint32_t>(std::min(8 * Op.Bytes, 32));
+    Datum D{R->Value[Lane] & Mask, R->unknown(Lane) & Mask};
+    if (D.Unknown)
+      D.Origin = R->Origin[Lane];
+    if (Op.isWide()) {
+      D.Value |= uint64_t{R[1].Value[Lane]} << 32;
+      if (uint64_t High = R[1].unknown(Lane)) {
+        D.Unknown |= High << 32;
+        D.Origin = Origins::prefer(D.Origin, R[1].Origin[Lane]);
+      }
+    }
+    return D;
+  }
+
   void write(Operand Op, unsigned Lane, const Datum &D) const;
 
   /// Of the instruction that is running.

@@ -45,9 +45,31 @@ struct LaneSources {
   }
 };
 
+/// The commonest rule, that one unknown bit spoils the whole result, for all the lanes at once.
+void spoilResult(Warp &W, const Instruction &I, LaneMask Lanes) {
+  Plane Blamed{};
+  for (Operand Source : I.sources())
+    for (unsigned Word = 0; Word <= unsigned{Source.isWide()}; ++Word) {
+      const Register &R = W.at(Source)[Word];
+      if (!(R.Tainted & Lanes))
+        continue;
+      const auto Read = llvm::maskTrailingOnes<uint32_t>(std::min(8 * Source.Bytes, 32));
+      Plane Unknown = R.unknownPlane();
+      Blamed = planeOf([&](unsigned Lane) {
+        return Origins::prefer(Blamed[Lane], R.Origin[Lane] & truth(Unknown[Lane] & Read));
+      });
+    }
+  const auto Written = llvm::maskTrailingOnes<uint32_t>(std::min(8 * I.result().Bytes, 32));
+  Plane Unknown = planeOf([&](unsigned Lane) { return truth(Blamed[Lane]) & Written; });
+  for (unsigned Word = 0; Word <= unsigned{I.result().isWide()}; ++Word)
+    W.at(I.result())[Word].setUnknown(Unknown, Blamed, Lanes);
+}
+
 } // namespace
 
 void propagateUnknown(Warp &W, const Instruction &I, LaneMask Lanes) {
+  if (I.UnknownBits == anyUnknown)
+    return spoilResult(W, I, Lanes);
   Register *To = W.at(I.result());
   for (unsigned Lane : LanesOf(Lanes)) {
     Datum D = LaneSources(W, I, Lane).unknownPart(I.result());

@@ -183,7 +183,10 @@ private:
   /// Only a hint: compilers put nothing but a function's closing brace at the start of a line.
   size_t estimateInstructions() const {
     StringRef Rest = M.Text.substr(Lex.position());
-    return Rest.substr(0, Rest.find("\n}")).count(';') + 1;
+    size_t End = Rest.find('}', 1);
+    while (End != StringRef::npos && Rest[End - 1] != '\n')
+      End = Rest.find('}', End + 1);
+    return Rest.substr(0, End).count(';') + 1;
   }
 
   void parseBodyDirective(FunctionBuilder &Builder) {

@@ -41,7 +41,8 @@ static bool isVolatileSharedLoad(const Instruction &I) {
 
 /// Follows the loaded values twice round the loop, through registers and through memory as a whole.
 static bool endsByVolatileLoad(const Function &F, CodeRange Loop) {
-  BitVector Loaded(F.FrameWords);
+  // The step that forgets a span of the frame names the slot after it.
+  BitVector Loaded(F.FrameWords + 1);
   bool Stored = false;
   auto IsLoaded = [&](Operand Op) { return Op.From == Bank::Frame && Loaded[Op.Slot]; };
   for (unsigned Round = 0; Round < 2; ++Round)

@@ -102,6 +102,8 @@ struct Module {
   /// What reports call the text.
   llvm::StringRef Name;
   llvm::StringRef Text;
+  /// The positions of its line feeds, once a report has needed a line number.
+  mutable std::vector<uint32_t> LineEnds;
   /// 90 for sm_90 and sm_90a.
   unsigned Architecture = 0;
   std::deque<Function> Functions;

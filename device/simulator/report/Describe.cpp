@@ -79,7 +79,10 @@ std::string describeInShared(const Grid &Kernel, uint32_t Short) {
 } // namespace
 
 unsigned lineNumber(const Module &Code, uint32_t Position) {
-  return Code.Text.take_front(Position).count('\n') + 1;
+  if (Code.LineEnds.empty())
+    for (size_t At = Code.Text.find('\n'); At != StringRef::npos; At = Code.Text.find('\n', At + 1))
+      Code.LineEnds.push_back(At);
+  return lower_bound(Code.LineEnds, Position) - Code.LineEnds.begin() + 1;
 }
 
 std::string describeLine(const Module &Code, uint32_t Position) {
@@ -107,7 +110,7 @@ std::string describeSite(const LaunchState &M, SiteId Site) {
 }
 
 ThreadPlace threadPlace(const LaunchState &M, const Witness &Who) {
-  // A recursive kernel's stack may be deep, and each line number costs a pass over the text.
+  // A recursive kernel's stack may be very deep.
   constexpr unsigned MaxFrames = 64;
   const Context *C = &M.Calls.contextOf(Who.Site);
   const Instruction *At = &M.Calls.instructionAt(Who.Site);

@@ -73,7 +73,8 @@ def _seconds_to_simulate(bench: Bench, kernel: Kernel, ctas: int) -> float:
 def measure_launches(bench: Bench) -> None:
     for name, kernel in KERNELS.items():
         fixed, small, large = (
-            _seconds_to_simulate(bench, kernel, ctas) for ctas in (1, kernel.ctas // 10, kernel.ctas)
+            _seconds_to_simulate(bench, kernel, ctas)
+            for ctas in (1, kernel.ctas // 10, kernel.ctas)
         )
         show(f"{name}: time", (large - fixed) * 1e3, (small - fixed) * 1e3, "ms", most=15)
 
