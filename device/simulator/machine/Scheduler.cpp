@@ -32,7 +32,8 @@ public:
     }
     // A loop that counts never repeats, so the state is hashed ever more seldom.
     constexpr uint64_t LongestPeriod = 64;
-    if (++Standstills == 1 || Standstills - bit_floor(Standstills) >= LongestPeriod)
+    ++Standstills;
+    if (Standstills == 1 || Standstills - bit_floor(Standstills) >= LongestPeriod)
       return false;
     uint64_t Hash = 0;
     for (const std::unique_ptr<Cluster> &C : Clusters)

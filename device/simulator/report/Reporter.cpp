@@ -60,8 +60,9 @@ Reporter::LinePair Reporter::linesOf(SiteId First, SiteId Second) {
 
 bool Reporter::claim(Verdict Kind, SiteId First, SiteId Second) {
   auto Index = static_cast<unsigned>(Kind);
-  return Claims[Index] <= MaxPerVerdict && Seen.insert({Index, linesOf(First, Second)}).second &&
-         ++Claims[Index] <= MaxPerVerdict;
+  if (Claims[Index] > MaxPerVerdict || !Seen.insert({Index, linesOf(First, Second)}).second)
+    return false;
+  return ++Claims[Index] <= MaxPerVerdict;
 }
 
 Problem &Reporter::add(Verdict Kind, const Twine &Summary, std::string Detail,
