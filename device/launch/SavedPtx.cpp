@@ -30,8 +30,7 @@ static std::vector<StringRef> modulesOfDump(StringRef Text) {
       State = InModule;
       Modules.push_back(Line);
     } else if (State == InModule) {
-      Modules.back() = {Modules.back().data(),
-                        static_cast<size_t>(Line.end() - Modules.back().data())};
+      Modules.back() = Text.slice(Modules.back().begin() - Text.begin(), Line.end() - Text.begin());
     }
   }
   return Modules;
