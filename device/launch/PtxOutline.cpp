@@ -65,6 +65,8 @@ public:
 
 private:
   static bool hasToken(StringRef Text, StringRef Wanted) {
+    if (!Text.contains(Wanted))
+      return false;
     while (!Text.empty())
       if (takePtxToken(Text) == Wanted)
         return true;
@@ -92,6 +94,10 @@ private:
     do {
       IsMalformed |= Token.empty();
       Depth += (Token == "{") - (Token == "}");
+      // Bodies are most of a module, and in them only braces, strings and comments matter.
+      if (Depth != 0)
+        Rest = Rest.drop_until(
+            [](char C) { return C == '{' || C == '}' || C == '"' || C == '/' || C == '#'; });
     } while (!advance().empty() && Depth != 0);
     return From.drop_back(Rest.size());
   }
