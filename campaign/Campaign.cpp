@@ -1,7 +1,6 @@
 #include "campaign/Campaign.h"
 
 #include "campaign/ProgramStream.h"
-#include "campaign/Steering.h"
 
 #include <set>
 
@@ -31,12 +30,12 @@ Campaign::Campaign(ProgramSource &Source, Ledger &Book, CampaignOptions Chosen,
   Book.ShouldStop = [&Observer, &Book] { return Observer.shouldStop(Book.Counts, false); };
 }
 
-llvm::Expected<Bench> Campaign::bench() {
+llvm::Expected<TriageWorkers> Campaign::triageWorkers() {
   auto ShouldStop = [this] { return Observer.shouldStop(Book.Counts, true); };
   llvm::Expected<JudgePool &> Judges = Programs.idleWorkers(ShouldStop);
   if (!Judges)
     return Judges.takeError();
-  return Bench{*Judges, ShouldStop, Baseline ? &*Baseline : nullptr};
+  return TriageWorkers{*Judges, ShouldStop, Baseline ? &*Baseline : nullptr};
 }
 
 void Campaign::announce(llvm::StringRef Key, llvm::StringRef Where) {
@@ -44,27 +43,21 @@ void Campaign::announce(llvm::StringRef Key, llvm::StringRef Where) {
     Observer.met(F, Where);
 }
 
-void Campaign::noteTraits(const Finding &Met, const Waiting &Hit) {
-  if (Hit.Features && !Hit.Features->includes(FeatureSet::parseKnown(Met.Traits)))
-    ++Book.Counts.HitsWithoutTraits[Met.Key];
+void Campaign::noteTraits(llvm::StringRef Key, const Waiting &Hit) {
+  // A program may have the traits of several variants.
+  for (const Variant &V : Book.withKey(Key)->Variants)
+    if (Hit.Features && Hit.Features->includes(traitsOf(V)))
+      ++Book.Counts.HitsWithTraits[V.Key];
 }
 
 void Campaign::steer() {
-  std::vector<FeatureSet> &Avoided = Book.Counts.Avoided;
-  Avoided.clear();
-  for (const Finding &F : Book.findings())
-    if (FeatureSet Traits = FeatureSet::parseKnown(F.Traits);
-        Options.Steer && Book.hasMet(F) &&
-        isWorthAvoiding(Traits, Book.hitsOf(F), Book.Counts.HitsWithoutTraits[F.Key],
-                        Book.Counts) &&
-        !llvm::is_contained(Avoided, Traits))
-      Avoided.push_back(Traits);
-  Programs.avoid(Avoided);
+  Book.Counts.Steered = Options.Steer ? chooseSteering(Book, Options.Passes) : Steering();
+  Programs.steer(Book.Counts.Steered);
 }
 
 llvm::Expected<Campaign::Recheck> Campaign::judgeAgain(Waiting &Next) {
-  Suspicion &Case = Next.Case;
-  llvm::Expected<Bench> Workers = bench();
+  FailingCase &Case = Next.Case;
+  llvm::Expected<TriageWorkers> Workers = triageWorkers();
   auto Again = Workers ? Workers->judge(Workers->Judges, Case.Failure.Text, {.Assemble = true})
                        : Workers.takeError();
   if (!Again)
@@ -85,8 +78,9 @@ llvm::Expected<Campaign::Recheck> Campaign::judgeAgain(Waiting &Next) {
   }
   Next.Seen = std::move(*Again);
   Next.TriedAt.reset();
+  Case.Skipped.clear();
   Case.Failure.Kind = Kind;
-  const std::vector<Symptom> Shown = Symptom::allOf(Next.Seen->Problems);
+  const std::vector<Symptom> Shown = Symptom::allOf(*Next.Seen);
   auto Same = std::ranges::find(Shown, Case.Failure.Symptom, &Symptom::str);
   Case.ToHold = Same == Shown.end() ? Shown.front() : *Same;
   return Case.isBaselinesToo() ? Recheck::BaselinesToo : Recheck::Fails;
@@ -96,26 +90,27 @@ static std::string describe(const PendingFailure &Failure) {
   return "program " + std::to_string(Failure.Index);
 }
 
-llvm::Expected<bool> Campaign::tryToJoin(const Bench &Workers, Waiting &Next) {
-  Suspicion &Case = Next.Case;
-  Bench Alone{Workers.Judges, Workers.ShouldStop};
-  llvm::Expected<Kinship> Kin = findKin(Case.isRegression() ? Workers : Alone, Book.findings(),
-                                        Case.Failure.Text, Symptom::allOf(Next.Seen->Problems));
-  if (!Kin)
-    return Kin.takeError();
-  Case.ToHold = Kin->ToHold;
+llvm::Expected<bool> Campaign::tryToJoin(const TriageWorkers &Workers, Waiting &Next) {
+  FailingCase &Case = Next.Case;
+  const TriageWorkers Own{Workers.Judges, Workers.ShouldStop,
+                          Case.isRegression() ? Workers.Baseline : nullptr, Case.Skipped};
+  llvm::Expected<Match> Found =
+      matchFailure(Own, Book.findings(), Case.Failure.Text, Symptom::allOf(*Next.Seen));
+  if (!Found)
+    return Found.takeError();
+  Case.ToHold = Found->ToHold;
   Case.Failure.Symptom = Case.ToHold.str();
   Next.TriedAt = Reductions;
   // A finding that this campaign has not met has a case that no longer fails, and needs another.
-  if (!Kin->Member || !Book.hasMet(*Kin->Member) ||
-      (Case.Failure.Id && isSample(Book.hitsOf(*Kin->Member) + 1) && mayReduce()))
+  if (!Found->Member || !Book.hasMet(*Found->Member) ||
+      (Case.Failure.Id && isSample(Book.hitsOf(*Found->Member) + 1) && mayReduce()))
     return false;
-  Book.meet(*Kin->Member, Case.Failure.Id);
-  noteTraits(*Kin->Member, Next);
+  Book.meet(Found->As->Key, Case.Failure.Id);
+  noteTraits(Found->As->Key, Next);
   return true;
 }
 
-static bool isLikeAFinding(const Ledger &Book, const Suspicion &Case) {
+static bool isLikeAFinding(const Ledger &Book, const FailingCase &Case) {
   return llvm::any_of(lookalikes(Book.findings(), Case.Failure.Text, Case.ToHold),
                       [&](const Finding *F) { return Book.hasMet(*F); });
 }
@@ -127,12 +122,14 @@ void Campaign::count(const JudgedProgram &Program) {
 }
 
 llvm::Error Campaign::admit(const JudgedProgram &Program) {
-  const auto &[Seen, Features, BadProgram, Text] = Program.Result;
+  const Judgement &Seen = Program.Result.Result;
+  const std::string &Text = Program.Result.Text;
   Waiting Next{{.Failure = {failureId(Book.Record.buildId(), Text, Seen.verdict()), Book.Record.Id,
                             Program.Index, "", Text, Seen.verdict()},
-                .OnBaseline = Program.OnBaseline},
+                .OnBaseline = Program.OnBaseline,
+                .Skipped = Program.Result.Skipped},
                Seen,
-               Features};
+               Program.Result.Features};
   if (Next.Case.isBaselinesToo()) {
     count(Program);
     ++Book.Counts.FailedOnBaseline;
@@ -140,10 +137,10 @@ llvm::Error Campaign::admit(const JudgedProgram &Program) {
   }
   if (Program.IsGenerated) {
     Next.Case.Failure.Origin = Options.GenCommand + " --index " + std::to_string(Program.Index);
-    for (const FeatureSet &Traits : Book.Counts.Avoided)
+    for (const FeatureSet &Traits : Book.Counts.Steered.Avoided)
       Next.Case.Failure.Origin += " --avoid " + Traits.str();
   }
-  llvm::Expected<Bench> Workers = bench();
+  llvm::Expected<TriageWorkers> Workers = triageWorkers();
   llvm::Expected<bool> Joined = Workers ? tryToJoin(*Workers, Next) : Workers.takeError();
   if (!Joined)
     return Joined.takeError();
@@ -167,13 +164,13 @@ bool Campaign::mayReduce() const {
 
 llvm::Error Campaign::reduceNext() {
   Waiting &Next = Queue.Failures.front();
-  Suspicion &Case = Next.Case;
+  FailingCase &Case = Next.Case;
   auto Leave = [&] {
     Queue.Failures.pop_front();
     return llvm::Error::success();
   };
   // A tool that is killed once looks like a rejection.
-  if (!Next.Seen || Case.Failure.Kind == Verdict::CompileError) {
+  if (!Next.Seen || (Case.Failure.Kind == Verdict::CompileError && Case.Skipped.empty())) {
     llvm::Expected<Recheck> Again = judgeAgain(Next);
     if (!Again || *Again == Recheck::Stopped)
       return Again.takeError();
@@ -185,7 +182,7 @@ llvm::Error Campaign::reduceNext() {
     if (*Again != Recheck::Fails)
       return Leave();
   }
-  llvm::Expected<Bench> Workers = bench();
+  llvm::Expected<TriageWorkers> Workers = triageWorkers();
   if (!Workers)
     return Workers.takeError();
   // A finding may have been made while it waited.
@@ -201,7 +198,7 @@ llvm::Error Campaign::reduceNext() {
   if (!*Key)
     return Workers->ShouldStop() ? llvm::Error::success() : Leave();
   announce(**Key, describe(Case.Failure));
-  noteTraits(*Book.withKey(**Key), Next);
+  noteTraits(**Key, Next);
   ++Reductions;
   steer();
   return Leave();
@@ -247,7 +244,7 @@ llvm::Error Campaign::showWhatWaits() {
   std::set<std::string> Shown;
   // From the back, where the first of each symptom is, with its whole judgement.
   for (size_t I = Queue.Failures.size(); I--;) {
-    const Suspicion &Case = Queue.Failures[I].Case;
+    const FailingCase &Case = Queue.Failures[I].Case;
     const std::optional<Judgement> &Seen = Queue.Failures[I].Seen;
     if (!Seen || Shown.contains(Case.Failure.Symptom) || isLikeAFinding(Book, Case))
       continue;

@@ -21,6 +21,8 @@ struct CampaignObserver {
 
 struct CampaignOptions {
   bool Steer = true;
+  /// Those of the compiler under test.
+  std::vector<PassInfo> Passes;
   /// The share of the wall time that reductions may take while there are programs left.
   double ReduceShare = 1;
   /// The most that the reduction of a timeout takes. Each candidate that still hangs costs minutes,
@@ -87,15 +89,15 @@ private:
   llvm::Error admit(const JudgedProgram &Program);
   llvm::Expected<Recheck> judgeAgain(Waiting &Next);
   /// Returns whether it joined a finding. Otherwise it has the symptom to be reduced by.
-  llvm::Expected<bool> tryToJoin(const Bench &Workers, Waiting &Next);
+  llvm::Expected<bool> tryToJoin(const TriageWorkers &Workers, Waiting &Next);
   llvm::Error reduceNext();
   /// Leaves no symptom unseen that is unlike every finding.
   llvm::Error showWhatWaits();
   bool hasMetSymptom(llvm::StringRef Shown) const;
-  llvm::Expected<Bench> bench();
+  llvm::Expected<TriageWorkers> triageWorkers();
   bool mayReduce() const;
   void announce(llvm::StringRef Key, llvm::StringRef Where);
-  void noteTraits(const Finding &Met, const Waiting &Hit);
+  void noteTraits(llvm::StringRef Key, const Waiting &Hit);
   void steer();
 
   Ledger &Book;

@@ -26,7 +26,7 @@ llvm::Error Comparison::collect(std::chrono::milliseconds AtMost) {
 }
 
 llvm::Expected<std::optional<JudgedProgram>> Comparison::next() {
-  // One slow program holds back the rulings after it, and they take memory.
+  // One slow program holds back the results after it, and they take memory.
   constexpr size_t MostHeld = 1024;
   auto IsReady = [&] { return !Held.empty() && Held.front().OnBaseline; };
   if (!IsReady()) {

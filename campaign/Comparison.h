@@ -17,7 +17,7 @@ public:
   bool isDone() const override { return Programs.isDone() && Held.empty(); }
   llvm::Expected<std::optional<JudgedProgram>> next() override;
   /// A campaign with a baseline does not steer.
-  void avoid(std::vector<FeatureSet>) override {}
+  void steer(const Steering &) override {}
   llvm::Expected<JudgePool &> idleWorkers(llvm::function_ref<bool()> ShouldStop) override;
 
 private:

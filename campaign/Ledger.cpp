@@ -26,7 +26,7 @@ llvm::Error Ledger::reload() {
   return llvm::Error::success();
 }
 
-void Ledger::count(const Ruling &R, uint64_t Index, StringRef Gpu) {
+void Ledger::count(const JobResult &R, uint64_t Index, StringRef Gpu) {
   Counts.add(R, Index);
   Unsaved.Verdicts.push_back(R.Result.verdict());
   if (R.Result.RanOnGpu)
@@ -42,13 +42,13 @@ Observations::Meeting &Ledger::meetingWith(StringRef Key, int64_t Failure) {
   return Met;
 }
 
-void Ledger::meet(const Finding &F, int64_t Failure) {
-  meetingWith(F.Key, Failure);
-  HitsSoFar[F.Id] += Failure != 0;
+void Ledger::meet(StringRef Key, int64_t Failure) {
+  meetingWith(Key, Failure);
+  HitsSoFar[withKey(Key)->Id] += Failure != 0;
 }
 
-void Ledger::matchKnownCase(const Finding &F, StringRef Path) {
-  std::string &Known = meetingWith(F.Key, 0).KnownCase;
+void Ledger::matchKnownCase(StringRef Key, StringRef Path) {
+  std::string &Known = meetingWith(Key, 0).KnownCase;
   Known = Known.empty() ? Path.str() : Known;
 }
 
@@ -87,7 +87,7 @@ llvm::Error Ledger::saveIfDue() {
   return seconds() < NextSave ? llvm::Error::success() : trySave(LockWait).takeError();
 }
 
-llvm::Error Ledger::deposit(Deposit Reduced, int64_t Failure) {
+llvm::Error Ledger::file(ReducedFailure Reduced, int64_t Failure) {
   meetingWith(Reduced.Key, Failure);
   Unsaved.Reduced = std::move(Reduced);
   if (llvm::Error Unwritten = save())

@@ -15,17 +15,17 @@ public:
   /// Of the whole campaign, earlier runs included.
   double seconds() const { return Earlier + Watch.seconds(); }
 
-  /// As of the last `reload`, which a deposit or a pass also does. In order of id.
+  /// As of the last `reload`, which `file` and `pass` also do. In order of id.
   llvm::ArrayRef<Finding> findings() const { return Findings; }
   const Finding *withKey(llvm::StringRef Key) const;
   llvm::Error reload();
 
   /// The campaign's next program. `Gpu` is where it ran, if it ran on one.
-  void count(const Ruling &R, uint64_t Index, llvm::StringRef Gpu);
+  void count(const JobResult &R, uint64_t Index, llvm::StringRef Gpu);
 
   /// With no failure, only a case that was replayed showed the finding.
-  void meet(const Finding &F, int64_t Failure = 0);
-  void matchKnownCase(const Finding &F, llvm::StringRef Path);
+  void meet(llvm::StringRef Key, int64_t Failure = 0);
+  void matchKnownCase(llvm::StringRef Key, llvm::StringRef Path);
   bool hasMet(const Finding &F) const { return HitsSoFar.contains(F.Id); }
   uint64_t hitsOf(const Finding &F) const { return HitsSoFar.lookup(F.Id); }
 
@@ -39,7 +39,7 @@ public:
   /// Often enough that a kill loses about a second, unless another process holds the database.
   llvm::Error saveIfDue();
   /// Also meets its finding.
-  llvm::Error deposit(Deposit Reduced, int64_t Failure = 0);
+  llvm::Error file(ReducedFailure Reduced, int64_t Failure = 0);
   /// All of the finding's cases pass on this build.
   llvm::Error pass(llvm::StringRef Key);
 

@@ -3,6 +3,7 @@
 #include "campaign/Campaign.h"
 #include "campaign/Resume.h"
 #include "ir/features/Detect.h"
+#include "reduce/Reducer.h"
 
 using llvm::StringRef;
 
@@ -43,12 +44,10 @@ llvm::Error Campaign::fileLostFeatures(const Route &Before, StringRef Who) {
                     ~acceptedOn(Options.Generator.Routes, Before.Name);
   GeneratorOptions Wanted = Options.Generator;
   Wanted.Routes = {Before};
-  Deposit Filed{(KeyPrefix + Lost.str() + ":" + Before.Name).str(),
-                "the compiler no longer accepts " + Lost.str() +
-                    (Before.Name.empty() ? "" : " by way of " + Before.Name),
-                "",
-                {},
-                Lost.empty() ? std::nullopt : caseWith(Lost, Wanted)};
+  ReducedFailure Filed{.Key = (KeyPrefix + Lost.str() + ":" + Before.Name).str(),
+                       .Title = "the compiler no longer accepts " + Lost.str() +
+                                (Before.Name.empty() ? "" : " by way of " + Before.Name),
+                       .Case = Lost.empty() ? std::nullopt : caseWith(Lost, Wanted)};
   if (!Filed.Case)
     return llvm::Error::success();
   Filed.Case->Evidence = (Who + " accepted these features, and this build fails their probes;\n"
@@ -56,7 +55,7 @@ llvm::Error Campaign::fileLostFeatures(const Route &Before, StringRef Who) {
                              .str();
   Filed.Case->Baseline = Options.Baseline ? Who : "";
   const std::string Key = Filed.Key;
-  if (llvm::Error Failure = Book.deposit(std::move(Filed)))
+  if (llvm::Error Failure = Book.file(std::move(Filed)))
     return Failure;
   announce(Key, "probe");
   return llvm::Error::success();
@@ -71,7 +70,7 @@ llvm::Error Campaign::reviewLostFeatures(llvm::ArrayRef<CampaignRecord> Campaign
       if (llvm::Error Failure = notePass(F))
         return Failure;
     } else if (!Options.Baseline) {
-      Book.meet(F);
+      Book.meet(F.Key);
     }
   }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "campaign/Steering.h"
 #include "generator/Generator.h"
-#include "oracle/JudgePool.h"
 
 namespace lanesmith {
 
@@ -15,6 +15,8 @@ struct StreamOptions {
   uint64_t indexAt(uint64_t Position) const { return Position * Part.Count + Part.Index; }
   /// How many programs the shard has.
   uint64_t size() const { return Count / Part.Count + (Part.Index < Count % Part.Count); }
+  /// The job for that program, but for the program itself.
+  Job jobAt(uint64_t Position) const;
 
   uint64_t Seed = 0;
   GeneratorOptions Generator;
@@ -27,12 +29,14 @@ struct StreamOptions {
   Shard Part;
   /// How many of the shard's programs an earlier run has done.
   uint64_t Done = 0;
+  bool CountsPasses = false;
+  std::vector<Detour> Detours;
 };
 
 struct JudgedProgram {
   uint64_t Index = 0;
   /// It has the program's text if that failed, or is not generated.
-  Ruling Result;
+  JobResult Result;
   /// Whether the generator makes it again from the seed, the index and what was avoided.
   bool IsGenerated = true;
   std::optional<Verdict> OnBaseline;
@@ -46,8 +50,8 @@ public:
   virtual bool isDone() const = 0;
   /// None if it is not ready soon. An error if the source or a tool cannot go on.
   virtual llvm::Expected<std::optional<JudgedProgram>> next() = 0;
-  /// Replaces `GeneratorOptions::Avoided` for the programs that `next` has yet to give.
-  virtual void avoid(std::vector<FeatureSet> Causes) = 0;
+  /// For the programs that `next` has yet to give.
+  virtual void steer(const Steering &Chosen) = 0;
   /// Workers for other jobs, once the programs in flight have ended or `ShouldStop` holds. They are
   /// the caller's until it calls `next`.
   virtual llvm::Expected<JudgePool &> idleWorkers(llvm::function_ref<bool()> ShouldStop) = 0;

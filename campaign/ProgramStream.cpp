@@ -28,13 +28,13 @@ void ProgramStream::rewind() {
 }
 
 llvm::Expected<std::optional<JudgedProgram>> ProgramStream::next() {
-  // One slow program holds back the rulings after it, and they take memory.
+  // One slow program holds back the results after it, and they take memory.
   constexpr uint64_t MostAhead = 4096;
   for (; Submitted < std::min(Options.size(), Taken + MostAhead) && Judges.hasIdle(); ++Submitted) {
-    uint64_t Index = Options.indexAt(Submitted);
-    bool Assemble = Options.AssembleEvery && Index % Options.AssembleEvery == 0;
-    if (llvm::Error Failure = Judges.submit(
-            Submitted, {.Index = Index, .Avoided = Options.Generator.Avoided, .Extra = {Assemble}}))
+    Job Work = Options.jobAt(Submitted);
+    Work.Index = Options.indexAt(Submitted);
+    Work.Avoided = Options.Generator.Avoided;
+    if (llvm::Error Failure = Judges.submit(Submitted, Work))
       return Failure;
   }
   if (llvm::Error Failure = Early.contains(Taken) ? llvm::Error::success() : collect())
@@ -50,10 +50,11 @@ llvm::Expected<std::optional<JudgedProgram>> ProgramStream::next() {
   return JudgedProgram{Index, std::move(Ready.mapped())};
 }
 
-void ProgramStream::avoid(std::vector<FeatureSet> Causes) {
-  if (Causes == Options.Generator.Avoided)
+void ProgramStream::steer(const Steering &Chosen) {
+  if (Chosen == Steering{Options.Generator.Avoided, Options.Detours})
     return;
-  Options.Generator.Avoided = std::move(Causes);
+  Options.Generator.Avoided = Chosen.Avoided;
+  Options.Detours = Chosen.Detours;
   rewind();
 }
 

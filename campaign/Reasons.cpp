@@ -1,8 +1,8 @@
 #include "campaign/Reasons.h"
 
-#include "corpus/Symptom.h"
 #include "ir/layout/Total.h"
 #include "support/Escape.h"
+#include "triage/Message.h"
 
 namespace json = llvm::json;
 

@@ -1,6 +1,7 @@
 // How a campaign starts: with what earlier ones have left.
 
 #include "campaign/Campaign.h"
+#include "triage/Message.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -9,7 +10,7 @@
 namespace lanesmith {
 
 llvm::Expected<std::optional<std::string>> Campaign::fileReplayed(Waiting Replay, bool MayJoin) {
-  llvm::Expected<Bench> Workers = bench();
+  llvm::Expected<TriageWorkers> Workers = triageWorkers();
   if (!Workers)
     return Workers.takeError();
   llvm::Expected<bool> Joined = MayJoin ? tryToJoin(*Workers, Replay) : false;
@@ -37,6 +38,17 @@ static bool ranWhereItFailed(const Judgement &Pass, const CampaignRecord &Now, c
                       [&](const Problem &P) { return isFailure(P.Kind) && RanOn(P.SeenOnGpu); });
 }
 
+/// For a finding whose symptoms another release has spelled. A bug in the use of memory shows now
+/// as one failure of the kernel and now as another.
+static bool failsAlike(const Finding &F, const Symptom &Shown) {
+  if (F.Case.Kind > Verdict::CompileError)
+    return Shown.Kind > Verdict::CompileError;
+  return Shown.Kind == F.Case.Kind && llvm::any_of(F.Case.Problems, [&](const Problem &P) {
+           // Schema 2 has the reference compiler's messages with the name of the pass before them.
+           return llvm::StringRef(normalisedMessage(compilerMessage(P))).ends_with(Shown.Message);
+         });
+}
+
 llvm::Expected<bool> Campaign::replayReduced(const Finding &F) {
   Waiting Replay = replayOf(F, F.Case.Reduced);
   if (!F.Case.IsMinimal && !F.Symptoms.empty())
@@ -47,20 +59,28 @@ llvm::Expected<bool> Campaign::replayReduced(const Finding &F) {
   if (*Again != Recheck::Fails)
     return *Again == Recheck::Passes && ranWhereItFailed(*Replay.Seen, Book.Record, F);
 
-  auto IsTheSame = [&](const Symptom &S) { return isKeyOfFamily(F.Key, S); };
-  if (F.Case.IsMinimal && llvm::any_of(Symptom::allOf(Replay.Seen->Problems), IsTheSame)) {
-    Book.meet(*Book.withKey(F.Key));
-    return false;
+  FailingCase &Case = Replay.Case;
+  const std::vector<Symptom> Shown = Symptom::allOf(*Replay.Seen);
+  if (llvm::any_of(F.Keys, Signature::isCurrent)) {
+    auto IsItsOwn = [&](const Symptom &S) { return llvm::is_contained(F.Symptoms, S.str()); };
+    if (F.Case.IsMinimal && llvm::any_of(Shown, IsItsOwn)) {
+      Book.meet(F.Key);
+      return false;
+    }
+  } else if (auto Same = llvm::find_if(Shown, [&](const Symptom &S) { return failsAlike(F, S); });
+             F.Case.IsMinimal && Same != Shown.end()) {
+    // The reduction may not end in time.
+    Book.meet(F.Key);
+    std::tie(Case.ToHold, Case.Renews) = std::tie(*Same, F.Key);
   }
   // On another build, a whole program may fail for another reason.
-  Suspicion &Case = Replay.Case;
   const bool ShowsTheSame = Case.ToHold.str() == Case.Failure.Symptom;
   Case.Refines = !F.Case.IsMinimal && (F.Campaign.buildId() == Book.Record.buildId() ||
                                        (ShowsTheSame && Case.ToHold.isConclusive()));
   // The reduction may not end in time.
   if (Case.Refines)
-    Book.meet(*Book.withKey(F.Key));
-  Case.Unreduced = Case.Refines || ShowsTheSame ? F.Key : "";
+    Book.meet(F.Key);
+  Case.Unreduced = Case.Refines || (ShowsTheSame && !F.Case.IsMinimal) ? F.Key : "";
   if (llvm::Error Failure = fileReplayed(std::move(Replay), /*MayJoin=*/false).takeError())
     return Failure;
   return false;
@@ -69,6 +89,8 @@ llvm::Expected<bool> Campaign::replayReduced(const Finding &F) {
 llvm::Error Campaign::replayOtherCases(const Finding &F) {
   constexpr size_t MostOthers = 8;
   llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> Cases;
+  for (const Variant &V : F.Variants)
+    Cases.insert(V.Reduced);
   for (int64_t Id : llvm::ArrayRef(F.OtherCases).take_front(MostOthers)) {
     llvm::Expected<std::string> Text = Book.Db.reducedText(Id);
     if (!Text)
@@ -114,7 +136,7 @@ llvm::Error Campaign::replayKnownCase(const std::string &Path) {
   auto Met = fileReplayed(std::move(Replay), /*MayJoin=*/false);
   if (!Met || !*Met)
     return Met.takeError();
-  Book.matchKnownCase(*Book.withKey(**Met), Path);
+  Book.matchKnownCase(**Met, Path);
   if (llvm::Error Failure = llvm::joinErrors(Book.save(), Book.reload()))
     return Failure;
   announce(**Met, Path);

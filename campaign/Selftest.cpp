@@ -1,15 +1,15 @@
 #include "campaign/Selftest.h"
 
-#include "corpus/Shrink.h"
 #include "targets/Reference.h"
+#include "triage/Shrink.h"
 
 namespace lanesmith {
 
 static llvm::Error expectPassWithoutFault(llvm::StringRef Name, const std::string &Case) {
   JudgePool Sound(1, {llvm::cantFail(referenceTarget())});
   Judgement Result;
-  if (llvm::Error Broken = Sound.judgeAll(Job{Case, "case.mlir"},
-                                          [&](size_t, Ruling R) { Result = std::move(R.Result); }))
+  if (llvm::Error Broken = Sound.judgeAll(
+          Job{Case, "case.mlir"}, [&](size_t, JobResult R) { Result = std::move(R.Result); }))
     return Broken;
   if (Result.verdict() == Verdict::Pass)
     return llvm::Error::success();
@@ -31,18 +31,18 @@ llvm::Expected<FaultTrial> tryFault(llvm::StringRef Name, const StreamOptions &O
       return Failure;
   }
 
-  const Ruling *Hit = &Next->Result;
+  const JobResult *Hit = &Next->Result;
   auto Never = [] { return false; };
   llvm::Expected<JudgePool &> Judges = Programs.idleWorkers(Never);
   if (!Judges)
     return Judges.takeError();
-  Symptom Held = Symptom::allOf(Hit->Result.Problems).front();
-  llvm::Expected<Reduction> Small = shrinkFailure({*Judges}, Hit->Text, Held);
-  if (!Small)
-    return Small.takeError();
-  if (llvm::Error FalseAlarm = expectPassWithoutFault(Name, Small->Text))
+  llvm::Expected<Shrunk> Reduced =
+      shrinkFailure({*Judges}, Hit->Text, Symptom::allOf(Hit->Result).front());
+  if (!Reduced)
+    return Reduced.takeError();
+  if (llvm::Error FalseAlarm = expectPassWithoutFault(Name, Reduced->Small.Text))
     return FalseAlarm;
-  return FaultTrial{Hit->Result.verdict(), Next->Index + 1, Small->Size.Ops};
+  return FaultTrial{Hit->Result.verdict(), Next->Index + 1, Reduced->Small.Size.Ops};
 }
 
 } // namespace lanesmith

@@ -1,12 +1,22 @@
 #pragma once
 
-#include "campaign/Tally.h"
+#include "oracle/JudgePool.h"
 
 namespace lanesmith {
 
-/// Whether programs with a finding's traits meet it often, and much more often than the others.
-/// Otherwise, avoiding the traits would hide more than it saves. `Strays` are those of its `Hits`
-/// that lacked some of them.
-bool isWorthAvoiding(const FeatureSet &Traits, uint64_t Hits, uint64_t Strays, const Tally &Counts);
+class Ledger;
+
+/// How a campaign keeps out of the way of the bugs that it has found.
+struct Steering {
+  bool operator==(const Steering &) const = default;
+
+  /// Most programs lack some feature of each of these sets.
+  std::vector<FeatureSet> Avoided;
+  /// Most programs take these, which leaves them as they are.
+  std::vector<Detour> Detours;
+};
+
+/// From the hits of the campaign's findings so far.
+Steering chooseSteering(const Ledger &Book, llvm::ArrayRef<PassInfo> Passes);
 
 } // namespace lanesmith

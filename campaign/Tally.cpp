@@ -3,6 +3,7 @@
 #include "ir/layout/Total.h"
 #include "support/Escape.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -24,7 +25,7 @@ void Tally::compare(Verdict OnBaseline, const Judgement &Seen, uint64_t Index) {
     NewlyRefused.add(reasonFor(Seen), Index);
 }
 
-void Tally::add(const Ruling &R, uint64_t Index) {
+void Tally::add(const JobResult &R, uint64_t Index) {
   ++Programs;
   ++Verdicts[static_cast<unsigned>(R.Result.verdict())];
   if (Verdict Kind = R.Result.verdict(); Kind == Verdict::Refused || Kind == Verdict::Unsupported)
@@ -35,6 +36,13 @@ void Tally::add(const Ruling &R, uint64_t Index) {
   RanOnGpu += R.Result.RanOnGpu;
   Seconds += R.Result.Seconds;
   WarpInstructions += R.Result.Counts.WarpInstructions;
+  Traced += R.WasTraced;
+  llvm::StringSet<> Changing;
+  if (R.WasTraced)
+    for (const PassRun &Run : R.Result.Passes)
+      ChangedBy[Run.Name] += Run.Changed && Changing.insert(Run.Name).second;
+  for (const std::string &Pass : R.Skipped)
+    ++CompiledWithout[Pass];
   llvm::SmallVector<Feature> Present = R.Features.members();
   for (Feature A : Present)
     for (Feature B : Present)
@@ -84,14 +92,25 @@ static bool fromJSON(const json::Value &V, FeatureSet &Set, json::Path) {
   return true;
 }
 
+static json::Value toJSON(const Detour &D) {
+  return json::Object{{"features", D.Features}, {"pass", D.Pass}};
+}
+
+static bool fromJSON(const json::Value &V, Detour &D, json::Path Where) {
+  json::ObjectMapper Fields(V, Where);
+  return Fields && Fields.map("features", D.Features) && Fields.map("pass", D.Pass);
+}
+
 static void members(auto &Visit, auto &T) {
   Visit("assembled", T.Assembled), Visit("warp_instructions", T.WarpInstructions);
   Visit("wall", T.WallSeconds), Visit("time_limit_start", T.TimeLimitStart);
   Visit("failed_on_baseline", T.FailedOnBaseline), Visit("unkept", T.Unkept);
-  Visit("timeline", T.Timeline), Visit("allowed", T.Allowed), Visit("avoided", T.Avoided);
+  Visit("timeline", T.Timeline), Visit("allowed", T.Allowed), Visit("avoided", T.Steered.Avoided);
   Visit("ran_on_gpu", T.RanOnGpu), Visit("notes", T.Notes), Visit("baseline", T.AgainstBaseline);
   Visit("refusals", T.Refusals), Visit("unsupported", T.Unsupported);
-  Visit("newly_refused", T.NewlyRefused), Visit("hits_without_traits", T.HitsWithoutTraits);
+  Visit("newly_refused", T.NewlyRefused), Visit("hits_with_traits", T.HitsWithTraits);
+  Visit("detours", T.Steered.Detours), Visit("compiled_without", T.CompiledWithout);
+  Visit("traced", T.Traced), Visit("changed_by", T.ChangedBy);
   for (auto [Name, Spent] : llvm::zip_equal(StageNames, T.Seconds.Each))
     Visit(Name, Spent);
 }

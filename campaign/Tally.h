@@ -1,7 +1,7 @@
 #pragma once
 
 #include "campaign/Reasons.h"
-#include "oracle/JudgePool.h"
+#include "campaign/Steering.h"
 #include "store/Records.h"
 
 namespace lanesmith {
@@ -13,7 +13,7 @@ public:
   static Tally of(const CampaignRecord &Record);
   void storeIn(CampaignRecord &Record) const;
 
-  void add(const Ruling &R, uint64_t Index = 0);
+  void add(const JobResult &R, uint64_t Index = 0);
   void compare(Verdict OnBaseline, const Judgement &Seen, uint64_t Index);
   /// Sets the wall time, and now and then adds a moment to the timeline.
   void advanceTo(double Wall);
@@ -50,11 +50,17 @@ public:
   std::map<std::string, uint64_t> Notes;
   /// At most a few hundred, however long the campaign.
   std::vector<Moment> Timeline;
-  /// The features that its programs could have, and the sets that it last steered away from.
+  /// The features that its programs could have.
   FeatureSet Allowed;
-  std::vector<FeatureSet> Avoided;
-  /// By a finding's key, its hits in programs that lack some of its traits.
-  std::map<std::string, uint64_t> HitsWithoutTraits;
+  /// The last that it chose.
+  Steering Steered;
+  /// By a variant's key, its hits in programs that have all its traits.
+  std::map<std::string, uint64_t> HitsWithTraits;
+  /// The programs whose passes were traced and, for each pass that ran, those that it changed.
+  uint64_t Traced = 0;
+  std::map<std::string, uint64_t> ChangedBy;
+  /// By pass, the programs that a detour compiled without it.
+  std::map<std::string, uint64_t> CompiledWithout;
 
 private:
   std::vector<uint64_t> Pairs = std::vector<uint64_t>(NumFeatures * NumFeatures);

@@ -19,7 +19,7 @@ static CaseRecord recordOf(const PendingFailure &Failure, const Reduction &Small
           .RanOnGpu = Seen.RanOnGpu};
 }
 
-llvm::Expected<std::optional<Judgement>> Triage::explain(const Bench &Workers,
+llvm::Expected<std::optional<Judgement>> Triage::explain(const TriageWorkers &Workers,
                                                          llvm::StringRef Case) {
   auto Seen = Workers.judge(Workers.Judges, Case, {.Assemble = true, .Explain = true});
   if (!Seen || !*Seen || !Reference)
@@ -31,18 +31,18 @@ llvm::Expected<std::optional<Judgement>> Triage::explain(const Bench &Workers,
     (*Seen)->Blame = "The reference compiler fails on this case too, with " +
                      verdictName(Kind).str() + ", so lanesmith itself is suspect.";
   else if (Kind == Verdict::Pass)
-    (*Seen)->Blame += " The reference compiler passes.";
+    (*Seen)->Blame += " lanesmith's own reference compiler passes this case.";
   return Seen;
 }
 
-Deposit Triage::unreduced(const Suspicion &Case) const {
+ReducedFailure Triage::unreduced(const FailingCase &Case) const {
   // By the build and the program: the same place in a campaign may hold another bug.
   const PendingFailure &Failure = Case.Failure;
   const int64_t Id =
       Failure.Id ? Failure.Id : failureId(Book.Record.buildId(), Failure.Text, Failure.Kind);
-  Deposit Filed{.Key = Case.Unreduced,
-                .Title = Case.ToHold.str() + ", not yet reduced",
-                .Symptoms = {Case.ToHold.str()}};
+  ReducedFailure Filed{.Key = Case.Unreduced,
+                       .Title = Case.ToHold.str() + ", not yet reduced",
+                       .Symptoms = {Case.ToHold.str()}};
   if (Filed.Key.empty())
     std::tie(Filed.Key, Filed.Unreduced) = std::pair("unreduced " + std::to_string(Id), Id);
   return Filed;
@@ -55,15 +55,46 @@ bool Triage::showsUnreduced(const Symptom &Shown) const {
   });
 }
 
-llvm::Expected<bool> Triage::addCase(const Bench &Workers, const Suspicion &Case,
-                                     const Reduction &Small, Deposit &Filed) {
+ReducedFailure Triage::reduced(const FailingCase &Case, const Diagnosis &Found) const {
+  const Signature Own = Found.signature();
+  ReducedFailure Filed{.Key = variantKey(Own, Found.Needed),
+                       .SignatureKey = Own.key(),
+                       .Symptoms = {Found.Shown.str()},
+                       .Renews = Case.Renews};
+  // After a detour, the reduced case may show another bug than the program did.
+  if (Case.Skipped.empty())
+    Filed.Symptoms.push_back(Case.ToHold.str());
+  for (Feature Trait : Found.Needed.traits().members())
+    Filed.Traits.push_back(featureName(Trait).str());
+  if (!Case.Renews.empty() && Book.withKey(Filed.SignatureKey))
+    Filed.Key += " | of " + Case.Renews;
+  return Filed;
+}
+
+llvm::Expected<bool> Triage::addCase(const TriageWorkers &Workers, const FailingCase &Case,
+                                     const Diagnosis &Found, ReducedFailure &Filed) {
+  const Reduction &Small = Found.Small;
   llvm::Expected<std::optional<Judgement>> Seen = explain(Workers, Small.Text);
   if (!Seen)
     return Seen.takeError();
   if (!*Seen)
     return false;
   CaseRecord &Record = Filed.Case.emplace(recordOf(Case.Failure, Small, **Seen));
-  Filed.Files = std::move((*Seen)->Files);
+  Record.Arch = Found.Needed.Arch;
+  Record.Form = std::move((*Seen)->Attached.Form);
+  Filed.Files = std::move((*Seen)->Attached.Files);
+  Record.IsMinimal = !Filed.SignatureKey.empty();
+  if (const Blame &Guilty = Found.Guilty; Record.IsMinimal) {
+    Filed.Title = titleOf(Found.Shown, Guilty, Found.Needed, **Seen);
+    Record.Pass = Guilty.Pass;
+    Record.Blame = Guilty.describe() + " " + Record.Blame;
+    Record.Needs = Found.Needed.describe() +
+                   (Found.Needed.Route.empty() ? "" : " by way of " + Found.Needed.Route);
+    Record.Symptom = Found.Shown.str();
+    for (auto [Name, Ir] : {std::pair(IrBeforeName, &Guilty.Before), {IrAfterName, &Guilty.After}})
+      if (!Ir->empty())
+        Filed.Files.push_back({Name, *Ir});
+  }
   // lanesmith's own files come last, and keep their names.
   std::ranges::reverse(Filed.Files);
   makeNamesDistinct(Filed.Files);
@@ -81,58 +112,57 @@ llvm::Expected<bool> Triage::addCase(const Bench &Workers, const Suspicion &Case
   return Before->has_value();
 }
 
-llvm::Expected<std::optional<std::string>> Triage::reduceAndFile(Bench Workers,
-                                                                 const Suspicion &Case) {
+llvm::Expected<std::optional<std::string>> Triage::reduceAndFile(TriageWorkers Workers,
+                                                                 const FailingCase &Case) {
   Workers.Baseline = Case.isRegression() ? Workers.Baseline : nullptr;
+  Workers.Skipped = Case.Skipped;
   Stopwatch Watch;
-  Symptom Held = Case.ToHold;
   bool IsCutShort = false;
   Workers.HasHadEnough = [&] {
-    return IsCutShort = Held.Kind == Verdict::Timeout && Watch.seconds() >= SecondsForTimeout;
+    return IsCutShort =
+               Case.ToHold.Kind == Verdict::Timeout && Watch.seconds() >= SecondsForTimeout;
   };
-  llvm::Expected<Reduction> Small = shrinkFailure(Workers, Case.Failure.Text, Held);
-  Book.Counts.Seconds[Stage::Reduce] += Watch.seconds() * Workers.Judges.size();
-  if (!Small)
-    return Small.takeError();
+  llvm::Expected<Diagnosis> Found = diagnose(Workers, Case.Failure.Text, Case.ToHold);
+  const double BlameSeconds = Found ? Found->BlameSeconds : 0;
+  Book.Counts.Seconds[Stage::Reduce] += (Watch.seconds() - BlameSeconds) * Workers.Judges.size();
+  Book.Counts.Seconds[Stage::Blame] += BlameSeconds * Workers.Judges.size();
+  if (!Found)
+    return Found.takeError();
   // Nothing says that two timeouts have one cause, so the second waits until the first is reduced.
   if (Workers.ShouldStop() || (IsCutShort && Case.Failure.Id && showsUnreduced(Case.ToHold)))
     return std::nullopt;
 
-  Deposit Filed = IsCutShort
-                      ? unreduced(Case)
-                      : Deposit{keyOf(Held, Small->Needs),
-                                titleOf(Held, Small->Needs),
-                                // It hides no other bug, so there is nothing to steer away from.
-                                Held.CountsOnLockstep ? "" : Small->Needs.essence().str(),
-                                {Case.ToHold.str(), Held.str()}};
+  ReducedFailure Filed = IsCutShort ? unreduced(Case) : reduced(Case, *Found);
   Filed.Refines = Case.Refines ? Case.Unreduced : "";
   const Finding *Known = Book.withKey(Filed.Key);
+  const Variant *Same = Known ? Known->variantWithKey(Filed.Key) : nullptr;
+  Known = Known ? Known : Book.withKey(Filed.SignatureKey);
   // The case of a finding that this campaign has not met did not show it on this build.
   Filed.Supersedes =
-      Known && (!Book.hasMet(*Known) || (Case.isRegression() && !Known->Case.isRegression()));
-  if (!Known || Filed.Supersedes ||
-      std::pair(Small->Size.Ops, Small->Text.size()) <
-          std::pair(Known->Case.Ops, Known->Case.Reduced.size())) {
-    llvm::Expected<bool> IsAdded = addCase(Workers, Case, *Small, Filed);
+      !Filed.Renews.empty() ||
+      (Known && (!Book.hasMet(*Known) || (Case.isRegression() && !Known->Case.isRegression())));
+  const Reduction &Small = Found->Small;
+  if (!Same || Filed.Supersedes ||
+      std::pair(Small.Size.Ops, Small.Text.size()) < std::pair(Same->Ops, Same->Reduced.size())) {
+    llvm::Expected<bool> IsAdded = addCase(Workers, Case, *Found, Filed);
     if (!IsAdded)
       return IsAdded.takeError();
     if (!*IsAdded)
       return std::nullopt;
-    Filed.Case->IsMinimal = !IsCutShort;
   }
   std::string Key = Filed.Key;
-  if (llvm::Error Failure = Book.deposit(std::move(Filed), Case.Failure.Id))
+  if (llvm::Error Failure = Book.file(std::move(Filed), Case.Failure.Id))
     return Failure;
   return Key;
 }
 
-llvm::Expected<std::string> Triage::fileUnreduced(const Suspicion &Case, const Judgement &Seen) {
+llvm::Expected<std::string> Triage::fileUnreduced(const FailingCase &Case, const Judgement &Seen) {
   std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
   llvm::Expected<lane::OwnedProgram> Program =
       lane::parseCase(Case.Failure.Text, "case.mlir", *Context);
   if (!Program)
     return Program.takeError();
-  Deposit Filed = unreduced(Case);
+  ReducedFailure Filed = unreduced(Case);
   Filed.Case = recordOf(Case.Failure, {Case.Failure.Text, lane::sizeOf(**Program)}, Seen);
   Filed.Case->IsMinimal = false;
   Filed.Case->Baseline = Case.isRegression() ? BaselineName : "";
@@ -140,7 +170,7 @@ llvm::Expected<std::string> Triage::fileUnreduced(const Suspicion &Case, const J
   if (!Seen.Ptx.empty())
     Filed.Files.push_back({"kernel.ptx", Seen.Ptx});
   std::string Key = Filed.Key;
-  if (llvm::Error Failure = Book.deposit(std::move(Filed), Case.Failure.Id))
+  if (llvm::Error Failure = Book.file(std::move(Filed), Case.Failure.Id))
     return Failure;
   return Key;
 }

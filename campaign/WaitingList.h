@@ -8,7 +8,7 @@ namespace lanesmith {
 
 /// A failure that waits for its reduction.
 struct Waiting {
-  Suspicion Case;
+  FailingCase Case;
   /// None for one from an earlier run or far back in the list, until it is judged again.
   std::optional<Judgement> Seen;
   /// None for one from an earlier run.

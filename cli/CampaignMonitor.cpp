@@ -8,13 +8,20 @@ namespace lanesmith {
 
 bool CampaignMonitor::shouldStop(const Tally &SoFar, bool Reducing) {
   ProgramsAtStart = ProgramsAtStart.value_or(SoFar.Programs);
+  auto Line = [&] {
+    return llvm::formatv("{0:f0} s  {1} programs  {2:f0}/s  {3}{4}", Watch.seconds(),
+                         SoFar.Programs, (SoFar.Programs - *ProgramsAtStart) / Watch.seconds(),
+                         VerdictTally(SoFar.Verdicts).describe(), Reducing ? "  reducing" : "")
+        .str();
+  };
   if (Err.is_displayed() && hasPassed(NextDraw)) {
     NextDraw = deadlineAfter(std::chrono::milliseconds(200));
     // With wrapping off, a narrow terminal cuts the line instead of scrolling.
-    clearLine() << llvm::formatv(
-        "\x1b[?7l{0:f0} s  {1} programs  {2:f0}/s  {3}{4}\x1b[?7h", Watch.seconds(), SoFar.Programs,
-        (SoFar.Programs - *ProgramsAtStart) / Watch.seconds(),
-        VerdictTally(SoFar.Verdicts).describe(), Reducing ? "  reducing" : "");
+    clearLine() << "\x1b[?7l" << Line() << "\x1b[?7h";
+  } else if (!Err.is_displayed() && Watch.seconds() >= NextLogSecond) {
+    constexpr double LongestPause = 60;
+    NextLogSecond = Watch.seconds() + std::min(Watch.seconds(), LongestPause);
+    (Err << Line() << "\n").flush();
   }
   return wasInterrupted() || isOutOfTime();
 }

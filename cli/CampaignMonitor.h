@@ -4,8 +4,8 @@
 
 namespace lanesmith {
 
-/// Keeps one line of progress on a terminal, under the lines that stay, and ends the campaign after
-/// a signal or when its time is up.
+/// Keeps one line of progress on a terminal, under the lines that stay, or adds one to a log now
+/// and then. It ends the campaign after a signal or when its time is up.
 class CampaignMonitor final : public CampaignObserver {
 public:
   CampaignMonitor(llvm::raw_ostream &Err, std::chrono::milliseconds Time)
@@ -25,6 +25,7 @@ private:
   llvm::raw_ostream &Err;
   Deadline End, NextDraw;
   Stopwatch Watch;
+  double NextLogSecond = 5;
   std::optional<uint64_t> ProgramsAtStart;
   uint64_t NotJudged = 0;
 };

@@ -31,20 +31,67 @@ bool CampaignSummary::hasTooManyUnsupported() const {
   return MaxUnsupported.isExceededBy(Counts.count(Verdict::Unsupported), Counts.Programs);
 }
 
-static void printFeatures(llvm::raw_ostream &Out, const Tally &Counts, const FeatureSet &Allowed) {
-  constexpr unsigned Columns = 4;
-  llvm::SmallVector<Feature> Members = Allowed.members();
-  size_t Rows = llvm::divideCeil(Members.size(), Columns);
-  Out << "Programs with each feature:\n";
-  for (size_t Row = 0; Row < Rows; ++Row) {
-    for (size_t I = Row; I < Members.size(); I += Rows)
-      Out << llvm::formatv("  {0,-18}{1,6}", featureName(Members[I]),
-                           Counts.count(Members[I], Members[I]));
-    Out << "\n";
+/// After a heading, on as many indented lines as they need.
+static void printNames(llvm::raw_ostream &Out, llvm::ArrayRef<std::string> Names) {
+  constexpr size_t Width = 100;
+  size_t Column = Width;
+  for (const std::string &Name : Names) {
+    if (Column + Name.size() + 1 > Width) {
+      Out << "\n ";
+      Column = 1;
+    }
+    Out << " " << forOneLine(Name);
+    Column += Name.size() + 1;
   }
-  size_t Pairs = Members.size() * (Members.size() - 1) / 2;
-  Out << llvm::formatv("{0} of their {1} pairs occurred.\n\n",
-                       Pairs - Counts.missingPairs(Allowed).size(), Pairs);
+  Out << "\n";
+}
+
+void CampaignSummary::printReach(llvm::raw_ostream &Out) const {
+  if (!Counts.Programs)
+    return;
+  std::vector<std::string> Absent, Idle;
+  const llvm::SmallVector<Feature> Members = Counts.Allowed.members();
+  for (Feature F : Members)
+    if (!Counts.count(F, F))
+      Absent.push_back(featureName(F).str());
+  const size_t Pairs = Members.size() * (Members.size() - 1) / 2;
+  Out << llvm::formatv("The programs had {0} of {1} features, and {2} of their {3} pairs.",
+                       Members.size() - Absent.size(), Members.size(),
+                       Pairs - Counts.missingPairs(Counts.Allowed).size(), Pairs)
+      << (Absent.empty() ? "" : " None had:");
+  printNames(Out, Absent);
+  if (Counts.ChangedBy.empty())
+    return;
+  std::vector<std::string> Active;
+  for (const auto &[Pass, Programs] : Counts.ChangedBy)
+    Programs ? Active.push_back(llvm::formatv("{0}:{1}", Pass, Programs)) : Idle.push_back(Pass);
+  Out << llvm::formatv("Of {0} whose passes were traced, these passes changed so many:",
+                       counted(Counts.Traced, "program", "programs"));
+  printNames(Out, Active);
+  if (!Idle.empty()) {
+    Out << counted(Idle.size(), "pass", "passes") << " never acted:";
+    printNames(Out, Idle);
+  }
+}
+
+static std::string describe(const FeatureSet &Features) {
+  return llvm::join(llvm::split(Features.str(), ','), " with ");
+}
+
+void CampaignSummary::printSteering(llvm::raw_ostream &Out) const {
+  if (!Counts.Steered.Avoided.empty())
+    Out << llvm::formatv("Steering: {0}% of the later programs avoided each of these, since a bug "
+                         "spoils many that have it:\n",
+                         100 - VisitPercentage);
+  for (const FeatureSet &Traits : Counts.Steered.Avoided)
+    Out << "  " << describe(Traits) << "\n";
+  for (const auto &[Pass, Programs] : Counts.CompiledWithout) {
+    Out << "Steering: " << counted(Programs, "program was", "programs were")
+        << " compiled without the guilty pass " << forOneLine(Pass) << ", for having:\n";
+    for (const Detour &D : Counts.Steered.Detours)
+      if (D.Pass == Pass)
+        Out << "  " << (D.Features.empty() ? "any features" : describe(D.Features)) << "\n";
+  }
 }
 
 void CampaignSummary::printGaps(llvm::raw_ostream &Out) const {
@@ -75,20 +122,44 @@ void CampaignSummary::printFailures(llvm::raw_ostream &Out) const {
   if (Counts.Unkept)
     Out << counted(Counts.Unkept, "more failure", "more failures")
         << " with the same symptoms found no room to wait; a larger --reduce-share helps.\n";
-  if (!Counts.Avoided.empty()) {
-    Out << llvm::formatv("Steering: {0}% of the programs after a finding avoided its traits:\n",
-                         100 - VisitPercentage);
-    for (const FeatureSet &Traits : Counts.Avoided)
-      Out << "  " << llvm::join(llvm::split(Traits.str(), ','), " with ") << "\n";
-  }
-  if (!Fixed.empty()) {
-    Out << "\n";
-    printFindings(Out, Fixed, Record.Id);
-  }
+}
+
+void CampaignSummary::printWhatToActOn(llvm::raw_ostream &Out) const {
+  std::vector<Finding> Listed = Findings;
+  const auto Excused = std::ranges::stable_partition(Listed, std::not_fn(&Finding::isExcused));
+  const size_t Open = Listed.size() - Excused.size();
+  if (Open)
+    Out << counted(Open, "finding", "findings") << " to act on";
+  else if (!Counts.judged())
+    Out << "No program was judged, so this campaign shows nothing";
+  else if (!Findings.empty())
+    Out << "No new findings" << (status() == ExitStatus::Clean ? "" : " so far");
+  else
+    Out << "No findings" << (status() == ExitStatus::Clean ? "" : " so far");
+  if (!Excused.empty())
+    Out << "; " << Excused.size() << " known or ignored";
+  if (!Fixed.empty())
+    Out << "; " << Fixed.size() << " fixed";
+  Out << ".";
+  llvm::append_range(Listed, Fixed);
+  if (Listed.empty() && Record.Target == "reference" && status() == ExitStatus::Clean &&
+      !Counts.failures())
+    Out << " To see what one looks like, add --inject callee-entry-ignored.";
+  Out << "\n\n";
+  if (Listed.empty())
+    return;
+  printFindings(Out, Listed, Record.Id);
+  if (Open)
+    Out << llvm::formatv("\nTo read one:   lanesmith findings {0}{1}\n"
+                         "To report it:  lanesmith export {0} -o finding-{0}{1}\n"
+                         "Once reported: lanesmith findings {0} --mark known{1}\n",
+                         Listed.front().Id,
+                         Database == DefaultDatabase ? "" : " --db " + forShell(Database));
+  Out << "\n";
 }
 
 void CampaignSummary::print(llvm::raw_ostream &Out) const {
-  printFeatures(Out, Counts, Counts.Allowed);
+  printWhatToActOn(Out);
   Out << "Seed " << Record.Seed;
   if (Record.Shards > 1)
     Out << llvm::formatv(", shard {0}/{1}", Record.Shard, Record.Shards);
@@ -100,26 +171,8 @@ void CampaignSummary::print(llvm::raw_ostream &Out) const {
     Out << VerdictTally(Counts.Verdicts).describe() << ".\n";
   printGaps(Out);
   printFailures(Out);
-  if (Findings.empty()) {
-    if (!Counts.judged())
-      Out << "No program was judged, so this campaign shows nothing.\n";
-    else if (status() != ExitStatus::Clean)
-      Out << "No findings so far.\n";
-    else if (Record.Target == "reference" && Fixed.empty() && !Counts.failures())
-      Out << "No findings. To see what one looks like, add --inject callee-entry-ignored.\n";
-    else
-      Out << "No findings.\n";
-    return;
-  }
-  Out << "\n";
-  printFindings(Out, Findings, Record.Id);
-  auto First = llvm::find_if_not(Findings, std::mem_fn(&Finding::isExcused));
-  if (First == Findings.end())
-    return;
-  Out << llvm::formatv("\nTo read one:   lanesmith findings {0}{1}\n"
-                       "To report it:  lanesmith export {0} -o finding-{0}{1}\n"
-                       "Once reported: lanesmith findings {0} --mark known{1}\n",
-                       First->Id, Database == DefaultDatabase ? "" : " --db " + forShell(Database));
+  printSteering(Out);
+  printReach(Out);
 }
 
 void CampaignSummary::printJson(llvm::raw_ostream &Out) const {
@@ -129,7 +182,7 @@ void CampaignSummary::printJson(llvm::raw_ostream &Out) const {
   for (Feature F : FeatureSet::all().members())
     Features[featureName(F)] = Counts.count(F, F);
   llvm::json::Array Missing, Avoided;
-  for (const FeatureSet &Traits : Counts.Avoided)
+  for (const FeatureSet &Traits : Counts.Steered.Avoided)
     Avoided.push_back(llvm::json::Array(llvm::map_range(Traits.members(), featureName)));
   for (auto [A, B] : Counts.missingPairs(Counts.Allowed))
     Missing.push_back(llvm::json::Array{featureName(A), featureName(B)});
@@ -153,6 +206,9 @@ void CampaignSummary::printJson(llvm::raw_ostream &Out) const {
                                               {"unkept", Counts.Unkept},
                                               {"failed_on_baseline", Counts.FailedOnBaseline},
                                               {"avoided", std::move(Avoided)},
+                                              {"compiled_without", jsonOf(Counts.CompiledWithout)},
+                                              {"passes", jsonOf(Counts.ChangedBy)},
+                                              {"traced", Counts.Traced},
                                               {"seconds", std::move(Seconds)},
                                               {"features", std::move(Features)},
                                               {"missing_pairs", std::move(Missing)}})

@@ -28,9 +28,13 @@ struct CampaignSummary {
 
 private:
   bool hasTooManyUnsupported() const;
+  void printWhatToActOn(llvm::raw_ostream &Out) const;
   /// What was not judged, or not in full, and why.
   void printGaps(llvm::raw_ostream &Out) const;
   void printFailures(llvm::raw_ostream &Out) const;
+  void printSteering(llvm::raw_ostream &Out) const;
+  /// The features and the passes that the programs reached.
+  void printReach(llvm::raw_ostream &Out) const;
 };
 
 } // namespace lanesmith

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/ProgramOptions.h"
-#include "oracle/JudgePool.h"
+#include "triage/Blame.h"
 
 namespace lanesmith {
 
@@ -18,14 +18,16 @@ protected:
                               const TargetChoice &) {
     return llvm::Error::success();
   }
-  virtual void take(const std::string &Path, const Ruling &R, const Console &Io) = 0;
+  virtual void take(const std::string &Path, const JobResult &R, const Console &Io) = 0;
 
-  void printJson(llvm::raw_ostream &Out, llvm::StringRef Path, const Ruling &R,
+  void printJson(llvm::raw_ostream &Out, llvm::StringRef Path, const JobResult &R,
                  llvm::json::Object More = {}) const;
   /// "3 cases on the simulator: ".
   std::string summaryHead(uint64_t Cases) const;
 
-  bool Json = false;
+  bool Json = false, WantsBlame = false;
+  /// With `WantsBlame`, that of the file that `take` is given, if it fails.
+  std::optional<Blame> Guilty;
 
 private:
   JudgeFlags Flags;

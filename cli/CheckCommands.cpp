@@ -1,6 +1,7 @@
 #include "cli/CaseRunner.h"
 #include "cli/Text.h"
 #include "cli/Verdicts.h"
+#include "triage/Diagnosis.h"
 
 namespace lanesmith {
 
@@ -25,24 +26,33 @@ llvm::Error CaseRunner::judgeFiles(llvm::ArrayRef<std::string> Paths, const Cons
     else
       Jobs.back().Text = std::move(*Text);
   }
-  return JudgePool(Flags.Jobs, *Oracle).judgeAll(Jobs, [&](size_t I, Ruling R) {
+  // Apart from the pool that goes on with the later files. Its workers start when first needed.
+  JudgePool Blamers(Flags.Jobs, *Oracle);
+  llvm::Error Broken = llvm::Error::success();
+  auto Take = [&](size_t I, JobResult R) {
     if (Bad.contains(I))
       R = {.BadProgram = Bad[I]};
     if (R.BadProgram)
       Io.report(badInput(*R.BadProgram));
     RanOnGpu += R.Result.RanOnGpu;
+    Guilty.reset();
+    if (const std::vector<Symptom> Shown = Symptom::allOf(R.Result); WantsBlame && !Shown.empty())
+      Broken = llvm::joinErrors(std::move(Broken),
+                                blameCase({Blamers}, Jobs[I].Text, Shown.front()).moveInto(Guilty));
     take(Paths[I], R, Io);
     Io.Out.flush();
-  });
+  };
+  llvm::Error Failure = JudgePool(Flags.Jobs, *Oracle).judgeAll(Jobs, Take);
+  return llvm::joinErrors(std::move(Failure), std::move(Broken));
 }
 
-void CaseRunner::printJson(llvm::raw_ostream &Out, llvm::StringRef Path, const Ruling &R,
+void CaseRunner::printJson(llvm::raw_ostream &Out, llvm::StringRef Path, const JobResult &R,
                            llvm::json::Object More) const {
   const Judgement &J = R.Result;
   RunOn On = Flags.Place.of(J.RanOnGpu);
   FileVerdict Line{Path, R.BadProgram, J.Problems, On, J.Counts, J.Seconds.total(), J.Notes};
   for (auto [Name, Seconds] : llvm::zip_equal(StageNames, J.Seconds.Each))
-    if (Name != stageName(Stage::Reduce))
+    if (Name != stageName(Stage::Reduce) && Name != stageName(Stage::Blame))
       Line.Stages.emplace_back(Name, Seconds);
   Line.More = std::move(More);
   printFileJson(Out, Line);
@@ -58,7 +68,33 @@ namespace {
 class CheckCommand final : public CaseRunner {
   void declare(Options &Opts) override {
     Opts.operands("CASE", Paths);
+    Opts.flag("blame", WantsBlame, "Name the guilty pass of each failure, with the IR around it");
     declareShared(Opts);
+  }
+
+  llvm::json::Object blameJson() const {
+    auto OrNull = [&](std::string Blame::*Field) {
+      return Guilty && !((*Guilty).*Field).empty() ? llvm::json::Value(forJson((*Guilty).*Field))
+                                                   : nullptr;
+    };
+    llvm::json::Object Fields{{"pass", OrNull(&Blame::Pass)},
+                              {"occurrence", nullptr},
+                              {"blame", nullptr},
+                              {"ir_before", OrNull(&Blame::Before)},
+                              {"ir_after", OrNull(&Blame::After)}};
+    if (Guilty)
+      Fields["blame"] = forJson(Guilty->describe());
+    if (Guilty && Guilty->Occurrence)
+      Fields["occurrence"] = Guilty->Occurrence;
+    return Fields;
+  }
+
+  void printBlame(llvm::raw_ostream &Out) const {
+    Out << "  " << forOneLine(Guilty->describe()) << "\n";
+    for (auto [When, Ir] : {std::pair("before", &Guilty->Before), {"after", &Guilty->After}})
+      if (!Ir->empty())
+        Out << "  The IR " << When << " " << Guilty->Pass << ":\n"
+            << indentLines(forTerminal(*Ir), 4);
   }
 
   llvm::Expected<ExitStatus> run(const Console &Io) override {
@@ -69,14 +105,16 @@ class CheckCommand final : public CaseRunner {
     return Tally.total() != Paths.size() ? ExitStatus::BadInput : Tally.status();
   }
 
-  void take(const std::string &Path, const Ruling &R, const Console &Io) override {
+  void take(const std::string &Path, const JobResult &R, const Console &Io) override {
     if (Json)
-      printJson(Io.Out, Path, R);
+      printJson(Io.Out, Path, R, WantsBlame ? blameJson() : llvm::json::Object());
     if (R.BadProgram)
       return;
     if (!Json) {
       printVerdict(Io.Out, Path, R.Result.Problems);
       printNotes(Io.Out, R.Result.Notes);
+      if (Guilty)
+        printBlame(Io.Out);
     }
     Tally.add(R.Result.verdict());
   }

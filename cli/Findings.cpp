@@ -15,10 +15,39 @@ void printFindings(llvm::raw_ostream &Out, llvm::ArrayRef<Finding> Findings, int
   constexpr const char *Row = "{0,4}  {1,-7} {2,7} {3,4} {4,5}  {5}{6}\n";
   Out << llvm::formatv(Row, "id", "status", "hits", "ops", "calls", "title", "");
   bool OneTarget = llvm::all_equal(llvm::map_range(Findings, [](auto &F) { return F.Target; }));
-  for (const Finding &F : Findings)
+  for (const Finding &F : Findings) {
     Out << llvm::formatv(Row, F.Id, statusName(F.State), hitsOf(F, Campaign), F.Case.Ops,
                          F.Case.Calls, forOneLine((OneTarget ? "" : F.Target + ": ") + F.Title),
                          F.Case.isRegression() ? " (a regression)" : "");
+    if (!F.KnownCase.empty())
+      Out << llvm::formatv(Row, "", "", "", "", "", "the known case ", forOneLine(F.KnownCase));
+  }
+}
+
+void printVariants(llvm::raw_ostream &Out, const Finding &F) {
+  if (F.Variants.size() < 2)
+    return;
+  constexpr const char *Row = "{0,9} {1,7} {2,4}  {3}\n";
+  Out << llvm::formatv(Row, "variant", "hits", "ops", "what its case needs");
+  for (auto [Index, V] : llvm::enumerate(F.Variants))
+    Out << llvm::formatv(Row, Index + 1, V.Hits, V.Ops, forOneLine(V.Needs));
+}
+
+static llvm::json::Array namesJson(llvm::ArrayRef<std::string> Names) {
+  return llvm::json::Array(llvm::map_range(Names, forJson));
+}
+
+llvm::json::Array variantsJson(const Finding &F) {
+  llvm::json::Array All;
+  for (auto [Index, V] : llvm::enumerate(F.Variants))
+    All.push_back(llvm::json::Object{{"variant", Index + 1},
+                                     {"title", forJson(V.Title)},
+                                     {"needs", forJson(V.Needs)},
+                                     {"hits", V.Hits},
+                                     {"ops", V.Ops},
+                                     {"traits", namesJson(V.Traits)},
+                                     {"case", forJson(V.Reduced)}});
+  return All;
 }
 
 void printHistory(llvm::raw_ostream &Out, const Finding &F) {
@@ -38,10 +67,6 @@ llvm::json::Object findingJson(const Finding &F, int64_t Campaign) {
   auto OrNull = [](const std::string &Text) {
     return Text.empty() ? llvm::json::Value(nullptr) : forJson(Text);
   };
-  llvm::json::Array Traits;
-  for (llvm::StringRef Name : llvm::split(F.Traits, ','))
-    if (!Name.empty())
-      Traits.push_back(forJson(Name));
   return llvm::json::Object{{"id", F.Id},
                             {"verdict", verdictName(F.Case.Kind)},
                             {"title", forJson(F.Title)},
@@ -50,7 +75,9 @@ llvm::json::Object findingJson(const Finding &F, int64_t Campaign) {
                             {"calls", F.Case.Calls},
                             {"target", forJson(F.Target)},
                             {"status", statusName(F.State)},
-                            {"traits", std::move(Traits)},
+                            {"traits", namesJson(F.Traits)},
+                            {"pass", OrNull(F.Case.Pass)},
+                            {"variants", std::max<size_t>(F.Variants.size(), 1)},
                             {"reduced", F.Case.IsMinimal},
                             {"regression", F.Case.isRegression()},
                             {"first_seen", OrNull(F.firstSeen())},

@@ -11,6 +11,9 @@ namespace lanesmith {
 void printFindings(llvm::raw_ostream &Out, llvm::ArrayRef<Finding> Findings, int64_t Campaign = 0);
 /// Its status, sightings, notes and links.
 void printHistory(llvm::raw_ostream &Out, const Finding &F);
+/// A line for each, if there are several.
+void printVariants(llvm::raw_ostream &Out, const Finding &F);
+llvm::json::Array variantsJson(const Finding &F);
 
 llvm::json::Object findingJson(const Finding &F, int64_t Campaign = 0);
 llvm::json::Array findingsJson(llvm::ArrayRef<Finding> Findings, int64_t Campaign = 0);

@@ -42,7 +42,7 @@ class FuzzCommand final : public Command {
     Opts.duration("time", Time, "Stop after this long, reduction included: 90s, 30m, 8h");
     Programs.declare(Opts);
     Origin.declare(Opts);
-    Opts.flag("no-steer", NoSteer, "Do not steer programs away from the traits of findings");
+    Opts.flag("no-steer", NoSteer, "Do not steer programs round the bugs that it has found");
     Opts.text("known", "DIR", Known, "The bugs that the cases in this folder show are known");
     Opts.text("baseline", "PYTHON", Baseline,
               "Report only what is worse than with the compiler that this interpreter holds");
@@ -126,6 +126,8 @@ class FuzzCommand final : public Command {
     Stream.Workers = Judging.Jobs;
     if (Judging.Assembled != JudgeFlags::Assemble::None)
       Stream.AssembleEvery = Judging.Assembled == JudgeFlags::Assemble::All ? 1 : SampleEvery;
+    Stream.CountsPasses = !Oracle.Compiler.Passes.empty();
+    Wanted.Passes = Oracle.Compiler.Passes;
     Wanted.Generator = Stream.Generator;
     Wanted.BaselineWorkers = Judging.Jobs;
     Wanted.Steer = !NoSteer && !Baseline;

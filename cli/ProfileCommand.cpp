@@ -22,10 +22,10 @@ class ProfileCommand final : public Command {
     llvm::Expected<OracleOptions> Oracle = Flags.resolve(Io);
     if (!Oracle)
       return Oracle.takeError();
-    Work.Extra = {Flags.Assembled != JudgeFlags::Assemble::None, /*Trace=*/true};
-    Ruling Run;
+    Work.Extra = {Flags.Assembled != JudgeFlags::Assemble::None, /*Profile=*/true};
+    JobResult Run;
     if (llvm::Error Failure =
-            JudgePool(1, *Oracle).judgeAll(Work, [&](size_t, Ruling R) { Run = std::move(R); }))
+            JudgePool(1, *Oracle).judgeAll(Work, [&](size_t, JobResult R) { Run = std::move(R); }))
       return Failure;
     if (Run.BadProgram)
       return badInput(*Run.BadProgram);
@@ -35,7 +35,7 @@ class ProfileCommand final : public Command {
     }
     if (!Run.Features.has(Feature::Markers))
       return badInput(Work.Name + " has no lane.record, so there is nothing to profile");
-    if (llvm::Error Failure = writeFile(Output, Run.Result.Trace))
+    if (llvm::Error Failure = writeFile(Output, Run.Result.Profile))
       return Failure;
     Io.Err << "profiled on "
            << (Run.Result.RanOnGpu ? "the " + forOneLine(Flags.Place.Gpu->Name) : "the simulator")

@@ -2,10 +2,10 @@
 #include "cli/ProgramOptions.h"
 #include "cli/Text.h"
 #include "cli/Verdicts.h"
-#include "corpus/Grouping.h"
 #include "reduce/CommandTest.h"
 #include "support/Output.h"
 #include "support/Text.h"
+#include "triage/Diagnosis.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -90,12 +90,12 @@ class ReduceCommand final : public Command {
     return reduceCase(Text, {Ask, Flags.Jobs, wasInterrupted, std::move(Improved)});
   }
 
-  llvm::Expected<Reduction> byVerdict(Predicate::Listener Improved, const Console &Io) {
+  llvm::Expected<Reduction> byVerdict(const Predicate::Listener &Improved, const Console &Io) {
     llvm::Expected<OracleOptions> Oracle = Flags.resolve(Io);
     if (!Oracle)
       return Oracle.takeError();
     JudgePool Judges(Flags.Jobs, *Oracle);
-    Bench Workers{Judges, wasInterrupted};
+    TriageWorkers Workers{Judges, wasInterrupted};
     auto First = Workers.judge(Judges, Text, {Flags.Assembled != JudgeFlags::Assemble::None});
     if (!First)
       return First.takeError();
@@ -103,15 +103,16 @@ class ReduceCommand final : public Command {
       return llvm::createStringError("interrupted before " + Path + " was judged");
     if (Verdict Kind = (*First)->verdict(); Kind == Verdict::Pass)
       return badInput(Path + " passes, so there is nothing to reduce");
-    std::vector<Symptom> Shown = Symptom::allOf((*First)->Problems);
+    std::vector<Symptom> Shown = Symptom::allOf(**First);
     if (Shown.empty()) {
       printVerdict(Io.Err, Path, (*First)->Problems);
       return llvm::createStringError(Path + " could not be judged");
     }
-    llvm::Expected<Reduction> Small = shrinkFailure(Workers, Text, Shown[0], std::move(Improved));
-    if (Small)
-      Title = titleOf(Shown[0], Small->Needs);
-    return Small;
+    llvm::Expected<Diagnosis> Found = diagnose(Workers, Text, Shown.front(), Improved);
+    if (!Found)
+      return Found.takeError();
+    Title = titleOf(Found->Shown, Found->Guilty, Found->Needed, **First);
+    return std::move(Found->Small);
   }
 
   std::string Path, Output = "-";

@@ -3,6 +3,7 @@
 #include "cli/Verdicts.h"
 #include "corpus/Files.h"
 #include "corpus/Junit.h"
+#include "triage/Symptom.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -47,24 +48,26 @@ class ReplayCommand final : public CaseRunner {
     return expectedVerdicts(Text, Path, Compiler.Name, Compiler.Version).moveInto(Wanted[Path]);
   }
 
-  void take(const std::string &Path, const Ruling &R, const Console &Io) override {
+  void take(const std::string &Path, const JobResult &R, const Console &Io) override {
     const Judgement &J = R.Result;
     Results.push_back(R.BadProgram ? ReplayedCase{Path, std::nullopt, *R.BadProgram}
                                    : ReplayedCase{Path, J.verdict(), J.evidence(),
                                                   J.Seconds.total(), Wanted[Path]});
-    const ReplayedCase &Case = Results.back();
+    ReplayedCase &Case = Results.back();
+    for (const Symptom &Shown : Symptom::allOf(J))
+      Case.Symptoms.push_back(Shown.str());
     if (Json)
       return printWithExpectation(Io.Out, Case, R);
     if (!Case.Kind)
       return;
-    Io.Out << forOneLine(Path) << ": " << Case.headline() << "\n";
+    Io.Out << forOneLine(Path) << ": " << forOneLine(Case.headline()) << "\n";
     printNotes(Io.Out, J.Notes);
     if (Case.standing() != Standing::Expected)
       Io.Out << indentLines(forTerminal(Case.Evidence), 2);
   }
 
   void printWithExpectation(llvm::raw_ostream &Out, const ReplayedCase &Case,
-                            const Ruling &R) const {
+                            const JobResult &R) const {
     llvm::json::Object Fields{
         {"expected", nullptr}, {"expectation_line", nullptr}, {"standing", nullptr}};
     if (Case.Kind) {

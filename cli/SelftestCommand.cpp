@@ -23,7 +23,7 @@ class SelftestCommand final : public Command {
     Stream.Seed = seedOrDraw(Seed);
     Io.Err << "seed " << Stream.Seed << "\n";
 
-    constexpr const char *Row = "{0,-28}{1,-13}{2,-15}{3,8}{4,5}\n";
+    constexpr const char *Row = "{0,-28}{1,-24}{2,-15}{3,8}{4,5}\n";
     llvm::raw_ostream &Table = Json ? Io.Err : Io.Out;
     Table << llvm::formatv(Row, "fault", "pass", "verdict", "programs", "ops");
     llvm::json::Array Results;

@@ -14,6 +14,12 @@ lanesmith_library(compiler
     MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRLLVMToLLVMIRTranslation MLIRNVVMToLLVMIRTranslation
     MLIRPass MLIRSCFToControlFlow MLIRTransforms)
 
+# Apart from the compiler, so that their edges guide no campaign.
+lanesmith_library(validators
+  SOURCES validate/Accesses.cpp validate/Conversions.cpp validate/LoweredMemory.cpp
+          validate/SharedMemory.cpp validate/Validate.cpp
+  LINK lanesmith_compiler)
+
 # The edges that guide a campaign. Counting them costs so little that every executable links this
 # one copy, which saves compiling the library twice.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")

@@ -1,6 +1,5 @@
 #include "compiler/Compiler.h"
 
-#include "compiler/Pipeline.h"
 #include "compiler/backend/ToLlvm.h"
 #include "compiler/memory/Frames.h"
 #include "ir/dialect/Case.h"
@@ -11,7 +10,8 @@ using namespace mlir;
 
 namespace lanesmith {
 
-llvm::Expected<CompiledProgram> Compiler::compile(lane::ProgramOp Source, Output What) {
+llvm::Expected<CompiledProgram> Compiler::compile(lane::ProgramOp Source, Output What,
+                                                  Instrument Around) {
   MLIRContext &Context = *Source.getContext();
   compiler::loadDialects(Context);
   OwningOpRef<ModuleOp> Module = ModuleOp::create(Source.getLoc());
@@ -19,16 +19,18 @@ llvm::Expected<CompiledProgram> Compiler::compile(lane::ProgramOp Source, Output
   Module->push_back(Program);
 
   CompiledProgram Result;
-  for (const compiler::Stage &S : compiler::stages()) {
-    if (&S == &compiler::stages().back())
+  for (const compiler::PipelinePass &S : compiler::pipeline()) {
+    if (&S == &compiler::pipeline().back())
       for (func::FuncOp Kernel : Program.getKernels())
         Result.Kernels.push_back(
             {compiler::symbolOf(Kernel.getName()), compiler::frameBytes(Kernel)});
-    if (llvm::Error Failure = lane::captureDiagnostics(Context, [&] {
-          return success(succeeded(S.Run(Program, Chosen.Faults)) &&
-                         (!Chosen.VerifyEach || succeeded(verify(*Module))));
-        }))
-      return llvm::createStringError(S.Name + ": " + llvm::toString(std::move(Failure)));
+    auto Run = [&] {
+      return success(succeeded(S.Run(Program, Chosen.Faults)) &&
+                     (!Chosen.VerifyEach || succeeded(verify(*Module))));
+    };
+    if (llvm::Error Failure = lane::captureDiagnostics(
+            Context, [&] { return Around ? Around(S, *Module, Run) : Run(); }))
+      return Failure;
   }
 
   using Target = compiler::Nvptx::Output;

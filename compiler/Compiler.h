@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/Faults.h"
+#include "compiler/Pipeline.h"
 #include "compiler/backend/Nvptx.h"
 
 namespace lanesmith {
@@ -27,8 +27,13 @@ public:
   explicit Compiler(Options Chosen) : Chosen(Chosen) {}
 
   enum class Output { LlvmDialect, LlvmIr, Ptx };
+  /// Stands around each pass, and runs it by calling `Run`, or skips it.
+  using Instrument =
+      llvm::function_ref<mlir::LogicalResult(const compiler::PipelinePass &, mlir::ModuleOp,
+                                             llvm::function_ref<mlir::LogicalResult()> Run)>;
   /// Takes a verified case, and leaves it as it is.
-  llvm::Expected<CompiledProgram> compile(lane::ProgramOp Program, Output What = Output::Ptx);
+  llvm::Expected<CompiledProgram> compile(lane::ProgramOp Program, Output What = Output::Ptx,
+                                          Instrument Around = nullptr);
 
 private:
   Options Chosen;

@@ -12,17 +12,21 @@ using namespace mlir;
 
 namespace lanesmith::compiler {
 
-ArrayRef<Stage> stages() {
-  static constexpr Stage All[] = {
-      {"lane-place-temporaries", "Make private temporaries local", placeTemporaries},
-      {"lane-instrument", "Lower profiling markers to circular buffers", instrument},
-      {"lane-lower-reduce", "Lower reductions to registers, shuffles and conversions", lowerReduce},
-      {"lane-lower-convert", "Lower layout conversions by the cheapest means", lowerConvert},
+ArrayRef<PipelinePass> pipeline() {
+  static constexpr PipelinePass All[] = {
+      {"lane-place-temporaries", "Make private temporaries local", placeTemporaries, "",
+       /*IsOptional=*/true},
+      {"lane-instrument", "Lower profiling markers to circular buffers", instrument, "record"},
+      {"lane-lower-reduce", "Lower reductions to registers, shuffles and conversions", lowerReduce,
+       "reduce"},
+      {"lane-lower-convert", "Lower layout conversions by the cheapest means", lowerConvert,
+       "convert"},
       {"lane-lower-accesses", "Lower whole-tensor accesses to gathers and scatters", lowerAccesses},
       {"lane-allocate", "Place shared buffers and call frames by live range", allocate},
       {"lane-insert-barriers", "Order the accesses that would race", insertBarriers},
       {"lane-lower-memory", "Lower buffers to pointers", lowerMemory},
-      {"lane-distribute", "Lower tensors to the registers of one thread", distribute},
+      {"lane-distribute", "Lower tensors to the registers of one thread", distribute,
+       "elementwise constant iota broadcast scalar"},
       {"lane-to-llvm", "Convert to the LLVM and NVVM dialects",
        [](lane::ProgramOp Program, const FaultSet &) { return convertToLlvm(Program); }},
   };
@@ -45,10 +49,11 @@ void loadDialects(MLIRContext &Context) {
 }
 
 namespace {
-class StagePass : public OperationPass<ModuleOp> {
+class RegisteredPass : public OperationPass<ModuleOp> {
 public:
-  explicit StagePass(const Stage &S) : OperationPass(TypeID::getFromOpaquePointer(&S)), S(S) {}
-  StagePass(const StagePass &Other) : OperationPass(Other), S(Other.S) {}
+  explicit RegisteredPass(const PipelinePass &S)
+      : OperationPass(TypeID::getFromOpaquePointer(&S)), S(S) {}
+  RegisteredPass(const RegisteredPass &Other) : OperationPass(Other), S(Other.S) {}
 
   StringRef getName() const override { return S.Name; }
   StringRef getArgument() const override { return S.Name; }
@@ -56,7 +61,9 @@ public:
   void getDependentDialects(DialectRegistry &Registry) const override {
     registerDialects(Registry);
   }
-  std::unique_ptr<Pass> clonePass() const override { return std::make_unique<StagePass>(*this); }
+  std::unique_ptr<Pass> clonePass() const override {
+    return std::make_unique<RegisteredPass>(*this);
+  }
 
   void runOnOperation() override {
     llvm::Expected<FaultSet> Faults = FaultSet::parse(*Inject);
@@ -70,20 +77,20 @@ public:
   }
 
 private:
-  const Stage &S;
+  const PipelinePass &S;
   ListOption<std::string> Inject{*this, "inject", llvm::cl::desc("Faults to plant")};
 };
 } // namespace
 
 void registerPasses() {
-  static constexpr Stage VerifyCase = {
+  static constexpr PipelinePass VerifyCase = {
       "lane-verify-case", "Check that the program holds only what a case may",
       [](lane::ProgramOp Program, const FaultSet &) { return lane::verifyCaseRules(Program); }};
   registerCanonicalizerPass();
   registerCSEPass();
-  registerPass([] { return std::make_unique<StagePass>(VerifyCase); });
-  for (const Stage &S : stages())
-    registerPass([&S] { return std::make_unique<StagePass>(S); });
+  registerPass([] { return std::make_unique<RegisteredPass>(VerifyCase); });
+  for (const PipelinePass &S : pipeline())
+    registerPass([&S] { return std::make_unique<RegisteredPass>(S); });
 }
 
 } // namespace lanesmith::compiler

@@ -7,12 +7,6 @@
 
 namespace lanesmith {
 
-/// The command that fails on the finding's `case.mlir`.
-std::string reproductionCommand(const Finding &F);
-
-/// A finding in Markdown, ready for a bug tracker. `Files` are those that its export holds.
-std::string reportOf(const Finding &F, llvm::ArrayRef<NamedFile> Files = {});
-
 /// Writes case.mlir, original.mlir, report.md and the finding's files.
 llvm::Error exportFinding(const Finding &F, std::vector<NamedFile> Files, llvm::StringRef Folder);
 
@@ -23,7 +17,7 @@ struct Promoted {
 };
 
 /// Adds the finding's case to a corpus. Unless the finding is fixed, the case expects its verdict
-/// of its compiler.
+/// and its signature of its compiler.
 llvm::Expected<Promoted> promoteFinding(const Finding &F, llvm::StringRef Folder);
 
 } // namespace lanesmith

@@ -20,7 +20,7 @@ static std::string forXml(llvm::StringRef Text) {
 }
 
 std::optional<Standing> ReplayedCase::standing() const {
-  return Kind ? std::optional(standingOf(*Kind, Wanted)) : std::nullopt;
+  return Kind ? std::optional(standingOf(*Kind, Wanted, Symptoms)) : std::nullopt;
 }
 
 std::string ReplayedCase::headline() const {
@@ -31,6 +31,9 @@ std::string ReplayedCase::headline() const {
     return Name + ", as expected";
   if (standing() == Standing::Pass || !Wanted.Line)
     return Name;
+  if (llvm::is_contained(Wanted.Allowed, *Kind))
+    return llvm::formatv("{0}, but line {1} expects the signature '{2}'", Name, Wanted.Line + 1,
+                         Wanted.Signature);
   return llvm::formatv("{0}, but line {1} expects {2}", Name, Wanted.Line, Wanted.str());
 }
 
@@ -60,7 +63,7 @@ std::string junitReport(llvm::ArrayRef<ReplayedCase> Cases, bool Strict) {
     llvm::StringRef Element = elementOf(Case, Strict);
     ++Counts[Element];
     if (!Element.empty())
-      Body += llvm::formatv(R"(<{0} message="{1}">{2}</{0}>)", Element, Case.headline(),
+      Body += llvm::formatv(R"(<{0} message="{1}">{2}</{0}>)", Element, forXml(Case.headline()),
                             forXml(Case.Evidence));
     else if (Case.standing() == Standing::UnexpectedPass)
       Body += "<system-out>" + Case.headline() + "</system-out>";

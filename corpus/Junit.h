@@ -1,6 +1,6 @@
 #pragma once
 
-#include "corpus/Expectation.h"
+#include "corpus/ExpectedVerdicts.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -17,6 +17,7 @@ struct ReplayedCase {
   std::string Evidence;
   double Seconds = 0;
   ExpectedVerdicts Wanted;
+  std::vector<std::string> Symptoms;
 };
 
 /// JUnit has no expected failure, so such a case is skipped, as pytest has it. An unexpected pass

@@ -62,7 +62,7 @@ static void observeResults(Draft &D) {
 static bool keepsToAllowedValues(lane::ProgramOp Program, const FeatureSet &Allowed) {
   if (Allowed.includes({Feature::InexactSums, Feature::SpecialFloats}))
     return true;
-  std::optional<Expectation> Wanted = llvm::expectedToOptional(interpret(Program));
+  std::optional<Interpretation> Wanted = llvm::expectedToOptional(interpret(Program));
   return Wanted && givesOnly(Allowed, *Wanted);
 }
 

@@ -12,7 +12,7 @@ bool hasOnly(const FeatureSet &Allowed, const Tensor &Values) {
                        [&](Element E) { return isSpecial(Values.Type.asFloat(E.Value)); });
 }
 
-bool givesOnly(const FeatureSet &Allowed, const Expectation &Wanted) {
+bool givesOnly(const FeatureSet &Allowed, const Interpretation &Wanted) {
   auto Fits = [&](const auto &Entry) { return hasOnly(Allowed, *Entry.second); };
   return llvm::all_of(Wanted.Inputs, Fits) && llvm::all_of(Wanted.Outputs, Fits);
 }

@@ -11,6 +11,6 @@ namespace lanesmith {
 bool hasOnly(const FeatureSet &Allowed, const Tensor &Values);
 
 /// Whether that holds of every input and output.
-bool givesOnly(const FeatureSet &Allowed, const Expectation &Wanted);
+bool givesOnly(const FeatureSet &Allowed, const Interpretation &Wanted);
 
 } // namespace lanesmith

@@ -1,12 +1,14 @@
 #include "oracle/JudgePool.h"
 
 #include "ir/features/Detect.h"
-#include "oracle/Blame.h"
+#include "oracle/StageBlame.h"
 #include "process/Message.h"
 
 namespace lanesmith {
 
-static void fields(auto &Visit, Job &J) { Visit(J.Text, J.Name, J.Index, J.Avoided, J.Extra); }
+static void fields(auto &Visit, Job &J) {
+  Visit(J.Text, J.Name, J.Index, J.Avoided, J.Extra, J.Detours);
+}
 
 static llvm::Expected<lane::OwnedProgram>
 programOf(const Job &Work, const JudgePool::Source &Programs, mlir::MLIRContext &Context) {
@@ -14,8 +16,8 @@ programOf(const Job &Work, const JudgePool::Source &Programs, mlir::MLIRContext 
 }
 
 namespace {
-/// A ruling, or why the worker cannot give any.
-using Answer = std::variant<Ruling, std::string>;
+/// A result, or why the worker cannot give any.
+using Answer = std::variant<JobResult, std::string>;
 
 /// What a worker keeps from one job to the next.
 class Judge {
@@ -24,7 +26,7 @@ public:
       : Programs(std::move(Programs)), Own(Options) {}
 
   Answer answer(const Job &Work, Progress &Where) {
-    Ruling Result;
+    JobResult Result;
     StageSeconds Seconds;
     llvm::Expected<lane::OwnedProgram> Program = inStage(Stage::Generate, Where, Seconds, [&] {
       auto Made = programOf(Work, Programs, *Context);
@@ -34,15 +36,35 @@ public:
     });
     if (!Program)
       Result.BadProgram = llvm::toString(Program.takeError());
-    else if (llvm::Error Failure = Own.judge(**Program, Work.Extra, Where).moveInto(Result.Result))
+    else if (llvm::Error Failure = judge(**Program, Work, Where, Result))
       return llvm::toString(std::move(Failure));
     if (Work.Index && isFailure(Result.Result.verdict()))
       Result.Text = lane::printCase(**Program);
+    Result.WasTraced = Work.Extra.Passes.Trace != Tracing::None && !Result.Result.Passes.empty();
     Result.Result.Seconds += Seconds;
     return Result;
   }
 
 private:
+  llvm::Error judge(lane::ProgramOp Program, const Job &Work, Progress &Where, JobResult &Result) {
+    for (const Detour &D : Work.Detours)
+      if (Result.Features.includes(D.Features) && !llvm::is_contained(Result.Skipped, D.Pass))
+        Result.Skipped.push_back(D.Pass);
+    Extras Detoured = Work.Extra;
+    llvm::append_range(Detoured.Passes.Skipped, Result.Skipped);
+    if (llvm::Error Failure = Own.judge(Program, Detoured, Where).moveInto(Result.Result))
+      return Failure;
+    if (Result.Skipped.empty() || Result.Result.verdict() == Verdict::Pass)
+      return llvm::Error::success();
+    // What goes wrong only without a pass is no bug that a user could meet.
+    llvm::Expected<Judgement> Whole = Own.judge(Program, Work.Extra, Where);
+    if (Whole && !(isFailure(Whole->verdict()) && isFailure(Result.Result.verdict()))) {
+      Result.Result = std::move(*Whole);
+      Result.Skipped.clear();
+    }
+    return Whole.takeError();
+  }
+
   JudgePool::Source Programs;
   Oracle Own;
   std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
@@ -51,7 +73,7 @@ private:
 
 JudgePool::JudgePool(unsigned Workers, const OracleOptions &Options, const Source &Programs,
                      Limits Bounds)
-    : Programs(Programs),
+    : Programs(Programs), Passes(Options.Compiler.Passes),
       Pool(
           Workers,
           [Options, Programs]() -> Handler {
@@ -87,8 +109,8 @@ static Problem blameDeath(const Reply &First, const Reply &Death) {
           "the compiler ended with " + Death.Cause, Death.Log};
 }
 
-Ruling JudgePool::ruleOnDeath(const InFlight &Sent, const Reply &SecondDeath) const {
-  Ruling Result{{.Problems = {blameDeath(*Sent.FirstDeath, SecondDeath)}}};
+JobResult JudgePool::resultOfDeath(const InFlight &Sent, const Reply &SecondDeath) const {
+  JobResult Result{{.Problems = {blameDeath(*Sent.FirstDeath, SecondDeath)}}};
   // The features died with the worker. It got as far as the compiler, so making the program is
   // safe.
   if (isFailure(Result.Result.verdict())) {
@@ -103,7 +125,7 @@ Ruling JudgePool::ruleOnDeath(const InFlight &Sent, const Reply &SecondDeath) co
   return Result;
 }
 
-llvm::Expected<std::optional<std::pair<uint64_t, Ruling>>>
+llvm::Expected<std::optional<std::pair<uint64_t, JobResult>>>
 JudgePool::wait(std::chrono::milliseconds AtMost) {
   std::optional<WorkerPool::Finished> Done;
   if (llvm::Error Failure = Pool.wait(AtMost).moveInto(Done))
@@ -121,17 +143,17 @@ JudgePool::wait(std::chrono::milliseconds AtMost) {
   }
   auto Ended = Requests.extract(Done->Ticket);
   if (Died)
-    return std::pair(Done->Ticket, ruleOnDeath(Ended.mapped(), Done->Result));
+    return std::pair(Done->Ticket, resultOfDeath(Ended.mapped(), Done->Result));
   auto Given = unpackMessage<Answer>(Done->Result.Payload);
   if (auto *Why = std::get_if<std::string>(&Given))
     return llvm::createStringError(*Why);
-  return std::pair(Done->Ticket, std::get<Ruling>(std::move(Given)));
+  return std::pair(Done->Ticket, std::get<JobResult>(std::move(Given)));
 }
 
 llvm::Error JudgePool::judgeAll(llvm::ArrayRef<Job> Jobs,
-                                llvm::function_ref<void(size_t, Ruling)> Take,
+                                llvm::function_ref<void(size_t, JobResult)> Take,
                                 llvm::function_ref<bool()> ShouldStop) {
-  std::map<uint64_t, Ruling> Early;
+  std::map<uint64_t, JobResult> Early;
   for (size_t Submitted = 0, Taken = 0; Taken < Jobs.size();) {
     if (ShouldStop && ShouldStop()) {
       cancelAll();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "device/launch/Outcome.h"
 #include "oracle/Note.h"
+#include "targets/Target.h"
 
 #include <array>
 #include <chrono>
@@ -9,9 +9,9 @@
 namespace lanesmith {
 
 /// The stages of a campaign, for its times and for saying where a worker died.
-enum class Stage { Generate, Interpret, Compile, Assemble, Execute, Reduce };
-inline constexpr std::array<llvm::StringRef, 6> StageNames = {"generate", "interpret", "compile",
-                                                              "assemble", "execute",   "reduce"};
+enum class Stage { Generate, Interpret, Compile, Assemble, Execute, Reduce, Blame };
+inline constexpr std::array<llvm::StringRef, 7> StageNames = {
+    "generate", "interpret", "compile", "assemble", "execute", "reduce", "blame"};
 inline llvm::StringRef stageName(Stage S) { return StageNames[static_cast<unsigned>(S)]; }
 
 class Stopwatch {
@@ -50,16 +50,20 @@ struct Judgement {
   /// What the problems' line numbers refer to. Empty after a pass.
   std::string Ptx;
   /// The markers as a Chrome trace, if that was asked for and the verdict is a pass.
-  std::string Trace;
+  std::string Profile;
   /// Which stage is at fault and how that is known, in sentences, if an explanation was asked for.
   std::string Blame;
-  /// With it, what an export holds besides the case and its report.
-  std::vector<NamedFile> Files;
+  /// With it, what an export holds besides the case.
+  Attachments Attached;
+  /// As in a `Compilation`.
+  std::vector<PassRun> Passes;
+  /// After a failure, as `Target::validate` gives them.
+  std::vector<Violation> Violations;
 };
 
 void fields(auto &Visit, Judgement &J) {
   Visit(J.Problems, J.Counts, J.Seconds, J.Assembled, J.RanOnGpu, J.SimulatorSaid, J.GpuSaid,
-        J.Notes, J.Ptx, J.Trace, J.Blame, J.Files);
+        J.Notes, J.Ptx, J.Profile, J.Blame, J.Attached, J.Passes, J.Violations);
 }
 
 } // namespace lanesmith

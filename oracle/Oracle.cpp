@@ -1,10 +1,10 @@
 #include "oracle/Oracle.h"
 
 #include "ir/dialect/Case.h"
-#include "oracle/Blame.h"
 #include "oracle/Outputs.h"
 #include "oracle/Profile.h"
 #include "oracle/Reproducer.h"
+#include "oracle/StageBlame.h"
 #include "support/InputError.h"
 
 using lanesmith::lane::GlobalBuffer;
@@ -29,7 +29,7 @@ static Problem unsupported(llvm::StringRef What, llvm::Error Cause) {
 
 /// A compiled program, and what the interpreter wants of each of its runs.
 struct Oracle::Trial {
-  Trial(lane::ProgramOp Program, const Expectation &Wanted, Executable Code)
+  Trial(lane::ProgramOp Program, const Interpretation &Wanted, Executable Code)
       : Program(Program), Wanted(Wanted), Plan(Program, Code.Alignment),
         Copies(std::move(Code.Copies)), Run{.Ptx = std::move(Code.Ptx),
                                             .Buffers = initialBuffers(Plan, Wanted),
@@ -56,7 +56,7 @@ struct Oracle::Trial {
   }
 
   lane::ProgramOp Program;
-  const Expectation &Wanted;
+  const Interpretation &Wanted;
   const lane::MemoryPlan Plan;
   const std::vector<uint32_t> Copies;
   Launch Run;
@@ -125,7 +125,7 @@ llvm::Error Oracle::explain(Trial &T, Judgement &Result) {
       T.Cubin = std::move(Made->Cubin);
   const bool OnlyOnGpu =
       Result.RanOnGpu && !isFailure(Result.SimulatorSaid.value_or(Verdict::Pass));
-  llvm::append_range(Result.Files,
+  llvm::append_range(Result.Attached.Files,
                      reproducerFiles(withExpectations(T.Run, T.Program, T.Plan, T.Wanted, T.Copies),
                                      Kind, {T.Cubin, /*ComesFirst=*/OnlyOnGpu}));
   if (!Result.RanOnGpu) {
@@ -141,45 +141,51 @@ llvm::Error Oracle::explain(Trial &T, Judgement &Result) {
   return blameByRerunning(Simulated, Result.GpuSaid.value(), Rerun).moveInto(Result.Blame);
 }
 
-llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, Extras Extra, Progress &Where) {
+llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, const Extras &Extra,
+                                        Progress &Where) {
   Judgement Result;
   auto In = [&](Stage S, auto Work) { return inStage(S, Where, Result.Seconds, Work); };
 
-  llvm::Expected<Expectation> Wanted = In(Stage::Interpret, [&] { return interpret(Program); });
+  llvm::Expected<Interpretation> Wanted = In(Stage::Interpret, [&] { return interpret(Program); });
   if (!Wanted) {
-    Result.Problems = {unsupported("the case has no single certain result", Wanted.takeError())};
+    Result.Problems = {unsupported("the case has no single defined result", Wanted.takeError())};
     return Result;
   }
 
   if (Extra.Explain)
     if (llvm::Error Failure = In(Stage::Assemble, [&] {
                                 return Compiler->attachments(Program);
-                              }).moveInto(Result.Files))
+                              }).moveInto(Result.Attached))
       return Failure;
 
-  auto Compiled = In(Stage::Compile, [&] { return Compiler->compile(Program); });
+  auto Compiled = In(Stage::Compile, [&] { return Compiler->compile(Program, Extra.Passes); });
   if (!Compiled)
     return Compiled.takeError();
-  if (auto *Failure = std::get_if<Problem>(&*Compiled)) {
+  Result.Passes = std::move(Compiled->Passes);
+  if (auto *Failure = std::get_if<Problem>(&Compiled->Result)) {
     if (Extra.Explain && isFailure(Failure->Kind))
       Result.Blame = blameCompiler(Failure->Kind);
     Result.Problems.push_back(std::move(*Failure));
     return Result;
   }
 
-  Trial T(Program, *Wanted, std::get<Executable>(std::move(*Compiled)));
+  Trial T(Program, *Wanted, std::get<Executable>(std::move(Compiled->Result)));
   if (llvm::Error Unusable = In(Stage::Execute, [&] { return launch(T, Result); }))
     return Unusable;
   if (Extra.Assemble && Options.Assembler && !Result.Assembled)
     T.Cubin = weighAssembly(In(Stage::Assemble, [&] { return assemble(T, Result); }), Result);
+  if (isFailure(Result.verdict()))
+    Result.Violations = In(Stage::Execute, [&] {
+      return Compiler->validate(Program, Wanted->Decisions, Extra.Passes);
+    });
   if (Extra.Explain && isFailure(Result.verdict()))
     if (llvm::Error Unusable = In(Stage::Execute, [&] { return explain(T, Result); }))
       return Unusable;
 
   if (!Result.Problems.empty())
     Result.Ptx = std::move(T.Run.Ptx);
-  else if (Extra.Trace)
-    Result.Trace = chromeTrace(Program, T.Profile);
+  else if (Extra.Profile)
+    Result.Profile = chromeTrace(Program, T.Profile);
   return Result;
 }
 

@@ -24,10 +24,12 @@ struct OracleOptions {
 struct Extras {
   /// Pass it through ptxas, if there is one.
   bool Assemble = false;
-  bool Trace = false;
+  bool Profile = false;
   /// After a failure, gather what a finding needs: its blame and its files.
   bool Explain = false;
+  PassOptions Passes;
 };
+void fields(auto &Visit, Extras &E) { Visit(E.Assemble, E.Profile, E.Explain, E.Passes); }
 
 /// Judges programs in this process: interpret, compile, execute, compare.
 class Oracle {
@@ -35,7 +37,7 @@ public:
   explicit Oracle(OracleOptions Options);
 
   /// Takes a verified case. An error means that the target or the GPU is unusable.
-  llvm::Expected<Judgement> judge(lane::ProgramOp Program, Extras Wanted, Progress &Where);
+  llvm::Expected<Judgement> judge(lane::ProgramOp Program, const Extras &Extra, Progress &Where);
 
 private:
   struct Trial;

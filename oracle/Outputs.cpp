@@ -6,7 +6,7 @@ using lanesmith::lane::GlobalBuffer;
 
 namespace lanesmith {
 
-std::vector<Buffer> initialBuffers(const lane::MemoryPlan &Plan, const Expectation &Wanted) {
+std::vector<Buffer> initialBuffers(const lane::MemoryPlan &Plan, const Interpretation &Wanted) {
   std::vector<Buffer> Buffers;
   for (unsigned I = 0; I < lane::NumGlobalBuffers; ++I) {
     auto Which = static_cast<GlobalBuffer>(I);
@@ -95,8 +95,13 @@ static uint64_t judgeStore(const Layout &L, std::optional<uint32_t> Copies, cons
     std::string Line = llvm::formatv("element [{0}]: expected {1}, found {2}",
                                      llvm::iterator_range(L.shape().coordinates(Index)),
                                      Wanted.describe(Index), Wanted.Type.describe(Found));
-    if (Wrong.Summary.empty())
+    if (Wrong.Summary.empty()) {
       Wrong.Summary = llvm::formatv("{0}output {1}, {2}", Place, Number, Line);
+      Wrong.Output->Element =
+          llvm::formatv("[{0}]", llvm::iterator_range(L.shape().coordinates(Index)));
+      Wrong.Output->Expected = Wanted.describe(Index);
+      Wrong.Output->Found = Wanted.Type.describe(Found);
+    }
     // A compiler that stores each element once may have chosen another layout.
     Wrong.Detail += Line + (Copies == 1U ? "" : " in " + describeLocation(L, Location)) + "\n";
   }
@@ -110,7 +115,7 @@ static uint64_t judgeStore(const Layout &L, std::optional<uint32_t> Copies, cons
 }
 
 std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPlan &Plan,
-                                  const Expectation &Wanted, const Bytes &Output,
+                                  const Interpretation &Wanted, const Bytes &Output,
                                   llvm::ArrayRef<uint32_t> Copies, ApproximateBytes IsApproximate) {
   std::vector<Problem> Problems;
   uint64_t Judged = 0;

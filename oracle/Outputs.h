@@ -10,7 +10,7 @@ namespace lanesmith {
 inline constexpr uint8_t OutputFill = 0xa5;
 
 /// The buffers of a launch, in the order of `lane::GlobalBuffer`.
-std::vector<Buffer> initialBuffers(const lane::MemoryPlan &Plan, const Expectation &Wanted);
+std::vector<Buffer> initialBuffers(const lane::MemoryPlan &Plan, const Interpretation &Wanted);
 
 /// The row-major index of the element that each slot of an output holds. `Copies` is that output's
 /// entry in the `Executable`'s, if there is one.
@@ -22,7 +22,7 @@ using ApproximateBytes = llvm::function_ref<bool(uint64_t Offset, uint64_t Size)
 /// `Copies` is that of the `Executable`. An output that is wrong only in bytes that an approximate
 /// instruction gave is `unsupported`.
 std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPlan &Plan,
-                                  const Expectation &Wanted, const Bytes &Output,
+                                  const Interpretation &Wanted, const Bytes &Output,
                                   llvm::ArrayRef<uint32_t> Copies = {},
                                   ApproximateBytes IsApproximate = nullptr);
 

@@ -38,7 +38,7 @@ static std::string describeTag(const lane::MemoryPlan &Plan, uint32_t Tag) {
 }
 
 std::vector<Problem> judgeProfile(llvm::ArrayRef<WarpProfile> Warps, const lane::MemoryPlan &Plan,
-                                  const Expectation &Wanted) {
+                                  const Interpretation &Wanted) {
   for (const WarpProfile &Warp : Warps) {
     auto Wrong = [&](const std::string &What) -> std::vector<Problem> {
       return {

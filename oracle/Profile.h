@@ -25,7 +25,7 @@ std::vector<WarpProfile> decodeProfile(lane::ProgramOp Program, const Bytes &Pro
 
 /// Each warp must have made the records that the interpreter predicts, in that order.
 std::vector<Problem> judgeProfile(llvm::ArrayRef<WarpProfile> Warps, const lane::MemoryPlan &Plan,
-                                  const Expectation &Wanted);
+                                  const Interpretation &Wanted);
 
 /// Chrome's trace format, with a complete event for each region whose two ends were kept. The
 /// profile must have been judged right.

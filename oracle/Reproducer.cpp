@@ -51,7 +51,7 @@ static void expectAt(Buffer &B, const NumberFormat &F, uint64_t Offset, Accepted
 }
 
 static void expectOutputs(Buffer &B, lane::ProgramOp Program, const lane::MemoryPlan &Plan,
-                          const Expectation &Wanted, llvm::ArrayRef<uint32_t> Copies) {
+                          const Interpretation &Wanted, llvm::ArrayRef<uint32_t> Copies) {
   B.Expected = B.Least = B.Most = B.Initial;
   for (auto [Number, Entry] : llvm::enumerate(Plan.outputs())) {
     auto [Store, Offset] = Entry;
@@ -75,7 +75,7 @@ static void expectOutputs(Buffer &B, lane::ProgramOp Program, const lane::Memory
 
 /// Only each warp's count and the tags that it still holds are fixed; clocks are free.
 static void expectProfile(Buffer &B, lane::ProgramOp Program, const lane::MemoryPlan &Plan,
-                          const Expectation &Wanted) {
+                          const Interpretation &Wanted) {
   const NumberFormat &F = NumberFormat::of(NumberType::S32);
   B.Expected = B.Least = B.Most = B.Initial;
   B.Spans = {{"profile", F.Type, 0, B.Initial.size() / F.Size}};
@@ -98,7 +98,7 @@ static void expectProfile(Buffer &B, lane::ProgramOp Program, const lane::Memory
 }
 
 Launch withExpectations(Launch Run, lane::ProgramOp Program, const lane::MemoryPlan &Plan,
-                        const Expectation &Wanted, llvm::ArrayRef<uint32_t> Copies) {
+                        const Interpretation &Wanted, llvm::ArrayRef<uint32_t> Copies) {
   auto Of = [&](GlobalBuffer Which) -> Buffer & {
     return Run.Buffers[static_cast<unsigned>(Which)];
   };

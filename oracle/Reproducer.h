@@ -9,7 +9,7 @@ namespace lanesmith {
 /// `Run`, with buffers that expect what the oracle does: no more and no less. `Copies` is that of
 /// the `Executable`.
 Launch withExpectations(Launch Run, lane::ProgramOp Program, const lane::MemoryPlan &Plan,
-                        const Expectation &Wanted, llvm::ArrayRef<uint32_t> Copies = {});
+                        const Interpretation &Wanted, llvm::ArrayRef<uint32_t> Copies = {});
 
 /// What shows the failure with no compiler: the PTX and, unless ptxas rejected it, a launch file
 /// and a CUDA program.

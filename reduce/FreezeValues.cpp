@@ -10,7 +10,7 @@ static void freeze(Value Computed) {
   ImplicitLocOpBuilder B(Computed.getLoc(), Computed.getContext());
   B.setInsertionPointAfterValue(Computed);
   auto Probe = lane::StoreOp::create(B, Computed);
-  std::optional<Expectation> Seen = llvm::expectedToOptional(interpret(lane::programOf(Probe)));
+  std::optional<Interpretation> Seen = llvm::expectedToOptional(interpret(lane::programOf(Probe)));
   TensorRef Values = Seen ? Seen->Outputs.lookup(Probe) : nullptr;
   Probe.erase();
   if (!Values)

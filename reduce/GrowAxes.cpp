@@ -1,4 +1,4 @@
-// A case that is already tiny may have to grow before a trait can go.
+// A case that is already tiny may have to grow before a feature can go.
 
 #include "ir/rewrite/Reshape.h"
 #include "ir/rewrite/Retype.h"

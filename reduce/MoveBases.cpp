@@ -46,7 +46,7 @@ Pass moveBases() {
         listMoves(Tied, Set, Program.layoutOf(Set.Members.front().getType()), All);
     return All;
   };
-  return {"move bases", List, Pass::Search::Traits};
+  return {"move bases", List, Pass::Search::Features};
 }
 
 } // namespace lanesmith::reduce

@@ -19,25 +19,22 @@ struct Pass {
     /// Delta debugging: any run of its edits can be made together, in their order.
     Runs,
     EachAlone,
-    /// There are many, and only a few of those that take a trait away are worth trying.
-    Traits,
+    /// There are many, and only a few of those that take a feature away are worth trying.
+    Features,
   };
 
   llvm::StringRef Name;
   /// Lists the same edits for the same text, the boldest first.
   Edits (*List)(lane::ProgramOp);
   Search How = Search::EachAlone;
-  /// The traits that it may bring in, in exchange for rarer ones.
+  /// The features that it may bring in, in exchange for others.
   FeatureSet MayGain;
-  /// It puts in ops of its own, so its candidates need `controlsFor`.
-  bool Substitutes = false;
 };
 
 // Each is in the file of its name.
 Pass dropStages(), removeOps(), bypassOps(), inlineRegions(), unrollLoops(), dropMembers(),
     cutValues(), freezeValues(), plainTypes(), plainCombiners(), plainInputs(), plainAttributes(),
-    plainBuffers(), plainExchanges(), plainOccupants(), fewerThreads(), shrinkExtents(),
-    plainLayouts(), moveBases(), growAxes();
+    plainBuffers(), fewerThreads(), shrinkExtents(), plainLayouts(), moveBases(), growAxes();
 
 /// The ops outside combiners, inner ones before outer and later ones before earlier. In that order
 /// an edit may erase its op, what is inside it and what uses it.
@@ -53,13 +50,6 @@ void removeBuffer(mlir::Value Buffer);
 void bypassOp(mlir::Operation *Op);
 /// Replaces a call, a loop or a branch by `Times` copies of the body of a region, or of the callee.
 void inlineBody(mlir::Operation *Op, unsigned Region = 0, unsigned Times = 1);
-
-/// Puts the smallest conversion among warps in the place of each op that uses memory.
-void replaceEveryExchange(lane::ProgramOp Program);
-
-/// Each user of memory in `After` by itself, if `Before` has several. None of them may fail. They
-/// need not be valid.
-std::vector<lane::OwnedProgram> controlsFor(lane::ProgramOp Before, lane::ProgramOp After);
 
 /// Erases what nothing observes: unused values, arguments, results and functions, and empty
 /// kernels.

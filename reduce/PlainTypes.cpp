@@ -22,7 +22,7 @@ static void makeSums(const lane::Ties &Tied, ArrayRef<lane::TiedElements> Sets, 
 Pass plainTypes() {
   auto List = [](lane::ProgramOp Program) {
     Builder B(Program);
-    // In the order of their traits.
+    // In the order of their weights.
     const std::array<Type, 8> Plainer = {B.getF32Type(), B.getI32Type(), B.getI16Type(),
                                          B.getI8Type(),  B.getF16Type(), B.getBF16Type(),
                                          B.getI64Type(), B.getF64Type()};

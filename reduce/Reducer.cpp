@@ -1,9 +1,7 @@
 #include "reduce/Reducer.h"
 
 #include "ir/interpreter/Interpreter.h"
-#include "ir/rewrite/Reshape.h"
 #include "reduce/Passes.h"
-#include "reduce/Traits.h"
 #include "reduce/Weight.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -18,30 +16,26 @@ namespace lanesmith {
 namespace {
 struct Candidate {
   lane::OwnedProgram Program;
-  Weight Heft;
+  Weight Load;
   std::string Text;
   /// The first of the edits that made it.
   size_t Position = 0;
-  /// Whether it still fails with other elements in place of its copies, if that could be told.
-  std::optional<bool> FailsWithoutCopies;
 };
 
 class Reducer {
 public:
-  Reducer(lane::OwnedProgram Start, StringRef Text, const Predicate &Test, Goal Aim,
-          const FeatureSet &Kept)
-      : Test(Test), HoldsCause(Aim == Goal::FewestTraits), OfCalls(Kept),
-        Best(weigh(std::move(Start))) {
+  Reducer(lane::OwnedProgram Start, StringRef Text, const Predicate &Test, Goal Aim)
+      : Test(Test), Aim(Aim), Best(weigh(std::move(Start))) {
     // An outside predicate may care for what printing loses.
-    Best.Text = HoldsCause ? lane::printCase(*Best.Program) : Text.str();
+    Best.Text = Aim == Goal::FewestOps ? Text.str() : lane::printCase(*Best.Program);
   }
 
   llvm::Expected<Reduction> run();
 
 private:
   Candidate weigh(lane::OwnedProgram Program) const {
-    Weight Heft(*Program, HoldsCause);
-    return {std::move(Program), std::move(Heft)};
+    Weight Own(*Program, /*FeaturesFirst=*/Aim == Goal::FewestFeatures);
+    return {std::move(Program), std::move(Own)};
   }
   Reduction result() const { return {Best.Text, lane::sizeOf(*Best.Program), Tried}; }
 
@@ -49,24 +43,18 @@ private:
   llvm::Expected<bool> runPass(const Pass &P);
   llvm::Expected<bool> sweep(const Pass &P, size_t Run);
   llvm::Expected<bool> keepFirst(const Pass &P, std::vector<Candidate> &Batch);
-  /// None unless the result is lighter, valid, certain and new.
+  /// None unless the result is lighter, valid, defined and new.
   std::optional<Candidate> propose(const Pass &P, size_t First, size_t Count);
 
-  llvm::Expected<std::optional<bool>> failsWithoutCopies(const Candidate &C);
-  llvm::Expected<bool> failsInAControl(const Pass &P, const Candidate &C);
-
   const Predicate &Test;
-  bool HoldsCause;
-  FeatureSet OfCalls;
+  Goal Aim;
   Candidate Best;
-  /// The failure has been seen without copies, so no candidate may come to need them.
-  bool IsFreeOfCopies = false;
   llvm::DenseSet<uint64_t> Rejected;
   unsigned Tried = 0;
 };
 } // namespace
 
-static bool isCertain(lane::ProgramOp Program) {
+static bool isDefined(lane::ProgramOp Program) {
   return !llvm::errorToBool(interpret(Program).takeError());
 }
 
@@ -88,86 +76,36 @@ std::optional<Candidate> Reducer::propose(const Pass &P, size_t First, size_t Co
   if (!Copy)
     return std::nullopt;
 
-  // Nearly every program has these, so a bug that they alone bring in would have been found first.
-  FeatureSet Harmless{Feature::InThread, Feature::CrossLane, Feature::ConvertInThread,
-                      Feature::ConvertInWarp};
-  Harmless.set(Feature::CrossWarp, Best.Heft.Traits.has(Feature::CrossCta));
   Candidate C = weigh(std::move(Copy));
-  if (!(C.Heft < Best.Heft) ||
-      (C.Heft.Traits.has(Feature::Calls) && !C.Heft.Traits.includes(Best.Heft.Traits & OfCalls)) ||
-      (HoldsCause && !(Best.Heft.Traits | P.MayGain | Harmless).includes(C.Heft.Traits)) ||
-      (P.How == Pass::Search::Traits && C.Heft.Traits.includes(Best.Heft.Traits)))
+  const FeatureSet &Had = Best.Load.Features, &Has = C.Load.Features;
+  if (!(C.Load < Best.Load) || (P.How == Pass::Search::Features && Has.includes(Had)) ||
+      (Test.AllowsGain && !Test.AllowsGain(Had, Has & ~Had & ~P.MayGain)))
     return std::nullopt;
   C.Text = lane::printCase(*C.Program);
   C.Position = First;
-  if (Rejected.contains(llvm::xxh3_64bits(C.Text)) || !isCertain(*C.Program))
+  if (Rejected.contains(llvm::xxh3_64bits(C.Text)) || !isDefined(*C.Program))
     return std::nullopt;
   return C;
 }
 
-llvm::Expected<std::optional<bool>> Reducer::failsWithoutCopies(const Candidate &C) {
-  // Larger tensors move the buffers of several ops or operands, and that alone may hide a bug.
-  if (!HoldsCause || C.Heft.ActiveOps > 1 ||
-      C.Heft.Traits.includes({Feature::SharedMemory, Feature::MixedWidths}))
-    return std::nullopt;
-  lane::OwnedProgram Twin = C.Program.get().clone();
-  if (!lane::replaceCopies(*Twin))
-    return lane::hasCopies(*Twin) ? std::nullopt : std::optional(true);
-  if (llvm::errorToBool(lane::verifyCase(*Twin)) || traitsOf(*Twin) != C.Heft.Traits ||
-      !isCertain(*Twin))
-    return std::nullopt;
-  ++Tried;
-  llvm::Expected<std::optional<size_t>> Fails = Test.FirstInteresting(lane::printCase(*Twin));
-  if (!Fails)
-    return Fails.takeError();
-  return Fails->has_value();
-}
-
-llvm::Expected<bool> Reducer::failsInAControl(const Pass &P, const Candidate &C) {
-  if (!HoldsCause || !P.Substitutes)
-    return false;
-  for (const lane::OwnedProgram &Control : reduce::controlsFor(*Best.Program, *C.Program)) {
-    if (llvm::errorToBool(lane::verifyCase(*Control)) || !isCertain(*Control))
-      continue;
-    ++Tried;
-    llvm::Expected<std::optional<size_t>> Fails = Test.FirstInteresting(lane::printCase(*Control));
-    if (!Fails || *Fails)
-      return Fails ? llvm::Expected<bool>(true) : Fails.takeError();
-  }
-  return false;
-}
-
 llvm::Expected<bool> Reducer::keepFirst(const Pass &P, std::vector<Candidate> &Batch) {
-  while (!Batch.empty()) {
-    auto Texts = llvm::map_to_vector(Batch, [](const Candidate &C) { return C.Text; });
-    std::optional<size_t> First;
-    if (llvm::Error Failure = Test.FirstInteresting(Texts).moveInto(First))
-      return Failure;
-    size_t Judged = First ? *First + 1 : Batch.size();
-    Tried += Judged;
-    for (const std::string &Text : ArrayRef(Texts).take_front(Judged))
-      Rejected.insert(llvm::xxh3_64bits(Text));
-    if (!First)
-      return false;
-
-    // A small tensor cannot help having copies, and they may bring in another bug.
-    std::optional<bool> &Fails = Batch[*First].FailsWithoutCopies;
-    if (llvm::Error Failure = failsWithoutCopies(Batch[*First]).moveInto(Fails))
-      return Failure;
-    llvm::Expected<bool> IsAnotherBug = failsInAControl(P, Batch[*First]);
-    if (!IsAnotherBug)
-      return IsAnotherBug.takeError();
-    if (!*IsAnotherBug && (!IsFreeOfCopies || Fails != false)) {
-      IsFreeOfCopies |= Fails == true;
-      Best = std::move(Batch[*First]);
-      if (llvm::Error Failure =
-              Test.Improved ? Test.Improved(result(), P.Name) : llvm::Error::success())
-        return Failure;
-      return true;
-    }
-    Batch.erase(Batch.begin(), Batch.begin() + Judged);
-  }
-  return false;
+  if (Batch.empty())
+    return false;
+  auto Texts = llvm::map_to_vector(Batch, [](const Candidate &C) { return C.Text; });
+  std::optional<size_t> First;
+  if (llvm::Error Failure = Test.FirstInteresting(Texts).moveInto(First))
+    return Failure;
+  const size_t Judged = First ? *First + 1 : Batch.size();
+  Tried += Judged;
+  for (const std::string &Text : ArrayRef(Texts).take_front(Judged))
+    Rejected.insert(llvm::xxh3_64bits(Text));
+  if (!First)
+    return false;
+  Best = std::move(Batch[*First]);
+  if (llvm::Error Failure =
+          Test.Improved ? Test.Improved(result(), P.Name) : llvm::Error::success())
+    return Failure;
+  return true;
 }
 
 llvm::Expected<bool> Reducer::sweep(const Pass &P, size_t Run) {
@@ -179,7 +117,7 @@ llvm::Expected<bool> Reducer::sweep(const Pass &P, size_t Run) {
     for (; Next < End && Batch.size() < Test.Batch; Next += Run)
       if (std::optional<Candidate> C = propose(P, Next, Run);
           C &&
-          (P.How != Pass::Search::Traits || ++Losses[C->Heft.Traits.str()] <= MostForOneLoss) &&
+          (P.How != Pass::Search::Features || ++Losses[C->Load.Features.str()] <= MostForOneLoss) &&
           llvm::none_of(Batch, [&](const Candidate &Other) { return Other.Text == C->Text; }))
         Batch.push_back(std::move(*C));
     llvm::Expected<bool> Kept = keepFirst(P, Batch);
@@ -214,11 +152,8 @@ llvm::Expected<Reduction> Reducer::run() {
   const std::vector<std::vector<Pass>> Rounds = {
       {dropStages(), removeOps(), bypassOps(), inlineRegions(), dropMembers(), cutValues()},
       {plainAttributes(), plainTypes(), plainCombiners(), plainBuffers(), unrollLoops(),
-       plainExchanges(), plainOccupants(), freezeValues(), plainInputs(), fewerThreads(),
-       plainLayouts(), shrinkExtents(), moveBases(), growAxes()}};
-  if (llvm::Error Failure = failsWithoutCopies(Best).moveInto(Best.FailsWithoutCopies))
-    return Failure;
-  IsFreeOfCopies = Best.FailsWithoutCopies == true;
+       freezeValues(), plainInputs(), fewerThreads(), plainLayouts(), shrinkExtents(), moveBases(),
+       growAxes()}};
   for (size_t Round = 0; Round < Rounds.size();) {
     bool Shrank = false;
     for (const Pass &P : Rounds[Round]) {
@@ -229,18 +164,15 @@ llvm::Expected<Reduction> Reducer::run() {
     }
     Round = Shrank ? 0 : Round + 1;
   }
-  Reduction Result = result();
-  Result.Needs = Cause::of(*Best.Program, Best.FailsWithoutCopies == false);
-  return Result;
+  return result();
 }
 
-llvm::Expected<Reduction> reduceCase(StringRef Text, const Predicate &Test, Goal Aim,
-                                     const FeatureSet &Kept) {
+llvm::Expected<Reduction> reduceCase(StringRef Text, const Predicate &Test, Goal Aim) {
   std::unique_ptr<MLIRContext> Context = lane::makeContext();
   llvm::Expected<lane::OwnedProgram> Start = lane::parseCase(Text, "case.mlir", *Context);
   if (!Start)
     return Start.takeError();
-  return Reducer(std::move(*Start), Text, Test, Aim, Kept).run();
+  return Reducer(std::move(*Start), Text, Test, Aim).run();
 }
 
 } // namespace lanesmith

@@ -3,7 +3,7 @@
 #include "ir/dialect/Case.h"
 #include "ir/rewrite/Ties.h"
 #include "reduce/Passes.h"
-#include "reduce/Traits.h"
+#include "reduce/Removable.h"
 
 using namespace mlir;
 
@@ -44,15 +44,28 @@ static uint64_t clutterOf(Operation *Op) {
 }
 
 static bool isOfValues(Feature F) {
-  return featureGroup(F) == FeatureGroup::Type || F == Feature::XorBases;
+  return featureGroup(F) == FeatureGroup::Type || F == Feature::XorBases ||
+         F == Feature::SpecialFloats;
 }
 
-Weight::Weight(lane::ProgramOp Program, bool TraitsFirst) {
+/// Constructs, then traits, then combiners, and within a group the later ones first, since the
+/// vocabulary goes from the plain to the particular. Types come last, as `plainTypes` orders them.
+static SmallVector<Feature> weightiestFirst() {
+  using enum FeatureGroup;
+  SmallVector<Feature> Order;
+  for (FeatureGroup Group : {Construct, FeatureGroup::Layout, Trait, FeatureGroup::Combiner})
+    llvm::append_range(Order, llvm::reverse(FeatureSet::of(Group).members()));
+  using enum Feature;
+  Order.append({I1, F64, I64, BF16, F16, I8, I16, I32});
+  return Order;
+}
+
+Weight::Weight(lane::ProgramOp Program, bool FeaturesFirst) {
+  static const SmallVector<Feature> Order = weightiestFirst();
   std::array<uint64_t, NumFeatures> Counts = {};
   uint64_t Operands = 0, Size = 0, Disorder = 0, Clutter = 0;
-  for (const auto &[Op, Own] : traitsByOp(Program)) {
-    Traits = Traits | Own;
-    ActiveOps += isActive(Op);
+  for (const auto &[Op, Own] : removableFeaturesByOp(Program)) {
+    Features = Features | Own;
     for (Feature F : Own.members())
       // How many inputs and outputs have a type says little, but that none has it says much.
       Counts[static_cast<unsigned>(F)] += isOfValues(F) && !isActive(Op) ? 0 : 1;
@@ -69,12 +82,12 @@ Weight::Weight(lane::ProgramOp Program, bool TraitsFirst) {
   }
 
   uint64_t Ops = lane::sizeOf(Program).Ops;
-  Measures.push_back(TraitsFirst ? 0 : Ops);
-  for (Feature F : tellingTraits())
+  Measures.push_back(FeaturesFirst ? 0 : Ops);
+  for (Feature F : Order)
     Measures.push_back(Counts[static_cast<unsigned>(F)]);
   Measures.push_back(Ops);
-  for (Feature F : tellingTraits())
-    Measures.push_back(Traits.has(F));
+  for (Feature F : Order)
+    Measures.push_back(Features.has(F));
   llvm::append_values(Measures, Operands, Program.getBlockBits(), Program.getWarpBits(), Size,
                       Disorder, Clutter);
 }

@@ -8,13 +8,12 @@ namespace lanesmith::reduce {
 /// How far a case is from the simplest. It falls with every change that is kept, so a reduction
 /// ends.
 struct Weight {
-  /// With `TraitsFirst`, more ops are a fair price for one trait fewer.
-  Weight(lane::ProgramOp Program, bool TraitsFirst);
+  Weight(lane::ProgramOp Program, bool FeaturesFirst);
 
   bool operator<(const Weight &Other) const { return Measures < Other.Measures; }
 
-  FeatureSet Traits;
-  unsigned ActiveOps = 0;
+  /// The removable ones.
+  FeatureSet Features;
 
 private:
   /// The weightiest first.

@@ -3,6 +3,7 @@
 #include "store/ProblemJson.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
@@ -120,7 +121,7 @@ void Derivation::chooseStatus(Finding &F, const History &Events, llvm::ArrayRef<
 void Derivation::chooseCase(Finding &F, const History &Events, const Build &On) {
   std::vector<std::tuple<bool, bool, bool, int64_t, int64_t, int64_t, int64_t>> Ranked;
   Db.run("SELECT campaign, minimal, generation, ops, length(reduced), id"
-         " FROM members JOIN variants USING (cause) WHERE finding = ?",
+         " FROM members JOIN reductions USING (cause) WHERE finding = ?",
          {F.Id}, [&](Sqlite::Row R) {
            int64_t Campaign = 0, Generation = 0, Ops = 0, Length = 0, Id = 0;
            bool IsMinimal = false;
@@ -131,24 +132,68 @@ void Derivation::chooseCase(Finding &F, const History &Events, const Build &On) 
   if (Ranked.empty())
     return Db.fail("finding " + llvm::Twine(F.Id) + " has no case, so the database is damaged");
   llvm::sort(Ranked);
-  F.CaseId = std::get<6>(Ranked.front());
-  for (const auto &Other : llvm::drop_begin(Ranked))
-    F.OtherCases.push_back(std::get<6>(Other));
+  const auto Ids = llvm::map_to_vector(Ranked, [](const auto &Rank) { return std::get<6>(Rank); });
+  F.OtherCases.assign(Ids.begin() + 1, Ids.end());
+  loadCase(F, Ids.front());
+  listVariants(F, Ids);
+}
 
+static std::vector<std::string> namesIn(StringRef List) {
+  llvm::SmallVector<StringRef> Names;
+  List.split(Names, ',', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+  return {Names.begin(), Names.end()};
+}
+
+void Derivation::listVariants(Finding &F, llvm::ArrayRef<int64_t> BestFirst) const {
+  // A cause with no home is from schema 2, and stands for a variant until it has a signature.
+  const bool HasPlaced = Db.integer(
+      "SELECT TRUE FROM members JOIN placements USING (cause) WHERE finding = ?", {F.Id});
+  const std::vector<int64_t> Causes = Db.integers(
+      "SELECT cause FROM members JOIN reductions USING (cause) JOIN runs ON runs.id = campaign"
+      " JOIN causes ON causes.id = cause"
+      " WHERE finding = ? AND minimal AND (NOT ? OR cause IN (SELECT cause FROM placements))"
+      " GROUP BY cause ORDER BY min(first_turn), min(program), key",
+      {F.Id, HasPlaced});
+  for (int64_t Cause : Causes) {
+    Variant &V = F.Variants.emplace_back();
+    V.CaseId = *std::ranges::find_first_of(
+        BestFirst, Db.integers("SELECT id FROM reductions WHERE cause = ?", {Cause}));
+    Db.run("SELECT traits, key, title, needs, ops, reduced"
+           " FROM reductions JOIN causes ON causes.id = cause WHERE reductions.id = ?",
+           {V.CaseId}, [&](Sqlite::Row R) {
+             V.Traits = namesIn(R.text());
+             R.into(V.Key, V.Title, V.Needs, V.Ops, V.Reduced);
+           });
+    Db.run("SELECT symptom FROM cause_symptoms WHERE cause = ?", {Cause},
+           [&](Sqlite::Row R) { V.Symptoms.push_back(R.text()); });
+    V.Hits = Db.integer("SELECT (SELECT total(unnamed_hits) FROM meetings WHERE cause = ?1)"
+                        " + count(DISTINCT failure) FROM hits WHERE cause = ?1",
+                        {Cause});
+  }
+}
+
+static ReportForm formFromJson(StringRef Text) {
+  return llvm::expectedToOptional(llvm::json::parse<ReportForm>(Text)).value_or(ReportForm());
+}
+
+void Derivation::loadCase(Finding &F, int64_t CaseId) {
   CaseRecord &Case = F.Case;
   int64_t Campaign = 0;
-  Db.run(
-      "SELECT verdict, baseline_verdict, problems, key, title, traits, campaign, program, origin,"
-      " original, reduced, minimal, ops, calls, evidence, blame, baseline, on_gpu"
-      " FROM variants JOIN causes ON causes.id = cause WHERE variants.id = ?",
-      {F.CaseId}, [&](Sqlite::Row R) {
-        Case.Kind = verdictIn(R);
-        Case.BaselineKind = verdictIn(R);
-        Case.Problems = problemsFromJson(R.text()).value_or(std::vector<Problem>());
-        R.into(F.Key, F.Title, F.Traits, Campaign, Case.Index, Case.Origin, Case.Original,
-               Case.Reduced, Case.IsMinimal, Case.Ops, Case.Calls, Case.Evidence, Case.Blame,
-               Case.Baseline, Case.RanOnGpu);
-      });
+  F.CaseId = CaseId;
+  Db.run("SELECT verdict, baseline_verdict, problems, form, traits, key, title, campaign, program,"
+         " origin, original, reduced, minimal, ops, calls, evidence, blame, baseline, on_gpu, pass,"
+         " arch, symptom, needs FROM reductions JOIN causes ON causes.id = cause WHERE "
+         "reductions.id = ?",
+         {CaseId}, [&](Sqlite::Row R) {
+           Case.Kind = verdictIn(R);
+           Case.BaselineKind = verdictIn(R);
+           Case.Problems = problemsFromJson(R.text()).value_or(std::vector<Problem>());
+           Case.Form = formFromJson(R.text());
+           F.Traits = namesIn(R.text());
+           R.into(F.Key, F.Title, Campaign, Case.Index, Case.Origin, Case.Original, Case.Reduced,
+                  Case.IsMinimal, Case.Ops, Case.Calls, Case.Evidence, Case.Blame, Case.Baseline,
+                  Case.RanOnGpu, Case.Pass, Case.Arch, Case.Symptom, Case.Needs);
+         });
   if (!Loaded.contains(Campaign))
     for (CampaignRecord &Record : selectCampaigns(Db, "id = ?", {Campaign}))
       Loaded[Campaign] = std::move(Record);
@@ -179,11 +224,15 @@ Finding Derivation::finding(int64_t Id, int64_t Campaign) {
 }
 
 void Derivation::publish(int64_t FindingId) {
+  // Splits that were made apart can take all its variants, and it is not listed until it has one.
+  if (!Db.integer("SELECT TRUE FROM members JOIN reductions USING (cause) WHERE finding = ?",
+                  {FindingId}))
+    return Db.run("UPDATE findings SET reduction = NULL WHERE id = ?", {FindingId});
   const Finding F = finding(FindingId);
-  Db.run("UPDATE findings SET key = ?, title = ?, traits = ?, status = ?, variant = ?,"
-         " note = nullif(?, ''), link = nullif(?, '') WHERE id = ?",
-         {F.Key, F.Title, F.Traits, statusName(F.State), F.CaseId, F.latest(EventKind::Note),
-          F.latest(EventKind::Link), F.Id});
+  Db.run("UPDATE findings SET key = ?, title = ?, traits = ?, status = ?, reduction = ?,"
+         " note = nullif(?, ''), link = nullif(?, ''), pass = nullif(?, '') WHERE id = ?",
+         {F.Key, F.Title, llvm::join(F.Traits, ","), statusName(F.State), F.CaseId,
+          F.latest(EventKind::Note), F.latest(EventKind::Link), F.Case.Pass, F.Id});
   Db.run("DELETE FROM events WHERE finding = ?", {F.Id});
   for (const Event &E : F.Events)
     Db.run("INSERT INTO events VALUES (?, ?, ?, ?,"

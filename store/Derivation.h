@@ -24,6 +24,8 @@ public:
   /// As a campaign sees it or, with 0, as the last campaign of its target does.
   Finding finding(int64_t Id, int64_t Campaign = 0);
 
+  void loadCase(Finding &F, int64_t CaseId);
+
   /// Writes it to the tables `findings` and `events`, for those who read the database in SQL.
   void publish(int64_t FindingId);
 
@@ -31,6 +33,7 @@ private:
   void chooseStatus(Finding &F, const History &Events, llvm::ArrayRef<int64_t> Viewers,
                     Build &On) const;
   void chooseCase(Finding &F, const History &Events, const Build &On);
+  void listVariants(Finding &F, llvm::ArrayRef<int64_t> BestFirst) const;
   Build buildOf(int64_t Campaign) const;
 
   Sqlite &Db;

@@ -14,8 +14,7 @@ static void numberFindings(Sqlite &Db, Sqlite &Other) {
   // Those that can keep their id come first, so that no other takes it from them.
   Other.run("SELECT id, target FROM findings ORDER BY id <= ?, id", {LastId}, [&](Sqlite::Row R) {
     const int64_t Theirs = R.integer();
-    const std::vector<int64_t> Members =
-        Other.integers("SELECT cause FROM members WHERE finding = ?", {Theirs});
+    const std::vector<int64_t> Members = homesOf(Other, Theirs);
     int64_t Ours = 0;
     for (int64_t Cause : Members)
       Ours = Ours ? Ours : findingOf(Db, Cause);
@@ -37,6 +36,7 @@ static void unite(Sqlite &Db, Sqlite &Other) {
   for (int64_t Campaign : Other.integers("SELECT campaign FROM campaign_numbers ORDER BY number"))
     Db.run("INSERT OR IGNORE INTO campaign_numbers (campaign) VALUES (?)", {Campaign});
   numberFindings(Db, Other);
+  placeVariants(Db);
   joinFindings(Db);
   releaseFiledFailures(Db);
   publishFindings(Db);

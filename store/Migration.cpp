@@ -120,7 +120,7 @@ private:
   }
 
   void copyCase(int64_t Id, int64_t Cause, StringRef Title, StringRef Traits) {
-    int64_t Variant = 0;
+    int64_t Reduction = 0;
     Db.run("SELECT campaign, verdict, problems, program, origin, original, reduced, minimal, ops,"
            " calls, evidence, blame, passes_on FROM old_cases WHERE finding = ?",
            {Id}, [&](Sqlite::Row R) {
@@ -133,13 +133,13 @@ private:
              for (Problem &P : Case.Problems)
                P.SeenOnGpu = C.Placement == "--on gpu" || StringRef(P.Summary).starts_with("GPU: ");
              Case.RanOnGpu = !C.Gpu.empty() && Case.Kind > Verdict::CompileError;
-             Variant = addVariant(Db, Cause, C.Id, /*Generation=*/0, Title, Traits, Case);
+             Reduction = addReduction(Db, Cause, C.Id, /*Generation=*/0, Title, Traits, Case);
            });
     Db.run("SELECT name, executable, contents FROM old_files WHERE finding = ?", {Id},
            [&](Sqlite::Row R) {
              llvm::SmallVector<Sqlite::Value> Row = R.values();
-             Row.insert(Row.begin(), Variant);
-             VariantFiles.unite(Db, Row);
+             Row.insert(Row.begin(), Reduction);
+             ReductionFiles.unite(Db, Row);
            });
   }
 

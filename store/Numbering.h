@@ -22,6 +22,13 @@ void addToFinding(Sqlite &Db, int64_t Cause, int64_t FindingId);
 int64_t addFinding(Sqlite &Db, llvm::StringRef Target, int64_t Id = 0);
 int64_t lastFindingId(Sqlite &Db);
 
+/// The cause through which a variant belongs to its finding. Any other cause is its own.
+int64_t homeOf(Sqlite &Db, int64_t Cause);
+/// The causes of a finding that are no variants, in order.
+std::vector<int64_t> homesOf(Sqlite &Db, int64_t FindingId);
+/// Moves each variant to the finding of its home.
+void placeVariants(Sqlite &Db);
+
 /// Makes one finding of those whose causes are the same. Returns the findings that grew.
 std::set<int64_t> joinFindings(Sqlite &Db);
 

@@ -26,7 +26,8 @@ static void members(auto &Visit, RaceSite &R) {
 }
 
 static void members(auto &Visit, WrongOutput &W) {
-  Visit("number", W.Number), Visit("locations", W.Locations);
+  Visit("number", W.Number), Visit("locations", W.Locations), Visit("element", W.Element);
+  Visit("expected", W.Expected), Visit("found", W.Found);
 }
 
 static void members(auto &Visit, Problem &P) {

@@ -45,31 +45,45 @@ static std::vector<Finding> derive(Sqlite &Db, llvm::ArrayRef<int64_t> Ids, int6
 }
 
 llvm::Expected<std::vector<Finding>> Store::findings() {
-  return snapshot(Db,
-                  [&] { return derive(Db, Db.integers("SELECT id FROM findings ORDER BY id")); });
+  return snapshot(Db, [&] {
+    return derive(Db, Db.integers("SELECT id FROM findings WHERE reduction ORDER BY id"));
+  });
 }
 
 llvm::Expected<std::vector<Finding>> Store::findingsFor(const CampaignRecord &C) {
   return snapshot(Db, [&] {
-    return derive(
-        Db, Db.integers("SELECT id FROM findings WHERE target = ? ORDER BY id", {C.Target}), C.Id);
+    return derive(Db,
+                  Db.integers("SELECT id FROM findings WHERE target = ? AND reduction ORDER BY id",
+                              {C.Target}),
+                  C.Id);
   });
 }
 
-llvm::Expected<std::optional<Finding>> Store::finding(int64_t Id) {
-  return snapshot(Db, [&] {
-    return lastOf(derive(Db, Db.integers("SELECT id FROM findings WHERE id = ?", {Id})));
+llvm::Expected<std::optional<Finding>> Store::finding(int64_t Id, int64_t CaseId) {
+  return snapshot(Db, [&]() -> std::optional<Finding> {
+    const int64_t Now = Db.integer(
+        "SELECT id FROM findings WHERE reduction AND id IN"
+        " (?1, (SELECT finding FROM former_findings JOIN members USING (cause) WHERE id = ?1))",
+        {Id});
+    if (!Now)
+      return std::nullopt;
+    Derivation Derived(Db);
+    Finding F = Derived.finding(Now);
+    if (CaseId)
+      Derived.loadCase(F, CaseId);
+    return F;
   });
 }
 
 llvm::Expected<std::vector<NamedFile>> Store::filesOf(int64_t CaseId) {
   return snapshot(Db, [&] {
     std::vector<NamedFile> Files;
-    Db.run("SELECT name, contents, executable FROM variant_files WHERE variant = ? ORDER BY name",
-           {CaseId}, [&](Sqlite::Row R) {
-             NamedFile &File = Files.emplace_back();
-             R.into(File.Name, File.Contents, File.IsExecutable);
-           });
+    Db.run(
+        "SELECT name, contents, executable FROM reduction_files WHERE reduction = ? ORDER BY name",
+        {CaseId}, [&](Sqlite::Row R) {
+          NamedFile &File = Files.emplace_back();
+          R.into(File.Name, File.Contents, File.IsExecutable);
+        });
     return Files;
   });
 }
@@ -77,7 +91,7 @@ llvm::Expected<std::vector<NamedFile>> Store::filesOf(int64_t CaseId) {
 llvm::Expected<std::string> Store::reducedText(int64_t CaseId) {
   return snapshot(Db, [&] {
     std::string Text;
-    Db.run("SELECT reduced FROM variants WHERE id = ?", {CaseId},
+    Db.run("SELECT reduced FROM reductions WHERE id = ?", {CaseId},
            [&](Sqlite::Row R) { R.into(Text); });
     return Text;
   });

@@ -53,6 +53,11 @@ bool Finding::wasFixedBy(int64_t CampaignId) const {
          });
 }
 
+const Variant *Finding::variantWithKey(StringRef Wanted) const {
+  auto Found = std::ranges::find(Variants, Wanted, &Variant::Key);
+  return Found == Variants.end() ? nullptr : &*Found;
+}
+
 std::string Finding::firstSeen() const {
   return Sightings.empty() ? "" : std::ranges::min(Sightings, {}, &Sighting::FirstSeen).FirstSeen;
 }

@@ -2,6 +2,7 @@
 
 #include "device/launch/Outcome.h"
 #include "support/Release.h"
+#include "support/ReportForm.h"
 
 #include <array>
 
@@ -78,6 +79,9 @@ struct Backlog {
   uint64_t Failures = 0;
 };
 
+/// Among the files of a case: the IR around the guilty pass.
+inline constexpr const char *IrBeforeName = "ir-before.txt", *IrAfterName = "ir-after.txt";
+
 /// A failing program and what it was reduced to.
 struct CaseRecord {
   bool isRegression() const { return !Baseline.empty(); }
@@ -95,6 +99,25 @@ struct CaseRecord {
   std::string Baseline;
   Verdict BaselineKind = Verdict::Pass;
   bool RanOnGpu = false;
+  /// The guilty pass, if it is known. Schema 2 had none of the fields from here on.
+  std::string Pass;
+  std::string Arch, Symptom;
+  /// Its ops and features, in a phrase.
+  std::string Needs;
+  ReportForm Form;
+};
+
+/// The reduced failures of a finding that need the same features, and the best case of them.
+struct Variant {
+  std::string Key, Title, Needs;
+  /// The names of the features that its case cannot do without.
+  std::vector<std::string> Traits;
+  /// The ways in which its programs have failed, before and after their reductions.
+  std::vector<std::string> Symptoms;
+  uint64_t Hits = 0;
+  int64_t CaseId = 0;
+  unsigned Ops = 0;
+  std::string Reduced;
 };
 
 enum class Status { New, Known, Ignored, Fixed, Back };
@@ -135,6 +158,8 @@ struct Finding {
   /// The text of the last event of this kind, or nothing.
   std::string latest(EventKind Kind) const;
   bool wasFixedBy(int64_t CampaignId) const;
+  /// Null if it has no such.
+  const Variant *variantWithKey(llvm::StringRef Wanted) const;
   std::string firstSeen() const;
   std::string lastSeen() const;
   bool isExcused() const { return State == Status::Known || State == Status::Ignored; }
@@ -142,15 +167,16 @@ struct Finding {
   /// It means something only in one database.
   int64_t Id = 0;
   std::string Target;
-  /// That of its case, and all that lead to it. Failures of one target with one key are one
-  /// finding.
+  /// That of its case's variant, and all that lead to it: those of its signatures and variants.
   std::string Key;
   std::vector<std::string> Keys;
   std::string Title;
-  /// The names of the features that its case cannot do without, between commas.
-  std::string Traits;
-  /// The ways in which its reduced cases have failed.
+  /// Those of its case's variant.
+  std::vector<std::string> Traits;
+  /// Those of all its variants.
   std::vector<std::string> Symptoms;
+  /// Oldest first. There are none until it is reduced.
+  std::vector<Variant> Variants;
   Status State = Status::New;
   /// The case under --known that makes it known, if one does.
   std::string KnownCase;

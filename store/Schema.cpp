@@ -23,14 +23,15 @@ static constexpr uint32_t OldestSchema = 2;
 static constexpr const char *Derived = R"sql(
 CREATE INDEX runs_by_build ON runs (build, first_turn);
 CREATE INDEX hits_by_failure ON hits (failure);
-CREATE INDEX variants_by_cause ON variants (cause);
+CREATE INDEX reductions_by_cause ON reductions (cause);
 CREATE INDEX waiting_failures ON failures (failure) WHERE fate = 0;
 
 CREATE TABLE campaign_numbers (
   number INTEGER PRIMARY KEY, campaign INTEGER NOT NULL UNIQUE, turn_here INTEGER);
 CREATE TABLE findings (
   id INTEGER PRIMARY KEY AUTOINCREMENT, target TEXT NOT NULL, key TEXT, title TEXT, traits TEXT,
-  status TEXT, variant INTEGER, note TEXT, link TEXT);
+  status TEXT, reduction INTEGER, note TEXT, link TEXT, pass TEXT);
+CREATE TABLE former_findings (id INTEGER PRIMARY KEY, cause INTEGER NOT NULL);
 CREATE TABLE members (cause INTEGER PRIMARY KEY, finding INTEGER NOT NULL REFERENCES findings);
 CREATE INDEX members_by_finding ON members (finding);
 CREATE TABLE events (
@@ -59,9 +60,9 @@ GROUP BY finding, number;
 CREATE VIEW cases AS
 SELECT f.id AS finding, number AS campaign, program, origin, original, reduced, minimal, verdict,
   ops, calls, evidence, blame, problems
-FROM findings AS f JOIN variants AS v ON v.id = variant JOIN campaign_numbers USING (campaign);
+FROM findings AS f JOIN reductions AS v ON v.id = reduction JOIN campaign_numbers USING (campaign);
 CREATE VIEW files AS
-SELECT id AS finding, name, executable, contents FROM findings JOIN variant_files USING (variant);
+SELECT id AS finding, name, executable, contents FROM findings JOIN reduction_files USING (reduction);
 CREATE VIEW pending AS
 SELECT min(number) AS campaign, program, verdict, symptom, origin, original
 FROM failures JOIN campaign_numbers USING (campaign) WHERE fate = 0 GROUP BY failure;
@@ -74,7 +75,7 @@ SELECT f.id, status, target, f.title, verdict,
   (SELECT min(first_seen) FROM members JOIN meetings USING (cause) WHERE finding = f.id) AS first_seen,
   (SELECT max(last_seen) FROM members JOIN meetings USING (cause) WHERE finding = f.id) AS last_seen,
   note, link
-FROM findings AS f JOIN variants AS v ON v.id = variant;
+FROM findings AS f JOIN reductions AS v ON v.id = reduction;
 CREATE VIEW campaign_list AS
 SELECT c.id, started, target, compiler_version, compiler_build, seed, shard, shards, finished,
   (SELECT coalesce(sum(programs), 0) FROM ranges WHERE campaign = uid) AS programs,

@@ -1,4 +1,5 @@
-// Adding to the record. Queries.cpp reads it, and Merge.cpp unites two.
+// What campaigns add to the record. Marks.cpp adds what people say, Queries.cpp reads it, and
+// Merge.cpp unites two.
 
 #include "store/Store.h"
 
@@ -33,8 +34,6 @@ llvm::Expected<Store> Store::open(StringRef Path, Access Wanted, Clock Now) {
     return Db.takeError();
   return Store(std::move(*Db), std::move(Now));
 }
-
-static int64_t lastTurn(Sqlite &Db) { return Db.integer("SELECT max(turn) FROM runs"); }
 
 static int64_t freshId(Sqlite &Db, const CampaignRecord &C) {
   const std::string Numbers =
@@ -77,7 +76,7 @@ public:
     addRun(Db, C);
     addVerdicts(Db, C.Id, Seen.FirstPosition, Seen.Verdicts);
     if (Seen.Reduced)
-      deposit(*Seen.Reduced);
+      file(*Seen.Reduced);
     for (const auto &[Key, Meeting] : Seen.Met)
       addHits(causeId(C.Target, Key), Meeting);
     // Before the events, so that they follow those of both findings.
@@ -104,27 +103,42 @@ public:
   }
 
 private:
-  void deposit(const Deposit &D) {
+  void file(const ReducedFailure &D) {
     const int64_t Cause = addCause(Db, C.Target, D.Key, D.Unreduced);
+    int64_t Home = D.SignatureKey.empty() ? Cause : addCause(Db, C.Target, D.SignatureKey);
     if (const int64_t Refined = causeId(C.Target, D.Refines);
         !D.Refines.empty() && Refined != Cause) {
-      Joins.unite(Db, {Refined, Cause});
-      addToFinding(Db, Cause, findingOf(Db, Refined));
+      Joins.unite(Db, {Refined, Home});
+      addToFinding(Db, Home, findingOf(Db, Refined));
     }
-    if (!findingOf(Db, Cause))
-      addToFinding(Db, Cause, addFinding(Db, C.Target));
+    if (!D.Renews.empty()) {
+      const int64_t Earlier = homeOf(Db, causeId(C.Target, D.Renews));
+      // Two findings that people have marked never become one unasked.
+      if (findingOf(Db, Home))
+        Home = Earlier;
+      else
+        Joins.unite(Db, {Home, Earlier});
+      addToFinding(Db, Home, findingOf(Db, Earlier));
+    }
+    if (!findingOf(Db, Home))
+      addToFinding(Db, Home, addFinding(Db, C.Target));
+    if (Home != Cause)
+      Placements.unite(Db, {Cause, /*generation=*/0, Home});
+    addToFinding(Db, Cause, findingOf(Db, Home));
     for (const std::string &Symptom : D.Symptoms)
       Symptoms.unite(Db, {Cause, Symptom});
     Changed.insert(Cause);
     if (!D.Case)
       return;
     const int64_t Generation =
-        Db.integer("SELECT max(generation) + ? FROM members JOIN variants USING (cause)"
+        Db.integer("SELECT max(generation) + ? FROM members JOIN reductions USING (cause)"
                    " WHERE finding = ?",
                    {D.Supersedes, findingOf(Db, Cause)});
-    const int64_t Variant = addVariant(Db, Cause, C.Id, Generation, D.Title, D.Traits, *D.Case);
+    const int64_t Reduction =
+        addReduction(Db, Cause, C.Id, Generation, D.Title, llvm::join(D.Traits, ","), *D.Case);
     for (const NamedFile &File : D.Files)
-      VariantFiles.unite(Db, {Variant, File.Name, File.IsExecutable, Sqlite::Blob{File.Contents}});
+      ReductionFiles.unite(Db,
+                           {Reduction, File.Name, File.IsExecutable, Sqlite::Blob{File.Contents}});
   }
 
   void addHits(int64_t Cause, const Observations::Meeting &Met) {
@@ -157,7 +171,8 @@ private:
     const Status Before = Events.statusOn(C.build());
     if (Before == Status::Ignored || (Before == Status::Fixed && Events.hasObserved(C.build())))
       return;
-    addEvent(Db, Cause, eventOf(EventKind::Passed), Events.heads(), llvm::itostr(C.buildId()));
+    addEvent(Db, homeOf(Db, Cause), eventOf(EventKind::Passed), Events.heads(),
+             llvm::itostr(C.buildId()));
     Changed.insert(Cause);
   }
 
@@ -178,28 +193,6 @@ llvm::Expected<bool> Store::save(const CampaignRecord &Campaign, const Observati
   if (Failure && !Db.wasLocked())
     return Failure;
   return !llvm::errorToBool(std::move(Failure));
-}
-
-llvm::Error Store::mark(int64_t FindingId, llvm::ArrayRef<Event> Events) {
-  return Db.write([&] {
-    const int64_t Cause =
-        Db.integer("SELECT min(cause) FROM members WHERE finding = ?", {FindingId});
-    if (!Cause)
-      return Db.fail("there is no finding " + llvm::Twine(FindingId));
-    Derivation Derived(Db);
-    std::vector<int64_t> Heads = Derived.historyOf(FindingId).heads();
-    for (const Event &E : Events)
-      Heads = {addEvent(Db, Cause, {E.Kind, E.Text, Now(), 0, lastTurn(Db)}, Heads, E.Text).first};
-    Derived.publish(FindingId);
-  });
-}
-
-llvm::Error Store::dismiss(int64_t BuildId) {
-  return Db.write([&] {
-    Db.run("UPDATE failures SET fate = ?"
-           " WHERE fate = 0 AND campaign IN (SELECT id FROM runs WHERE build = ?)",
-           {static_cast<int>(Fate::Dismissed), BuildId});
-  });
 }
 
 } // namespace lanesmith

@@ -8,17 +8,23 @@
 
 namespace lanesmith {
 
-/// A reduced failure, for the finding with its key.
-struct Deposit {
-  std::string Key, Title, Traits;
+struct ReducedFailure {
+  /// That of its variant, and of the signature whose finding a new variant joins. With no
+  /// signature, it is a finding by itself.
+  std::string Key, SignatureKey;
+  std::string Title;
+  std::vector<std::string> Traits;
   std::vector<std::string> Symptoms;
-  /// Unless the finding has a better case.
+  /// Unless the variant has a better case.
   std::optional<CaseRecord> Case;
   std::vector<NamedFile> Files;
   /// The finding's earlier cases no longer show it, so this one comes first whatever its size.
   bool Supersedes = false;
   /// The key of the finding whose unreduced case this came from. The two become one finding.
   std::string Refines;
+  /// The key of a finding with no current signature, whose case this came from. The variant joins
+  /// that finding, and so does the signature if it has none yet.
+  std::string Renews;
   /// If the case is not reduced, the failure that it is.
   int64_t Unreduced = 0;
 };
@@ -36,7 +42,7 @@ struct Observations {
   /// Of the shard's programs from this position on.
   uint64_t FirstPosition = 0;
   std::vector<Verdict> Verdicts;
-  std::optional<Deposit> Reduced;
+  std::optional<ReducedFailure> Reduced;
   /// By a finding's key.
   std::map<std::string, Meeting> Met;
   /// The keys of findings whose cases all pass on the campaign's build.
@@ -67,6 +73,10 @@ public:
                             std::chrono::milliseconds LockWait = Sqlite::DefaultLockWait);
   /// What a person says of a finding, given as kinds and texts.
   llvm::Error mark(int64_t FindingId, llvm::ArrayRef<Event> Events);
+  /// Makes the first finding part of the second, which keeps its id and its status.
+  llvm::Error markDuplicate(int64_t FindingId, int64_t OriginalId);
+  /// Makes a variant a new finding, and returns its id.
+  llvm::Expected<int64_t> split(llvm::StringRef Target, llvm::StringRef VariantKey);
   /// The failures that wait for this build wait no longer. Their programs stay in the database.
   llvm::Error dismiss(int64_t BuildId);
   /// Adds what another database holds and this one lacks.
@@ -81,7 +91,9 @@ public:
   llvm::Expected<std::vector<Finding>> findings();
   /// Those of a campaign's target, as that campaign sees them.
   llvm::Expected<std::vector<Finding>> findingsFor(const CampaignRecord &Campaign);
-  llvm::Expected<std::optional<Finding>> finding(int64_t Id);
+  /// The id of a finding that has joined another names that one. With `CaseId`, that case of it
+  /// stands for the best.
+  llvm::Expected<std::optional<Finding>> finding(int64_t Id, int64_t CaseId = 0);
   llvm::Expected<std::vector<NamedFile>> filesOf(int64_t CaseId);
   llvm::Expected<std::string> reducedText(int64_t CaseId);
   llvm::Expected<std::vector<PendingFailure>> pending(int64_t BuildId);

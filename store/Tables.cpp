@@ -99,6 +99,12 @@ const Table Causes("causes", {{"id", Integer, Key},
 
 const Table Joins("joins", {{"cause", Integer, Key}, {"same_as", Integer, Key}});
 
+// A variant belongs to the finding of its last home. The first is its signature, and each split
+// gives it another.
+const Table Placements("placements", {{"cause", Integer, Key},
+                                      {"generation", Integer, Key},
+                                      {"home", Integer, Least}});
+
 const Table Symptoms("cause_symptoms", {{"cause", Integer, Key}, {"symptom", Text, Key}});
 
 const Table Meetings("meetings", {{"cause", Integer, Key},
@@ -121,36 +127,41 @@ const Table Events("history", {{"cause", Integer, Key},
                                {"turn", Integer, Greatest},
                                {"time", Text, Least}});
 
-const Table Variants("variants", {{"id", Integer, Key},
-                                  {"cause", Integer, Either},
-                                  {"campaign", Integer, Either},
-                                  {"generation", Integer, Greatest},
-                                  {"minimal", Integer, Either},
-                                  {"ops", Integer, Either},
-                                  {"calls", Integer, Either},
-                                  {"verdict", Text, Either},
-                                  {"title", Text, Either},
-                                  {"traits", Text, Either},
-                                  {"program", Integer, Either},
-                                  {"origin", Text, Either},
-                                  {"reduced", Text, Either},
-                                  {"original", Text, Either},
-                                  {"evidence", Text, Either},
-                                  {"blame", Text, Either},
-                                  {"problems", Text, Either},
-                                  {"baseline", Text, Either},
-                                  {"baseline_verdict", Text, Either},
-                                  {"on_gpu", Integer, Either}});
+const Table Reductions("reductions", {{"id", Integer, Key},
+                                      {"cause", Integer, Either},
+                                      {"campaign", Integer, Either},
+                                      {"generation", Integer, Greatest},
+                                      {"minimal", Integer, Either},
+                                      {"ops", Integer, Either},
+                                      {"calls", Integer, Either},
+                                      {"verdict", Text, Either},
+                                      {"title", Text, Either},
+                                      {"traits", Text, Either},
+                                      {"program", Integer, Either},
+                                      {"origin", Text, Either},
+                                      {"reduced", Text, Either},
+                                      {"original", Text, Either},
+                                      {"evidence", Text, Either},
+                                      {"blame", Text, Either},
+                                      {"problems", Text, Either},
+                                      {"baseline", Text, Either},
+                                      {"baseline_verdict", Text, Either},
+                                      {"on_gpu", Integer, Either},
+                                      {"pass", Text, Either},
+                                      {"arch", Text, Either},
+                                      {"symptom", Text, Either},
+                                      {"needs", Text, Either},
+                                      {"form", Text, Either}});
 
-const Table VariantFiles("variant_files", {{"variant", Integer, Key},
-                                           {"name", Text, Key},
-                                           {"executable", Integer, Either},
-                                           {"contents", "BLOB", Either}});
+const Table ReductionFiles("reduction_files", {{"reduction", Integer, Key},
+                                               {"name", Text, Key},
+                                               {"executable", Integer, Either},
+                                               {"contents", "BLOB", Either}});
 
 llvm::ArrayRef<const Table *> allTables() {
-  static constexpr std::array All = {&Runs,   &Ranges,   &Failures,    &Causes,
-                                     &Joins,  &Symptoms, &Meetings,    &Hits,
-                                     &Events, &Variants, &VariantFiles};
+  static constexpr std::array All = {&Runs,  &Ranges,     &Failures,   &Causes,
+                                     &Joins, &Placements, &Symptoms,   &Meetings,
+                                     &Hits,  &Events,     &Reductions, &ReductionFiles};
   return All;
 }
 

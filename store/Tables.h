@@ -38,8 +38,8 @@ private:
   std::string Upsert;
 };
 
-extern const Table Runs, Ranges, Failures, Causes, Joins, Symptoms, Meetings, Hits, Events,
-    Variants, VariantFiles;
+extern const Table Runs, Ranges, Failures, Causes, Joins, Placements, Symptoms, Meetings, Hits,
+    Events, Reductions, ReductionFiles;
 
 llvm::ArrayRef<const Table *> allTables();
 

@@ -5,12 +5,15 @@
 #include "store/Tables.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 #include <numeric>
 
 using llvm::StringRef;
 
 namespace lanesmith::record {
+
+int64_t lastTurn(Sqlite &Db) { return Db.integer("SELECT max(turn) FROM runs"); }
 
 void addRun(Sqlite &Db, const CampaignRecord &C) {
   Runs.unite(Db, {C.Id,
@@ -39,30 +42,35 @@ void addRun(Sqlite &Db, const CampaignRecord &C) {
                   C.Tally});
 }
 
-int64_t addVariant(Sqlite &Db, int64_t Cause, int64_t Campaign, int64_t Generation, StringRef Title,
-                   StringRef Traits, const CaseRecord &Case) {
+int64_t addReduction(Sqlite &Db, int64_t Cause, int64_t Campaign, int64_t Generation,
+                     StringRef Title, StringRef Traits, const CaseRecord &Case) {
   const int64_t Id = contentId({llvm::itostr(Cause), llvm::itostr(Campaign), Title, Case.Reduced,
                                 Case.Original, Case.Baseline});
-  Variants.unite(Db, {Id,
-                      Cause,
-                      Campaign,
-                      Generation,
-                      Case.IsMinimal,
-                      Case.Ops,
-                      Case.Calls,
-                      verdictName(Case.Kind),
-                      Title,
-                      Traits,
-                      Case.Index,
-                      Case.Origin,
-                      Case.Reduced,
-                      Case.Original,
-                      Case.Evidence,
-                      Case.Blame,
-                      problemsToJson(Case.Problems),
-                      Case.Baseline,
-                      verdictName(Case.BaselineKind),
-                      Case.RanOnGpu});
+  Reductions.unite(Db, {Id,
+                        Cause,
+                        Campaign,
+                        Generation,
+                        Case.IsMinimal,
+                        Case.Ops,
+                        Case.Calls,
+                        verdictName(Case.Kind),
+                        Title,
+                        Traits,
+                        Case.Index,
+                        Case.Origin,
+                        Case.Reduced,
+                        Case.Original,
+                        Case.Evidence,
+                        Case.Blame,
+                        problemsToJson(Case.Problems),
+                        Case.Baseline,
+                        verdictName(Case.BaselineKind),
+                        Case.RanOnGpu,
+                        Case.Pass,
+                        Case.Arch,
+                        Case.Symptom,
+                        Case.Needs,
+                        llvm::to_string(toJSON(Case.Form))});
   return Id;
 }
 

@@ -7,11 +7,12 @@
 
 namespace lanesmith::record {
 
+int64_t lastTurn(Sqlite &Db);
 void addRun(Sqlite &Db, const CampaignRecord &Campaign);
 
 /// Returns its id.
-int64_t addVariant(Sqlite &Db, int64_t Cause, int64_t Campaign, int64_t Generation,
-                   llvm::StringRef Title, llvm::StringRef Traits, const CaseRecord &Case);
+int64_t addReduction(Sqlite &Db, int64_t Cause, int64_t Campaign, int64_t Generation,
+                     llvm::StringRef Title, llvm::StringRef Traits, const CaseRecord &Case);
 
 /// Adds an event after those that `Follows` names. Two of one kind and `Identity` that follow the
 /// same are one. Returns its id, and whether it is new.

@@ -16,8 +16,8 @@ static bool reject(json::Path Where, llvm::StringLiteral Why) {
   return false;
 }
 
-static bool isWord(StringRef Text, StringRef Extra) {
-  return Text.size() <= 64 &&
+static bool isWord(StringRef Text, StringRef Extra, size_t Longest = 64) {
+  return Text.size() <= Longest &&
          llvm::all_of(Text, [&](char C) { return llvm::isAlnum(C) || Extra.contains(C); });
 }
 
@@ -106,6 +106,26 @@ static bool fromJSON(const json::Value &V, NamedFile &Out, json::Path P) {
   return true;
 }
 
+static bool readPassName(json::ObjectMapper &Fields, std::string &Name, json::Path P) {
+  constexpr size_t Longest = 96;
+  return Fields && Fields.map("name", Name) &&
+         ((!Name.empty() && isWord(Name, "._-", Longest)) ||
+          reject(P.field("name"), "expected letters, digits, '.', '_' and '-'"));
+}
+
+static bool fromJSON(const json::Value &V, PassInfo &Out, json::Path P) {
+  json::ObjectMapper Fields(V, P);
+  return readPassName(Fields, Out.Name, P) && Fields.mapOptional("optional", Out.IsOptional) &&
+         Fields.mapOptional("lowers", Out.Lowers);
+}
+
+static bool fromJSON(const json::Value &V, PassRun &Out, json::Path P) {
+  json::ObjectMapper Fields(V, P);
+  return readPassName(Fields, Out.Name, P) && Fields.mapOptional("changed", Out.Changed) &&
+         Fields.mapOptional("failed", Out.Failed) && Fields.mapOptional("before", Out.Before) &&
+         Fields.mapOptional("after", Out.After);
+}
+
 /// Runs `Read` on the fields of an answer.
 static llvm::Error readFields(const json::Value &Answer,
                               llvm::function_ref<bool(json::ObjectMapper &, json::Path)> Read) {
@@ -130,6 +150,7 @@ llvm::Error readDescription(const json::Value &Answer, TargetChoice &Choice) {
   return readFields(Answer, [&](json::ObjectMapper &Fields, json::Path P) {
     if (!Fields.map("name", Choice.Name) || !Fields.map("version", Choice.Version) ||
         !Fields.mapOptional("build", Choice.Build) || !Fields.map("routes", Choice.Routes) ||
+        !Fields.mapOptional("passes", Choice.Passes) ||
         !Fields.mapOptional("ptxas", Choice.Assemblers) ||
         !Fields.mapOptional("ptxas_options", Choice.AssemblerOptions))
       return false;
@@ -160,15 +181,15 @@ static bool readCopies(const json::Value &Answer, lane::ProgramOp Program,
   return true;
 }
 
-llvm::Expected<std::variant<Executable, Problem>> readCompiled(const json::Value &Answer,
-                                                               lane::ProgramOp Program) {
-  std::variant<Executable, Problem> Result;
+llvm::Expected<Compilation> readCompiled(const json::Value &Answer, lane::ProgramOp Program) {
+  Compilation Made;
   auto Read = [&](json::ObjectMapper &Fields, json::Path P) {
     std::optional<std::string> Name;
-    if (!Fields.map("verdict", Name))
+    if (!Fields.map("verdict", Name) || !Fields.mapOptional("passes", Made.Passes) ||
+        !Fields.mapOptional("stages", Made.Stages))
       return false;
     if (!Name) {
-      auto &Code = std::get<Executable>(Result);
+      auto &Code = std::get<Executable>(Made.Result);
       return Fields.map("ptx", Code.Ptx) && Fields.map("kernels", Code.Kernels) &&
              readCopies(Answer, Program, Code.Copies, P.field("copies")) &&
              Fields.mapOptional("temporaries", Code.TemporaryBytes) &&
@@ -182,21 +203,24 @@ llvm::Expected<std::variant<Executable, Problem>> readCompiled(const json::Value
     std::string Summary, Log;
     if (!Fields.map("summary", Summary) || !Fields.mapOptional("log", Log))
       return false;
-    Result = problemFrom(Kind, Summary, Log);
+    Made.Result = problemFrom(Kind, Summary, Log);
     return true;
   };
   if (llvm::Error Failure = readFields(Answer, Read))
     return Failure;
-  return Result;
+  return Made;
 }
 
-llvm::Expected<std::vector<NamedFile>> readAttachments(const json::Value &Answer) {
-  std::vector<NamedFile> Files;
+llvm::Expected<Attachments> readAttachments(const json::Value &Answer) {
+  Attachments Given;
   if (llvm::Error Failure = readFields(Answer, [&](json::ObjectMapper &Fields, json::Path) {
-        return Fields.map("files", Files);
+        return Fields.map("files", Given.Files) && Fields.mapOptional("report", Given.Form);
       }))
     return Failure;
-  return Files;
+  for (auto [File, Fields] : llvm::zip_equal(Given.Files, *Answer.getAsObject()->getArray("files")))
+    if (StringRef Text = Fields.getAsObject()->getString("purpose").value_or(""); !Text.empty())
+      Given.Form.Purposes.push_back({File.Name, Text.str()});
+  return Given;
 }
 
 json::Value featureVocabulary() {

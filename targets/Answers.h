@@ -15,10 +15,9 @@ llvm::Error readGreeting(const llvm::json::Value &Answer);
 /// Fills in all of `Choice` but `Options` and `Make`.
 llvm::Error readDescription(const llvm::json::Value &Answer, TargetChoice &Choice);
 
-llvm::Expected<std::variant<Executable, Problem>> readCompiled(const llvm::json::Value &Answer,
-                                                               lane::ProgramOp Program);
+llvm::Expected<Compilation> readCompiled(const llvm::json::Value &Answer, lane::ProgramOp Program);
 
-llvm::Expected<std::vector<NamedFile>> readAttachments(const llvm::json::Value &Answer);
+llvm::Expected<Attachments> readAttachments(const llvm::json::Value &Answer);
 
 /// The features by name, each with its group, for a command to choose from.
 llvm::json::Value featureVocabulary();

@@ -12,5 +12,5 @@ lanesmith_library(adapters SOURCES Adapters.cpp ${embedded} LINK lanesmith_suppo
 
 lanesmith_library(targets
   SOURCES Answers.cpp Choose.cpp External.cpp ProgramJson.cpp Reference.cpp
-  LINK lanesmith_adapters lanesmith_compiler lanesmith_features lanesmith_interpreter
-       lanesmith_launch lanesmith_process)
+  LINK lanesmith_adapters lanesmith_features lanesmith_interpreter
+       lanesmith_launch lanesmith_process lanesmith_validators)

@@ -14,7 +14,6 @@ namespace json = llvm::json;
 namespace lanesmith {
 
 using Status = Coprocess::Line::Status;
-using Compiled = std::variant<Executable, Problem>;
 
 /// A dying program's last words are usually the cause: an assertion, or an exception.
 static std::string withLastWords(const Coprocess::Line &End) {
@@ -42,11 +41,11 @@ public:
   explicit Connection(ExternalCommand Command) : Command(std::move(Command)) {}
 
   /// An error means that the command did not start.
-  llvm::Expected<Coprocess::Line> ask(json::Object Request, int Patience = 1) {
+  llvm::Expected<Coprocess::Line> ask(json::Object Request, int TimeFactor = 1) {
     if (!Running || !Running->isIdle())
       if (llvm::Error Failure = start())
         return Failure;
-    const auto Time = Patience * Command.Bounds.Time;
+    const auto Time = TimeFactor * Command.Bounds.Time;
     Request["seconds"] = std::chrono::duration<double>(Time).count();
     return Running->exchange(llvm::to_string(json::Value(std::move(Request))) + "\n", Time);
   }
@@ -82,43 +81,50 @@ private:
 
 class External final : public Target {
 public:
-  External(ExternalCommand Command, std::vector<Route> Routes)
-      : Line(std::move(Command)), Routes(std::move(Routes)) {}
+  External(ExternalCommand Command, std::vector<Route> Routes, bool HasPasses)
+      : Line(std::move(Command)), Routes(std::move(Routes)), HasPasses(HasPasses) {}
 
-  llvm::Expected<Compiled> compile(lane::ProgramOp Program) override {
+  llvm::Expected<Compilation> compile(lane::ProgramOp Program,
+                                      const PassOptions &Options) override {
     if (std::optional<Problem> Refusal = refusalOf(Program))
-      return *Refusal;
-    Compiled First = compileOnce(Program, /*Patience=*/1);
-    const auto *Failure = std::get_if<Problem>(&First);
-    if (!Failure || (Failure->Kind != Verdict::CompileCrash && Failure->Kind != Verdict::Timeout))
+      return Compilation{*Refusal};
+    Compilation First = compileOnce(Program, Options, /*TimeFactor=*/1);
+    const auto *Failure = std::get_if<Problem>(&First.Result);
+    if (!Failure || !isFailure(Failure->Kind))
+      return First;
+    // Only a trace tells in which pass it failed.
+    PassOptions Traced = Options;
+    if (HasPasses && Options.Trace == Tracing::None)
+      Traced.Trace = Tracing::Changes;
+    else if (Failure->Kind == Verdict::CompileError)
       return First;
     // A busy machine is no bug, so a crash or a timeout counts only if it recurs. The machine may
     // still be busy then, so this try gets twice the time. Both fit into a worker's limit.
-    Compiled Second = compileOnce(Program, /*Patience=*/2);
-    const auto *Again = std::get_if<Problem>(&Second);
+    Compilation Second = compileOnce(Program, Traced, /*TimeFactor=*/2);
+    const auto *Again = std::get_if<Problem>(&Second.Result);
     if (Again && isFailure(Again->Kind) && Again->Kind != Failure->Kind)
-      return Problem{Verdict::Unsupported,
-                     "the compiler failed in two ways: " + Failure->Summary + ", then " +
-                         Again->Summary,
-                     Again->Detail};
+      return Compilation{Problem{Verdict::Unsupported,
+                                 "the compiler failed in two ways: " + Failure->Summary +
+                                     ", then " + Again->Summary,
+                                 Again->Detail}};
     return Second;
   }
 
-  llvm::Expected<std::vector<NamedFile>> attachments(lane::ProgramOp Program) override {
+  llvm::Expected<Attachments> attachments(lane::ProgramOp Program) override {
     if (refusalOf(Program))
-      return std::vector<NamedFile>();
+      return Attachments();
     llvm::Expected<json::Value> Answer = Line.askForJson(
         json::Object{{"request", "attachments"},
                      {"program", programAsJson(Program, routeFor(Program)->Alignment)},
                      {"data", dataAsJson(Program)}});
-    auto Files = Answer ? readAttachments(*Answer) : Answer.takeError();
-    if (Files)
-      return Files;
+    auto Given = Answer ? readAttachments(*Answer) : Answer.takeError();
+    if (Given)
+      return Given;
     // The finding stands without them.
     Line.drop();
-    return std::vector<NamedFile>{
-        {"attachments.txt",
-         "The command gave no files: " + json::fixUTF8(llvm::toString(Files.takeError())) + "\n"}};
+    return Attachments{
+        {{"attachments.txt", "The command gave no files: " +
+                                 json::fixUTF8(llvm::toString(Given.takeError())) + "\n"}}};
   }
 
 private:
@@ -137,31 +143,35 @@ private:
     return std::nullopt;
   }
 
-  Compiled compileOnce(lane::ProgramOp Program, int Patience) {
+  Compilation compileOnce(lane::ProgramOp Program, const PassOptions &Options, int TimeFactor) {
     const unsigned Alignment = routeFor(Program)->Alignment;
-    auto Answer = Line.ask(
-        json::Object{{"request", "compile"}, {"program", programAsJson(Program, Alignment)}},
-        Patience);
+    json::Object Request{{"request", "compile"}, {"program", programAsJson(Program, Alignment)}};
+    if (!Options.Skipped.empty())
+      Request["skip"] = Options.Skipped;
+    if (Options.Trace != Tracing::None)
+      Request["trace"] = Options.Trace == Tracing::Ir ? "ir" : "changes";
+    auto Answer = Line.ask(std::move(Request), TimeFactor);
     if (!Answer)
-      return problemFrom(Verdict::Unsupported, llvm::toString(Answer.takeError()), "");
+      return {problemFrom(Verdict::Unsupported, llvm::toString(Answer.takeError()), "")};
     if (Answer->State == Status::Died || Answer->State == Status::TimedOut)
-      return problemFrom(Answer->State == Status::Died ? Verdict::CompileCrash : Verdict::Timeout,
-                         "the compiler ended with " + withLastWords(*Answer), Answer->Log);
+      return {problemFrom(Answer->State == Status::Died ? Verdict::CompileCrash : Verdict::Timeout,
+                          "the compiler ended with " + withLastWords(*Answer), Answer->Log)};
     llvm::Expected<json::Value> Parsed = parse(*Answer);
-    llvm::Expected<Compiled> Result = Parsed ? readCompiled(*Parsed, Program) : Parsed.takeError();
-    if (Result) {
-      if (auto *Code = std::get_if<Executable>(&*Result))
+    llvm::Expected<Compilation> Made = Parsed ? readCompiled(*Parsed, Program) : Parsed.takeError();
+    if (Made) {
+      if (auto *Code = std::get_if<Executable>(&Made->Result))
         Code->Alignment = Alignment;
-      return std::move(*Result);
+      return std::move(*Made);
     }
     Line.drop();
-    return problemFrom(Verdict::Unsupported,
-                       "the command broke the protocol: " + llvm::toString(Result.takeError()),
-                       Answer->Log);
+    return {problemFrom(Verdict::Unsupported,
+                        "the command broke the protocol: " + llvm::toString(Made.takeError()),
+                        Answer->Log)};
   }
 
   Connection Line;
   std::vector<Route> Routes;
+  bool HasPasses;
 };
 } // namespace
 
@@ -171,8 +181,8 @@ llvm::Expected<TargetChoice> externalTarget(const ExternalCommand &Command) {
   TargetChoice Choice;
   if (llvm::Error Failure = Answer ? readDescription(*Answer, Choice) : Answer.takeError())
     return Failure;
-  Choice.Make = [Command, Routes = Choice.Routes] {
-    return std::make_unique<External>(Command, Routes);
+  Choice.Make = [Command, Routes = Choice.Routes, HasPasses = !Choice.Passes.empty()] {
+    return std::make_unique<External>(Command, Routes, HasPasses);
   };
   return Choice;
 }

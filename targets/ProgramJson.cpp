@@ -182,7 +182,7 @@ static json::Value tensorAsJson(const TensorRef &Values) {
 }
 
 json::Value dataAsJson(lane::ProgramOp Program) {
-  std::optional<Expectation> Wanted = llvm::expectedToOptional(interpret(Program));
+  std::optional<Interpretation> Wanted = llvm::expectedToOptional(interpret(Program));
   if (!Wanted)
     return nullptr;
   lane::MemoryPlan Plan(Program);

@@ -11,7 +11,7 @@ namespace lanesmith {
 llvm::json::Value programAsJson(lane::ProgramOp Program, unsigned Alignment);
 
 /// The values of its inputs, and those that its outputs must have. Null if the interpreter cannot
-/// certify it.
+/// show that it has one result.
 llvm::json::Value dataAsJson(lane::ProgramOp Program);
 
 } // namespace lanesmith

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "compiler/validate/Violation.h"
 #include "device/launch/Outcome.h"
 #include "ir/dialect/Lane.h"
 #include "ir/features/Route.h"
+#include "support/ReportForm.h"
+#include "targets/Passes.h"
 
 #include <map>
 #include <variant>
@@ -23,18 +26,38 @@ struct Executable {
   unsigned Alignment = lane::MemoryPlan::FullAlignment;
 };
 
-/// A compiler under test.
+struct Compilation {
+  /// The problem says why the compiler gave no PTX.
+  std::variant<Executable, Problem> Result;
+  /// In order, if they were traced. The one that failed is there in any case, if it is known.
+  std::vector<PassRun> Passes;
+  /// With `Tracing::Ir`: what the compiler was given, named "source", and the result of each stage.
+  std::vector<NamedFile> Stages;
+};
+
+/// What a compiler's maintainers want in a bug report.
+struct Attachments {
+  std::vector<NamedFile> Files;
+  ReportForm Form;
+};
+void fields(auto &Visit, Attachments &A) { Visit(A.Files, A.Form); }
+
+/// A compiler under test. An error from it means that it could not be asked.
 class Target {
 public:
   virtual ~Target() = default;
 
-  /// The problem says why the compiler gave no PTX. An error means that it could not be asked.
-  virtual llvm::Expected<std::variant<Executable, Problem>> compile(lane::ProgramOp Program) = 0;
+  virtual llvm::Expected<Compilation> compile(lane::ProgramOp Program,
+                                              const PassOptions &Options) = 0;
 
-  /// What this compiler's maintainers want in a bug report about the program.
-  virtual llvm::Expected<std::vector<NamedFile>> attachments(lane::ProgramOp) {
-    return std::vector<NamedFile>();
+  /// The rules that its passes break on the path that `Decisions` gives through the branches, if
+  /// the compiler has checks of single passes.
+  virtual std::vector<Violation> validate(lane::ProgramOp, const std::vector<bool> & /*Decisions*/,
+                                          const PassOptions &) {
+    return {};
   }
+
+  virtual llvm::Expected<Attachments> attachments(lane::ProgramOp) { return Attachments(); }
 };
 
 /// Names a compiler, and makes it in each process that needs one.
@@ -49,6 +72,8 @@ struct TargetChoice {
   std::string Build;
   /// At least one.
   std::vector<Route> Routes = {Route()};
+  /// Empty if it does not tell.
+  std::vector<PassInfo> Passes;
   /// The ptxas that the compiler itself would run, by architecture, if it brings its own.
   std::map<std::string, std::string> Assemblers;
   /// The options that the compiler adds when it runs one of those.

@@ -43,8 +43,8 @@ llvm::Expected<lane::ProgramOp> Breeder::programOf(StringRef Text) {
   llvm::Expected<lane::OwnedProgram> Parsed = lane::parseCase(plainText(Text), "input", *Context);
   if (!Parsed)
     return Parsed.takeError();
-  if (llvm::Error Uncertain = interpret(**Parsed).takeError())
-    return Uncertain;
+  if (llvm::Error Undefined = interpret(**Parsed).takeError())
+    return Undefined;
   Last = std::move(*Parsed);
   LastText = Text;
   IsOwn = false;

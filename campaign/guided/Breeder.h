@@ -4,7 +4,8 @@
 
 namespace lanesmith::guided {
 
-/// Makes programs from programs, as the text that libFuzzer keeps. Each is valid and certified.
+/// Makes programs from programs, as the text that libFuzzer keeps. Each is valid and has one
+/// defined result.
 class Breeder {
 public:
   /// No program's text is longer, which is what libFuzzer's `-max_len` must be.

@@ -14,18 +14,18 @@ CorpusStream::CorpusStream(const StreamOptions &Options, const OracleOptions &Or
 }
 
 uint64_t CorpusStream::room() const {
-  // One slow program holds back the rulings after it, and they take memory.
+  // One slow program holds back the results after it, and they take memory.
   constexpr uint64_t MostAhead = 4096;
   return std::min<uint64_t>(std::min(Options.size(), Taken + MostAhead) - Submitted,
                             Options.Workers - InFlight.size());
 }
 
 llvm::Error CorpusStream::submit(std::string Text) {
-  uint64_t Position = Submitted++, Index = Options.indexAt(Position);
-  bool Assemble = Options.AssembleEvery && Index % Options.AssembleEvery == 0;
-  InFlight[Position] = Text;
-  return Judges->submit(Position,
-                        {std::move(Text), "program " + std::to_string(Index), {}, {}, {Assemble}});
+  const uint64_t Position = Submitted++;
+  Job Work = Options.jobAt(Position);
+  Work.Name = "program " + std::to_string(Options.indexAt(Position));
+  Work.Text = InFlight[Position] = std::move(Text);
+  return Judges->submit(Position, Work);
 }
 
 llvm::Error CorpusStream::submitSeeds() {
@@ -86,11 +86,11 @@ llvm::Expected<std::optional<JudgedProgram>> CorpusStream::next() {
   return JudgedProgram{Options.indexAt(Taken++), std::move(Ready.mapped()), /*IsGenerated=*/false};
 }
 
-void CorpusStream::avoid(std::vector<FeatureSet> Causes) {
+void CorpusStream::steer(const Steering &Chosen) {
   if (Rest)
-    Rest->avoid(std::move(Causes));
-  else
-    Options.Generator.Avoided = std::move(Causes);
+    return Rest->steer(Chosen);
+  Options.Generator.Avoided = Chosen.Avoided;
+  Options.Detours = Chosen.Detours;
 }
 
 llvm::Expected<JudgePool &> CorpusStream::idleWorkers(llvm::function_ref<bool()> ShouldStop) {

@@ -15,7 +15,7 @@ public:
 
   bool isDone() const override { return Rest ? Rest->isDone() : Taken >= Options.size(); }
   llvm::Expected<std::optional<JudgedProgram>> next() override;
-  void avoid(std::vector<FeatureSet> Causes) override;
+  void steer(const Steering &Chosen) override;
   llvm::Expected<JudgePool &> idleWorkers(llvm::function_ref<bool()> ShouldStop) override;
 
 private:
@@ -36,7 +36,7 @@ private:
   /// The programs that the workers have and those that they have judged, by position in the shard,
   /// as are the two counts.
   std::map<uint64_t, std::string> InFlight;
-  std::map<uint64_t, Ruling> Early;
+  std::map<uint64_t, JobResult> Early;
   uint64_t Submitted, Taken;
 };
 

@@ -112,8 +112,9 @@ Trace trace(lane::ProgramOp Program) {
   }
   Trace Result;
   Context.registerActionHandler(ChoiceCounter());
-  Result.Failed = llvm::any_of(compiler::stages().drop_back(),
-                               [&](const compiler::Stage &S) { return failed(S.Run(Copy, {})); });
+  Result.Failed =
+      llvm::any_of(compiler::pipeline().drop_back(),
+                   [&](const compiler::PipelinePass &S) { return failed(S.Run(Copy, {})); });
   Context.registerActionHandler(nullptr);
 
   uint32_t Counter = 0;

@@ -60,7 +60,7 @@ llvm::Expected<std::unique_ptr<Guide>> Guide::start(llvm::ArrayRef<std::string> 
   Own->Child.emplace(std::move(*Started));
   Own->Output = std::move(Answers.Read);
   Own->Log = std::move(Messages.Read);
-  Own->Patience = Bounds.Time;
+  Own->TimeLimit = Bounds.Time;
   return Own;
 }
 
@@ -71,7 +71,7 @@ void Guide::ask(llvm::ArrayRef<FeatureSet> Avoided) {
   Request += "\n";
   // If it is not sent, the guide is dead or will be too late.
   send(Input.get(), Request.data(), Request.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
-  Due = deadlineAfter(Patience);
+  Due = deadlineAfter(TimeLimit);
 }
 
 void Guide::watch(llvm::SmallVectorImpl<pollfd> &Descriptors) const {
@@ -84,13 +84,13 @@ Guide::Answer Guide::bury() {
   readLogTail(Log, LogTail);
   auto Held = llvm::MemoryBuffer::getOpenFile(Suspect.get(), "suspect", /*FileSize=*/-1);
   return {Held ? (*Held)->getBuffer().str() : "",
-          (IsLate ? llvm::formatv("no answer in {0}", Patience).str() : End.Cause) + "\n" +
+          (IsLate ? llvm::formatv("no answer in {0}", TimeLimit).str() : End.Cause) + "\n" +
               LogTail};
 }
 
 std::optional<Guide::Answer> Guide::advance() {
   if (readAvailable(Output, Unread))
-    Due = deadlineAfter(Patience);
+    Due = deadlineAfter(TimeLimit);
   readLogTail(Log, LogTail);
   Unread.erase(0, Unread.find_first_not_of('\0'));
   if (size_t End = Unread.find('\0'); End != std::string::npos) {

@@ -31,7 +31,7 @@ private:
 
   Descriptor Input, Output, Log, Suspect;
   std::optional<ChildProcess> Child;
-  std::chrono::milliseconds Patience{};
+  std::chrono::milliseconds TimeLimit{};
   std::optional<Deadline> Due;
   std::string Unread, LogTail;
 };

@@ -39,13 +39,13 @@ static Standing standingOf(const Finding &F, llvm::ArrayRef<RecentCampaign> Rece
   };
   if (F.State == Status::Fixed)
     return Became(Status::Fixed) ? Standing::Fixed : Standing::Settled;
-  if (!F.KnownCase.empty())
+  if (F.isExcused())
     return Standing::Settled;
   if (llvm::all_of(F.Sightings, [&](const Sighting &S) { return IsRecent(S.Campaign); }))
     return Standing::New;
   if (Became(Status::Back))
     return Standing::Back;
-  return F.isExcused() ? Standing::Settled : Standing::Open;
+  return Standing::Open;
 }
 
 llvm::Expected<Digest> Digest::of(Store &Db, unsigned Last) {
@@ -85,6 +85,8 @@ llvm::Expected<Digest> Digest::of(Store &Db, unsigned Last) {
     for (NamedFile &File : *Files)
       if (File.Name == LaunchPtxName)
         E.Ptx = std::move(File.Contents);
+      else if (File.Name == IrBeforeName || File.Name == IrAfterName)
+        (File.Name == IrBeforeName ? E.IrBefore : E.IrAfter) = std::move(File.Contents);
   }
   std::ranges::sort(D.Findings, {}, [](const Entry &E) { return std::pair(E.Stands, E.Id); });
   return D;

@@ -22,6 +22,8 @@ struct Entry : Finding {
   std::optional<uint64_t> RecentHits;
   /// Of its reduced case, if that compiled.
   std::string Ptx;
+  /// Around the guilty pass.
+  std::string IrBefore, IrAfter;
 };
 
 struct RecentCampaign : WholeCampaign {

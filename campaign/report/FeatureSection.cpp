@@ -57,12 +57,39 @@ static Markup pairsOf(const RecentCampaign &Campaign, const FeatureSet &Seen) {
              : html("<details><summary>{}</summary><ul>{}</ul></details>", Summary, Missing);
 }
 
+/// Rows of a description list.
+static Markup passesOf(const RecentCampaign &Campaign) {
+  std::map<std::string, uint64_t> ChangedBy, CompiledWithout;
+  for (const Tally &Counts : Campaign.Counts) {
+    for (const auto &[Pass, Programs] : Counts.ChangedBy)
+      ChangedBy[Pass] += Programs;
+    for (const auto &[Pass, Programs] : Counts.CompiledWithout)
+      CompiledWithout[Pass] += Programs;
+  }
+  Markup Active, Idle, Rows;
+  for (const auto &[Pass, Programs] : ChangedBy)
+    if (Programs)
+      Active += html("<li><code>{}</code> {}", Pass, grouped(Programs));
+    else
+      Idle += html("<code>{}</code> ", Pass);
+  if (!Active.empty())
+    Rows += html(R"(<dt>Changed by each pass<dd class="active"><details><summary>of the traced )"
+                 "programs</summary><ul>{}</ul></details>",
+                 Active);
+  if (!Idle.empty())
+    Rows += html(R"(<dt>Passes that never acted<dd class="idle">{})", Idle);
+  for (const auto &[Pass, Programs] : CompiledWithout)
+    Rows +=
+        html("<dt>Skipped as guilty<dd><code>{}</code> in {}", Pass, amount(Programs, "program"));
+  return Rows;
+}
+
 static Markup featuresOf(const RecentCampaign &Campaign) {
   FeatureSet Allowed, Seen;
   std::vector<FeatureSet> Avoided;
   for (const Tally &Counts : Campaign.Counts) {
     Allowed = Allowed | Counts.Allowed;
-    for (const FeatureSet &Traits : Counts.Avoided)
+    for (const FeatureSet &Traits : Counts.Steered.Avoided)
       if (!llvm::is_contained(Avoided, Traits))
         Avoided.push_back(Traits);
   }
@@ -76,7 +103,7 @@ static Markup featuresOf(const RecentCampaign &Campaign) {
     Steered += html("<li>{}", listOf(Traits));
   if (!Avoided.empty())
     Steered = html("<details><summary>the traits of {}</summary><ul>{}</ul></details>",
-                   amount(Avoided.size(), "finding"), Steered);
+                   amount(Avoided.size(), "variant"), Steered);
   Markup Rows =
       html("<dt>Exercised<dd>{} of {}", Seen.members().size(), amount(NumFeatures, "feature"));
   for (const auto &[Id, Name, Value] :
@@ -86,7 +113,7 @@ static Markup featuresOf(const RecentCampaign &Campaign) {
         {"pairs", "Together in a program", pairsOf(Campaign, Seen)}})
     if (!Value.empty())
       Rows += html(R"(<dt>{}<dd class="{}">{})", Name, Id, Value);
-  return html("<dl>{}</dl>{}", Rows, countsByGroup(Campaign, Allowed));
+  return html("<dl>{}{}</dl>{}", Rows, passesOf(Campaign), countsByGroup(Campaign, Allowed));
 }
 
 Markup featureSection(const Digest &Data) {

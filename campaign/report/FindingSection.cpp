@@ -2,7 +2,7 @@
 #include "campaign/report/Listing.h"
 #include "campaign/report/RacePictures.h"
 #include "campaign/report/Sections.h"
-#include "corpus/Export.h"
+#include "corpus/BugReport.h"
 #include "ir/dialect/Case.h"
 
 #include "llvm/Support/Base64.h"
@@ -32,9 +32,11 @@ static Markup facts(const Entry &F) {
   Add("Seen", html("{} on {}, first {} and last {}", amount(F.Hits, "hit"), F.Campaign.compiler(),
                    minuteOf(F.firstSeen()), minuteOf(F.lastSeen())));
   Markup Traits;
-  for (Feature Trait : FeatureSet::parseKnown(F.Traits).members())
+  for (Feature Trait : FeatureSet::parseKnown(llvm::join(F.Traits, ",")).members())
     Traits += html(R"(<code title="{}">{}</code> )", featureMeaning(Trait), featureName(Trait));
   Add("Needs", Traits);
+  Add("Pass", F.Case.Pass.empty() ? Markup() : html("<code>{}</code>", F.Case.Pass));
+  Add("Its IR", html("{}{}", download("before.txt", F.IrBefore), download("after.txt", F.IrAfter)));
   Add("Blame", StringRef(F.Case.Blame).trim());
   if (F.Case.isRegression())
     Add("Baseline", html("{} on {}", verdictName(F.Case.BaselineKind), F.Case.Baseline));
@@ -52,16 +54,39 @@ static Markup events(const Finding &F) {
   return Rows.empty() ? Rows : html("<h4>History</h4><table>{}</table>", Rows);
 }
 
+static Markup source(const Entry &F) {
+  const ReportForm &Form = F.Case.Form;
+  if (Form.Source.Text.empty())
+    return {};
+  return html(R"(<h4>What {} is given<span class="aside"> {}</span></h4><pre class="source">)"
+              "\n{}</pre>",
+              Form.Compiler.empty() ? F.Target : Form.Compiler,
+              download(Form.Source.Name, Form.Source.Text), StringRef(Form.Source.Text).rtrim());
+}
+
+static Markup variants(const Finding &F) {
+  if (F.Variants.size() < 2)
+    return {};
+  Markup Rows;
+  for (auto [Index, V] : llvm::enumerate(F.Variants))
+    Rows += html(R"(<tr><td>{}<td class="title">{}<td class="n">{}<td class="n">{}<td>{})",
+                 Index + 1, V.Needs, grouped(V.Hits), V.Ops, download("case.mlir", V.Reduced));
+  return html(
+      R"(<h4>Variants</h4><div class="scroll"><table class="variants"><thead><tr><th>Number<th>Its case needs)"
+      R"(<th class="n">Hits<th class="n">Ops<th><tbody>{}</table></div>)",
+      Rows);
+}
+
 static Markup commands(const Finding &F, const Provenance &From) {
   return html(
       "<h4>Reproduce</h4><pre class=\"commands\">{}\n"
       "lanesmith export {} -o finding-{}{}</pre>{}",
-      reproductionCommand(F), F.Id, F.Id, From.DatabaseOption,
+      withoutLocalPaths(reproductionCommand(F)), F.Id, F.Id, From.DatabaseOption,
       F.Case.Origin.empty()
           ? Markup()
           : html(R"(<details class="aside"><summary>The program that it came from</summary>)"
                  "<code>{}</code></details>",
-                 F.Case.Origin));
+                 withoutLocalPaths(F.Case.Origin)));
 }
 
 Markup findingSection(const Entry &F, const Provenance &From) {
@@ -79,10 +104,10 @@ Markup findingSection(const Entry &F, const Provenance &From) {
                       Title, Hint, Figures);
   };
   return html(
-      R"(<article id="finding-{}"><h3><a href="#finding-{}">#{}</a> {}{}</h3>{})"
+      R"(<article id="finding-{}"><h3><a href="#finding-{}">#{}</a> {}{}</h3>{}{})"
       R"(<h4>{}<span class="aside"> {}, {}{}{}</span></h4>{}{}{})"
-      "<h4>Evidence</h4><pre class=\"evidence\">\n{}</pre>{}{}</article>\n",
-      F.Id, F.Id, F.Id, badgesOf(F), F.Title, facts(F),
+      "<h4>Evidence</h4><pre class=\"evidence\">\n{}</pre>{}{}{}</article>\n",
+      F.Id, F.Id, F.Id, badgesOf(F), F.Title, facts(F), source(F),
       F.Case.IsMinimal ? "Reduced case" : "Case, not yet reduced", amount(F.Case.Ops, "op"),
       amount(F.Case.Calls, "call"), download("case.mlir", F.Case.Reduced),
       download("kernel.ptx", F.Ptx), listing(F.Case.Reduced, Layouts.WrongLines),
@@ -90,7 +115,7 @@ Markup findingSection(const Entry &F, const Provenance &From) {
       Titled("Layouts",
              "An element shows the lane, or lane:register, of its first copy, coloured by warp",
              Layouts.Figures),
-      StringRef(F.Case.Evidence).rtrim(), commands(F, From), events(F));
+      StringRef(F.Case.Evidence).rtrim(), variants(F), commands(F, From), events(F));
 }
 
 } // namespace lanesmith::report

@@ -1,6 +1,6 @@
 #include "campaign/report/RacePictures.h"
 
-#include "corpus/Symptom.h"
+#include "triage/Symptom.h"
 
 using llvm::StringRef;
 
@@ -195,8 +195,9 @@ Markup racePictures(const Entry &F, lane::ProgramOp Program) {
   // Best is one that the case was reduced for, and that hardware can show.
   const RaceSite Race =
       *std::ranges::max(Races, {}, [&](const Problem &P) {
-         const Symptom Shown = Symptom::allOf({P}).front();
-         return std::pair(llvm::is_contained(F.Symptoms, Shown.str()), !Shown.IsWithinWarp);
+         const Symptom Shown = Symptom::allOf(Judgement{{P}}).front();
+         return std::pair(llvm::is_contained(F.Symptoms, Shown.str()),
+                          Shown.Race && Shown.Race->Between != Meeting::Threads::Lanes);
        }).Race;
   std::vector<RaceSite> All;
   for (const Problem &P : Races)

@@ -1,6 +1,7 @@
 // The frame of the page, and what it opens with.
 
 #include "campaign/report/Sections.h"
+#include "corpus/BugReport.h"
 #include "ir/layout/Total.h"
 
 using llvm::StringRef;
@@ -16,7 +17,7 @@ Markup badgesOf(const Entry &F) {
   constexpr std::array Names = {"new", "back", "fixed", "open"};
   bool IsSettled = F.Stands == Standing::Settled;
   Markup Badges = IsSettled ? "" : badge(Names[static_cast<unsigned>(F.Stands)]);
-  if (IsSettled || F.isExcused())
+  if (IsSettled)
     Badges += badge(statusName(F.State));
   if (F.Case.isRegression())
     Badges += badge("regression");
@@ -35,8 +36,8 @@ static Markup describe(const RecentCampaign &Campaign) {
               "<code>--seed {} {} {} {} {}</code></p>",
               C.compiler(), amount(totalOf(Campaign.verdicts()), "program"),
               C.Shards > 1 ? " in " + amount(Campaign.Shards.size(), "shard") : "",
-              minuteOf(Campaign.started()), minuteOf(Campaign.updated()), C.Seed, C.TargetOptions,
-              C.Generator, C.Placement, C.Settings);
+              minuteOf(Campaign.started()), minuteOf(Campaign.updated()), C.Seed,
+              withoutLocalPaths(C.TargetOptions), C.Generator, C.Placement, C.Settings);
 }
 
 /// What could make a quiet night look better than it was.
@@ -80,13 +81,13 @@ static Markup table(const Digest &Data, StringRef Id, Standing First, Standing L
   for (const Entry &F : Data.Findings)
     if (F.Stands >= First && F.Stands <= Last)
       Rows += html(R"(<tr><td>#{}<td>{}<td class="title"><a href="#finding-{}">{}{}</a>)"
-                   R"(<td class="n">{}<td class="n">{}<td class="n">{}<td>{})",
+                   R"(<td><code>{}</code><td class="n">{}<td class="n">{}<td class="n">{}<td>{})",
                    F.Id, badgesOf(F), F.Id, Data.hasSeveralTargets() ? F.Target + ": " : "",
-                   F.Title, F.RecentHits ? grouped(*F.RecentHits) : "–", grouped(F.Hits),
-                   F.Case.Ops, F.firstSeen().substr(0, 10));
+                   F.Title, F.Case.Pass, F.RecentHits ? grouped(*F.RecentHits) : "–",
+                   grouped(F.Hits), F.Case.Ops, F.firstSeen().substr(0, 10));
   if (Rows.empty())
     return Rows;
-  return html(R"(<div class="scroll"><table id="{}"><thead><tr><th>Id<th>Status<th>Finding)"
+  return html(R"(<div class="scroll"><table id="{}"><thead><tr><th>Id<th>Status<th>Finding<th>Pass)"
               R"(<th class="n" title="0: only its own case failed. –: not met.">Hits)"
               R"(<th class="n">All time<th class="n">Ops<th>First seen)"
               "<tbody>{}</table></div>",

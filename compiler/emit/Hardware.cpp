@@ -32,6 +32,14 @@ void synchronize(Emitter &E, lane::Scope Among) {
   }
 }
 
+std::optional<lane::Scope> scopeOfBarrier(Operation *Op) {
+  if (isa<NVVM::SyncWarpOp>(Op))
+    return lane::Scope::Warp;
+  if (isa<NVVM::Barrier0Op>(Op))
+    return lane::Scope::Cta;
+  return isa<NVVM::ClusterWaitOp>(Op) ? std::optional(lane::Scope::Cluster) : std::nullopt;
+}
+
 static Value bitcast(Emitter &E, Type To, Value V) {
   return V.getType() == To ? V : LLVM::BitcastOp::create(E, To, V);
 }
@@ -161,6 +169,11 @@ Value advance(Emitter &E, Value Pointer, uint32_t Bytes) {
     return Pointer;
   return LLVM::GEPOp::create(E, Pointer.getType(), E.getI8Type(), Pointer,
                              ArrayRef<LLVM::GEPArg>(static_cast<int32_t>(Bytes)));
+}
+
+uint64_t constantAdvance(Value Pointer) {
+  auto Advanced = Pointer.getDefiningOp<LLVM::GEPOp>();
+  return Advanced ? Advanced.getRawConstantIndices().front() : 0;
 }
 
 Registers loadVector(Emitter &E, Value Pointer, Type Element, unsigned Count, bool Volatile) {

@@ -15,6 +15,8 @@ mlir::Value threadInCta(Emitter &E);
 mlir::Value ctaInCluster(Emitter &E);
 mlir::Value readClock(Emitter &E);
 void synchronize(Emitter &E, lane::Scope Among);
+/// The threads that an op of `synchronize` waits for. None for any other op.
+std::optional<lane::Scope> scopeOfBarrier(mlir::Operation *Op);
 
 enum class Shuffle { Xor, Down, Index };
 /// Shuffles a value of any element type.
@@ -37,6 +39,8 @@ mlir::Value localMemory(Emitter &E, mlir::Type Element);
 mlir::Value inCta(Emitter &E, mlir::Value Pointer, mlir::Value Rank);
 mlir::Value advance(Emitter &E, mlir::Value Pointer, mlir::Value Bytes);
 mlir::Value advance(Emitter &E, mlir::Value Pointer, uint32_t Bytes);
+/// The bytes by which that has advanced a pointer, or 0 if it is no result of it.
+uint64_t constantAdvance(mlir::Value Pointer);
 
 /// Accesses consecutive elements as one vector, aligned to its size. An i1 takes a byte.
 Registers loadVector(Emitter &E, mlir::Value Pointer, mlir::Type Element, unsigned Count,

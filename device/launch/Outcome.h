@@ -51,8 +51,12 @@ struct WrongOutput {
   uint32_t Number = 0;
   /// The first locations of its layout that hold a wrong value.
   std::vector<uint32_t> Locations;
+  /// The coordinates of the first wrong element, as in "[0, 3]", and its two values.
+  std::string Element, Expected, Found;
 };
-void fields(auto &Visit, WrongOutput &W) { Visit(W.Number, W.Locations); }
+void fields(auto &Visit, WrongOutput &W) {
+  Visit(W.Number, W.Locations, W.Element, W.Expected, W.Found);
+}
 
 /// One thing that went wrong, or one reason why there is no judgement.
 struct Problem {

@@ -98,8 +98,8 @@ static bool hasNestedMarkers(lane::ProgramOp Program) {
   return !Program.walk(Check).wasInterrupted();
 }
 
-static bool isCertain(lane::ProgramOp Program, const FeatureSet &Allowed) {
-  std::optional<Expectation> Wanted = llvm::expectedToOptional(interpret(Program));
+static bool isDefined(lane::ProgramOp Program, const FeatureSet &Allowed) {
+  std::optional<Interpretation> Wanted = llvm::expectedToOptional(interpret(Program));
   return Wanted && !Wanted->Outputs.empty() && givesOnly(Allowed, *Wanted);
 }
 
@@ -115,7 +115,7 @@ bool admit(lane::ProgramOp Program, const GeneratorOptions &Options) {
       !fitToOptions(Program, Options))
     return false;
   auto Way = llvm::find_if(Options.Routes, [&](auto &R) { return R.Name == routeOf(Program); });
-  return isCertain(Program, Options.Filter.Allowed & Way->Accepted);
+  return isDefined(Program, Options.Filter.Allowed & Way->Accepted);
 }
 
 } // namespace lanesmith

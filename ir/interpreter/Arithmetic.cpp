@@ -67,7 +67,7 @@ struct Mapper {
       else
         Value = Apply(Operands[0]->Elements[I], Operands[1]->Elements[I], Operands[2]->Elements[I]);
       if (!Value)
-        return uncertified(Otherwise + " at element " + llvm::Twine(I));
+        return undefined(Otherwise + " at element " + llvm::Twine(I));
       E = *Value;
     }
     return Result;

@@ -105,7 +105,7 @@ llvm::Expected<Tensor> materialize(Attribute Source, Type T) {
     for (auto [E, Scalar] : llvm::zip_equal(Result.Elements, Dense.getValues<Attribute>()))
       E.Value = bitsOf(Scalar);
   if (llvm::any_of(Result.Elements, [&](Element E) { return Result.Type.isSignalling(E.Value); }))
-    return uncertified("holds a signalling NaN");
+    return undefined("holds a signalling NaN");
   return Result;
 }
 

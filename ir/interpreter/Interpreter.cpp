@@ -13,14 +13,14 @@ namespace lanesmith {
 /// loops of small ops.
 static constexpr uint64_t FixedCost = 32;
 
-llvm::Expected<Expectation> interpret(lane::ProgramOp Program) {
+llvm::Expected<Interpretation> interpret(lane::ProgramOp Program) {
   Interpreter Machine;
   for (func::FuncOp Kernel : Program.getKernels()) {
     Machine.startKernel(Program);
     if (llvm::Error Why = Machine.runBlock(Kernel.front(), {}))
       return Why;
   }
-  return Machine.takeExpectation();
+  return Machine.takeInterpretation();
 }
 
 void Interpreter::startKernel(lane::ProgramOp Program) {
@@ -82,17 +82,17 @@ llvm::Error Interpreter::step(Operation *Op) {
   auto Blame = [&](llvm::Error Why) -> llvm::Error {
     if (!Why)
       return Why;
-    return uncertified(lane::placeOf(Op->getLoc()) + "'" + Op->getName().getStringRef() + "' " +
-                       llvm::toString(std::move(Why)));
+    return undefined(lane::placeOf(Op->getLoc()) + "'" + Op->getName().getStringRef() + "' " +
+                     llvm::toString(std::move(Why)));
   };
   Spent += costOf(Op);
   if (Spent > ElementBudget)
     return Blame(
-        uncertified("is past the interpreter's budget of " + Twine(ElementBudget) + " elements"));
+        undefined("is past the interpreter's budget of " + Twine(ElementBudget) + " elements"));
   for (Value Operand : Op->getOperands())
     if (isa<TensorType>(Operand.getType()) && !isa<lane::StoreOp>(Op) &&
         !tensor(Operand).Inexact.empty())
-      return Blame(uncertified("uses an inexact sum, which may only go straight to an output"));
+      return Blame(undefined("uses an inexact sum, which may only go straight to an output"));
 
   if (Op->hasTrait<OpTrait::IsTerminator>())
     return llvm::Error::success();
@@ -115,6 +115,7 @@ llvm::Error Interpreter::stepControl(Operation *Op) {
   }
   if (auto Branch = dyn_cast<scf::IfOp>(Op)) {
     bool Holds = tensor(Branch.getCondition()).Elements.front().Value;
+    Seen.Decisions.push_back(Holds);
     Region &Taken = Holds ? Branch.getThenRegion() : Branch.getElseRegion();
     return Taken.empty() ? llvm::Error::success() : runBlock(Taken.front(), Branch.getResults());
   }

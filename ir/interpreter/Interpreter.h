@@ -7,15 +7,17 @@
 namespace lanesmith {
 
 /// What any correct run of a program shows.
-struct Expectation {
+struct Interpretation {
   /// The values of each `lane.load` that runs, and the last of each `lane.store` that runs.
   llvm::DenseMap<mlir::Operation *, TensorRef> Inputs, Outputs;
   /// The markers that each kernel passes, in order.
   std::vector<std::vector<lane::RecordOp>> Markers;
+  /// Whether each branch that runs is taken, in order.
+  std::vector<bool> Decisions;
 };
 
 /// Runs a verified case. An error says where and why it has no single defined result.
-llvm::Expected<Expectation> interpret(lane::ProgramOp Program);
+llvm::Expected<Interpretation> interpret(lane::ProgramOp Program);
 
 /// Runs one op at a time, for those who build a program as they go.
 class Interpreter {
@@ -32,10 +34,10 @@ public:
   const Tensor &tensor(mlir::Value V) const { return *std::get<TensorRef>(Values.at(V)); }
 
   Memory &memory() { return Contents; }
-  Expectation takeExpectation() { return std::move(Seen); }
+  Interpretation takeInterpretation() { return std::move(Seen); }
 
 private:
-  friend llvm::Expected<Expectation> interpret(lane::ProgramOp Program);
+  friend llvm::Expected<Interpretation> interpret(lane::ProgramOp Program);
 
   using Held = std::variant<TensorRef, Memory::Address>;
 
@@ -53,7 +55,7 @@ private:
   llvm::DenseMap<mlir::Attribute, mlir::func::FuncOp> Callees;
   Memory Contents;
   Memory::Address Arena;
-  Expectation Seen;
+  Interpretation Seen;
   uint64_t Spent = 0;
 };
 

@@ -36,13 +36,13 @@ llvm::Expected<Tensor> Memory::read(Address From, mlir::Type T) const {
     bool Whole = !First.LooseFloat || (Type.isFloat() && First.LooseFloat == Type.precision());
     for (unsigned Byte = 0; Byte < Type.bytes(); ++Byte, ++Next) {
       if (!Next->Written)
-        return uncertified("reads element " + llvm::Twine(Index) + ", which nothing wrote");
+        return undefined("reads element " + llvm::Twine(Index) + ", which nothing wrote");
       Whole &= Next->LooseFloat == First.LooseFloat;
       E.Value |= uint64_t{Next->Value} << 8 * Byte;
     }
     E.EitherZero = First.EitherZero;
     if (!Whole || Type.isSignalling(E.Value) || Type.wrap(E.Value) != E.Value)
-      return uncertified("reads bytes that make no defined value at element " + llvm::Twine(Index));
+      return undefined("reads bytes that make no defined value at element " + llvm::Twine(Index));
   }
   return Result;
 }

@@ -65,7 +65,7 @@ static llvm::Error sumFloats(Terms Row, Tensor &Result, size_t Index) {
   bool Exact = Widest <= T.largest() && std::ldexp(Widest, -Finest) < bit(T.precision());
   bool Bounded = boundsInexactSum(T, Row.size()) && Magnitude <= T.largest() / 2;
   if (!Exact && !Bounded)
-    return uncertified("may overflow, or has too many inexact terms to bound its error");
+    return undefined("may overflow, or has too many inexact terms to bound its error");
   if (Exact || NotFinite != 0) {
     Sum = {T.nearest(NotFinite + static_cast<double>(Positive - Negative))};
     return llvm::Error::success();
@@ -93,7 +93,7 @@ static llvm::Error multiplyFloats(Terms Row, Tensor &Result, size_t Index) {
     }
   }
   if (Odd >= bit(T.precision()) || Smallest < T.smallestNormal() || Largest > T.largest())
-    return uncertified("has a product that rounds in some order");
+    return undefined("has a product that rounds in some order");
   Result.Elements[Index] = {T.nearest(static_cast<double>(Product)), AnyLooseZero && Product == 0};
   return llvm::Error::success();
 }
@@ -111,13 +111,13 @@ static llvm::Error findExtreme(Combiner C, Terms Values, Terms Indices,
   std::map<uint64_t, Element> Zeros;
   for (auto [Value, At] : llvm::zip_equal(Values, Indices)) {
     if (T.isNan(Value.Value))
-      return uncertified("compares a NaN, so its result depends on the order");
+      return undefined("compares a NaN, so its result depends on the order");
     // The combiner would not commute, and a compiler's copies of one partial result could differ.
     if (T.isFloat() && T.asDouble(Value.Value) == 0)
       if (auto [Other, IsNew] = Zeros.try_emplace(At.Value, Value);
           !IsNew &&
           (Value.EitherZero || Other->second.EitherZero || Value.Value != Other->second.Value))
-        return uncertified("ties both zeros at one index, so its result depends on the order");
+        return undefined("ties both zeros at one index, so its result depends on the order");
     if (Precedes(Best, Value))
       continue;
     if (Precedes(Value, Best) || IndexType.asSigned(At.Value) < IndexType.asSigned(BestIndex.Value))
@@ -147,7 +147,7 @@ llvm::Expected<std::vector<Tensor>> evaluateReduction(lane::ReduceOp Reduce,
                                                       ArrayRef<const Tensor *> Operands) {
   std::optional<lane::Combiners> Named = lane::matchCombiner(Reduce.getCombiner());
   if (!Named)
-    return uncertified("has a combiner that is not known to be commutative and associative");
+    return undefined("has a combiner that is not known to be commutative and associative");
   ArrayRef<int64_t> Extents = Reduce.getInputType().getShape();
   size_t Stride = ShapedType::getNumElements(Extents.drop_front(Reduce.getAxis() + 1));
   size_t Whole = Extents[Reduce.getAxis()];

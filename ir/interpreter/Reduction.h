@@ -4,7 +4,7 @@
 
 namespace lanesmith {
 
-/// The results of a reduction, certified to hold for every order and grouping of the elements.
+/// The results of a reduction, shown to hold for every order and grouping of the elements.
 llvm::Expected<std::vector<Tensor>> evaluateReduction(lane::ReduceOp Reduce,
                                                       llvm::ArrayRef<const Tensor *> Operands);
 

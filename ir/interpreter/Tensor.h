@@ -34,6 +34,6 @@ struct Tensor {
 using TensorRef = std::shared_ptr<const Tensor>;
 
 /// The program has no single defined result, or the interpreter cannot show that it has.
-inline llvm::Error uncertified(const llvm::Twine &Why) { return llvm::createStringError(Why); }
+inline llvm::Error undefined(const llvm::Twine &Why) { return llvm::createStringError(Why); }
 
 } // namespace lanesmith

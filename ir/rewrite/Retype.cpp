@@ -37,13 +37,13 @@ void followTypes(ProgramOp Program) {
 
 Combiner combinerFor(Combiner C, Type Element) {
   using enum Combiner;
-  static constexpr std::pair<Combiner, Combiner> Twins[] = {
+  static constexpr std::pair<Combiner, Combiner> Counterparts[] = {
       {MulI, MulF},     {MinSI, MinNumF},  {MaxSI, MaxNumF}, {MinUI, MinNumF},
       {MaxUI, MaxNumF}, {MinSI, MinimumF}, {MaxSI, MaximumF}};
   bool IsFloat = isa<FloatType>(Element);
   if (isIndexed(C) || isFloatOnly(C) == IsFloat)
     return C;
-  for (auto [OnIntegers, OnFloats] : Twins)
+  for (auto [OnIntegers, OnFloats] : Counterparts)
     if (C == OnIntegers || C == OnFloats)
       return IsFloat ? OnFloats : OnIntegers;
   return IsFloat ? AddF : AddI;

@@ -4,7 +4,7 @@
 #include "ir/rewrite/Ties.h"
 
 // Changes to a part of a type, made everywhere that it is tied. The result is often but not always
-// a valid case with a certain result, so verify and interpret it.
+// a valid case with a defined result, so verify and interpret it.
 
 namespace lanesmith::lane {
 

@@ -128,7 +128,7 @@ class Check(CommandTest):
     def test_what_cannot_be_judged_exits_3(self):
         for command in ("check", "reduce", "profile"):
             result = self.lanesmith(command, UNCERTAIN_CASE, status=3)
-            self.assertIn("no single certain result", result.stdout + result.stderr)
+            self.assertIn("no single defined result", result.stdout + result.stderr)
 
     def test_a_foreign_name_stays_text(self):
         path = self.write(FOREIGN, TEXT)

@@ -141,7 +141,7 @@ class Merge(CommandTest):
         """Gives finding 1 a small case that passes, as after a fix that leaves the bug in place."""
         self.fuzz("team.db", *SPLIT, *FAULT)
         empty = "lane.program version 1 sm_90 warps 1 ctas 1 { func.func @main() { return } }"
-        self.sql(f"UPDATE variants SET reduced = '{empty}', original = '{empty}', ops = 0")
+        self.sql(f"UPDATE reductions SET reduced = '{empty}', original = '{empty}', ops = 0")
 
     def assert_back_with_a_case_that_fails(self):
         self.assertEqual(self.history(1), ["fixed", "back"])
@@ -168,7 +168,7 @@ class Merge(CommandTest):
     def test_a_failure_that_a_shard_has_reduced_waits_no_longer(self):
         self.fuzz("team.db", *SPLIT, *FAULT)
         failure = "7, campaign, 99, verdict, '', '', 0, original"
-        self.sql(f"INSERT INTO failures SELECT {failure} FROM variants")
+        self.sql(f"INSERT INTO failures SELECT {failure} FROM reductions")
         shutil.copy(self.folder / "team.db", self.folder / "start.db")
         first, second = (self.shard(i, 2, *SPLIT, *FAULT, start="start.db") for i in range(2))
         for name, waiting in ((second, 1), (first, 0), ("start.db", 0)):

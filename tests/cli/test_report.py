@@ -160,7 +160,7 @@ class Page(ReportTest):
         wrong = {"number": 0, "locations": [34, 8]}
         [problem] = json.loads(self.sql("SELECT problems FROM cases")[0][0])
         problems = json.dumps([{**problem, "output": wrong}])
-        self.sql("UPDATE variants SET reduced = ?, problems = ?", CASE.read_text(), problems)
+        self.sql("UPDATE reductions SET reduced = ?, problems = ?", CASE.read_text(), problems)
         self.open()
         self.assertEqual(
             self.each(".layout-by-register .wrong title"),
@@ -214,7 +214,7 @@ class Page(ReportTest):
 
     def test_a_case_that_cannot_be_read_is_still_shown(self):
         self.fuzz(*SPLIT, *FAULT)
-        self.sql("UPDATE variants SET reduced = 'lane.program version 99 <b>'")
+        self.sql("UPDATE reductions SET reduced = 'lane.program version 99 <b>'")
         self.sql("UPDATE runs SET tally = '{}'")
         self.open()
         self.assertEqual(self.each(".case"), ["lane.program version 99 <b>\n"])

@@ -14,32 +14,11 @@ using namespace mlir;
 
 namespace lanesmith::test {
 
-/// Marks each branch and its first arm, and reads the path from the markers that the interpreter
-/// meets.
-static std::vector<bool> decisionsOf(lane::ProgramOp Case) {
-  lane::OwnedProgram Marked = Case.clone();
-  Marked->walk([](lane::RecordOp Record) { Record.erase(); });
-  Marked->walk([](scf::IfOp Branch) {
-    ImplicitLocOpBuilder B(Branch.getLoc(), Branch);
-    lane::RecordOp::create(B, lane::Edge::Begin, "branch");
-    B.setInsertionPointToStart(Branch.thenBlock());
-    lane::RecordOp::create(B, lane::Edge::End, "branch");
-  });
-  std::vector<bool> Decisions;
-  Expectation Seen = llvm::cantFail(interpret(*Marked));
-  for (const std::vector<lane::RecordOp> &Markers : Seen.Markers)
-    for (lane::RecordOp Marker : Markers)
-      if (Marker.getEdge() == lane::Edge::Begin)
-        Decisions.push_back(false);
-      else
-        Decisions.back() = true;
-  return Decisions;
-}
-
 AccessReplay::AccessReplay(lane::ProgramOp Case)
-    : Module(ModuleOp::create(Case.getLoc())), Lowered(Case.clone()), Decisions(decisionsOf(Case)) {
+    : Module(ModuleOp::create(Case.getLoc())), Lowered(Case.clone()),
+      Decisions(llvm::cantFail(interpret(Case)).Decisions) {
   Module->push_back(Lowered);
-  for (const compiler::Stage &S : compiler::stages().drop_back())
+  for (const compiler::PipelinePass &S : compiler::pipeline().drop_back())
     if (S.Run != compiler::lowerMemory && failed(S.Run(Lowered, {})))
       llvm::reportFatalInternalError("a generated program does not compile");
   Lowered.getBodyRegion().walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *Op) {

@@ -31,7 +31,7 @@ protected:
 
   static void expectCertified(lane::ProgramOp Program) {
     ASSERT_EQ(llvm::toString(lane::verifyCase(Program)), "") << lane::printCase(Program);
-    llvm::Expected<Expectation> Wanted = interpret(Program);
+    llvm::Expected<Interpretation> Wanted = interpret(Program);
     ASSERT_EQ(llvm::toString(Wanted.takeError()), "") << lane::printCase(Program);
   }
 
@@ -194,7 +194,7 @@ TEST_F(Generator, ValuesKeepToTheFeaturesThatAreLeft) {
   unsigned Floats = 0;
   for (uint64_t Index = 0; Index < 200; ++Index) {
     lane::OwnedProgram Program = draw(10, Index, Options);
-    const Expectation Wanted = llvm::cantFail(interpret(*Program));
+    const Interpretation Wanted = llvm::cantFail(interpret(*Program));
     for (const auto &[Store, Values] : Wanted.Outputs) {
       ASSERT_TRUE(Values->Inexact.empty()) << lane::printCase(*Program);
       if (!Values->Type.isFloat())

@@ -9,7 +9,7 @@ namespace lanesmith {
 inline Judgement explained(const std::string &Case, const OracleOptions &Options) {
   Judgement Result;
   Job Work{.Text = Case, .Name = "case.mlir", .Extra = {.Assemble = true, .Explain = true}};
-  llvm::cantFail(JudgePool(1, Options).judgeAll(Work, [&](size_t, const Ruling &R) {
+  llvm::cantFail(JudgePool(1, Options).judgeAll(Work, [&](size_t, const JobResult &R) {
     if (R.BadProgram)
       llvm::reportFatalUsageError(R.BadProgram->c_str());
     Result = R.Result;

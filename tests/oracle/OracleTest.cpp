@@ -65,7 +65,7 @@ Judgement judge(const std::string &Case, const OracleOptions &Options,
   Judgement Result;
   llvm::cantFail(JudgePool(1, Options, nullptr, Bounds)
                      .judgeAll(Job{.Text = Case, .Name = "case.mlir", .Extra = {.Assemble = true}},
-                               [&](size_t, const Ruling &R) {
+                               [&](size_t, const JobResult &R) {
                                  ASSERT_EQ(R.BadProgram, std::nullopt);
                                  Result = R.Result;
                                }));
@@ -138,7 +138,7 @@ TEST(Outputs, AnInexactSumIsHeldToItsBound) {
 TEST(Oracle, AnUncertifiedCaseIsUnsupported) {
   std::string Overflows = reductionOf("addf", "3.0e38, 3.0e38, -3.0e38, -3.0e38");
   EXPECT_THAT(evidenceOf(Overflows, storing(0.0F)),
-              testing::StartsWith("unsupported: the case has no single certain result"));
+              testing::StartsWith("unsupported: the case has no single defined result"));
 }
 
 TEST(Oracle, ValuesAreNotJudgedAfterAnUnknownInstruction) {
@@ -296,8 +296,8 @@ TEST(Deaths, OurOwnDeathIsNoFinding) {
       1, {valueOf(referenceTarget())},
       [](mlir::MLIRContext &, const Job &) -> llvm::Expected<lane::OwnedProgram> { std::abort(); });
   std::string Evidence;
-  llvm::cantFail(Pool.judgeAll(Job{.Index = 0},
-                               [&](size_t, const Ruling &R) { Evidence = R.Result.evidence(); }));
+  llvm::cantFail(Pool.judgeAll(
+      Job{.Index = 0}, [&](size_t, const JobResult &R) { Evidence = R.Result.evidence(); }));
   EXPECT_THAT(Evidence, testing::ContainsRegex("^unsupported: lanesmith ended .* 'generate'"));
 }
 
@@ -312,8 +312,8 @@ TEST(JudgePool, ATargetThatCannotBeAskedIsAnError) {
   JudgePool Pool(1, {standInTarget([](lane::ProgramOp, Target &) -> Compilation {
                    return llvm::createStringError("no interpreter");
                  })});
-  EXPECT_EQ(llvm::toString(
-                Pool.judgeAll(Job{SumOfTen, "case.mlir"}, [](size_t, const Ruling &) { FAIL(); })),
+  EXPECT_EQ(llvm::toString(Pool.judgeAll(Job{SumOfTen, "case.mlir"},
+                                         [](size_t, const JobResult &) { FAIL(); })),
             "no interpreter");
 }
 
@@ -321,7 +321,7 @@ TEST(JudgePool, StoppingDropsAJobThatHangs) {
   ScratchFolder Folder;
   JudgePool Pool(1, {attempting(Folder, [](size_t) { pause(); })});
   llvm::cantFail(Pool.judgeAll(
-      Job{SumOfTen, "case.mlir"}, [](size_t, const Ruling &) { FAIL(); },
+      Job{SumOfTen, "case.mlir"}, [](size_t, const JobResult &) { FAIL(); },
       [&] { return !Folder.read("attempts").empty(); }));
   EXPECT_FALSE(Pool.hasBusy());
 }

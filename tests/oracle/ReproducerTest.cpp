@@ -78,7 +78,7 @@ struct SoundLaunch {
   static constexpr auto Profile = static_cast<unsigned>(lane::GlobalBuffer::Profile);
   lane::ProgramOp Program;
   lane::MemoryPlan Plan;
-  Expectation Wanted;
+  Interpretation Wanted;
   Launch Checked;
 };
 

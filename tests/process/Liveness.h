@@ -9,11 +9,11 @@
 namespace lanesmith {
 
 /// Far more than any step of a test needs, even on a busy machine.
-inline constexpr std::chrono::milliseconds Patience = std::chrono::seconds(60);
+inline constexpr std::chrono::milliseconds TimeLimit = std::chrono::seconds(60);
 
 template <typename Condition>
 bool eventually(Condition Holds) {
-  for (Deadline GiveUp = deadlineAfter(Patience); !hasPassed(GiveUp);) {
+  for (Deadline GiveUp = deadlineAfter(TimeLimit); !hasPassed(GiveUp);) {
     if (Holds())
       return true;
     std::this_thread::sleep_for(std::chrono::milliseconds(2));

@@ -9,7 +9,7 @@ namespace lanesmith {
 namespace {
 
 ToolResult shell(const std::string &Script, llvm::StringRef Input = "",
-                 std::chrono::milliseconds Time = Patience) {
+                 std::chrono::milliseconds Time = TimeLimit) {
   return valueOf(runTool({"sh", "-c", Script}, Input, {Time}));
 }
 
@@ -59,7 +59,7 @@ TEST(Tool, KillsWhatLeftItsSessionBeforeItReturns) {
 }
 
 TEST(Tool, AMissingProgramIsAnErrorButStatus127IsNot) {
-  EXPECT_EQ(errorOf(runTool({"/no/such/tool"}, "", {Patience})),
+  EXPECT_EQ(errorOf(runTool({"/no/such/tool"}, "", {TimeLimit})),
             "cannot run /no/such/tool: No such file or directory");
   EXPECT_EQ(shell("exit 127").ExitStatus, 127);
 }

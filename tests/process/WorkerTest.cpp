@@ -44,7 +44,7 @@ std::string obey(llvm::StringRef Request, Progress &Stage) {
   return Request.str();
 }
 
-Worker makeWorker(Handler Handle = obey, Limits Bounds = {Patience}) {
+Worker makeWorker(Handler Handle = obey, Limits Bounds = {TimeLimit}) {
   return {[Handle] { return Handle; }, Bounds};
 }
 
@@ -108,7 +108,7 @@ TEST(Worker, TimesOutWhetherSilentOrNot) {
 }
 
 TEST(Worker, SurvivesADeathInStartUpWhileSending) {
-  Worker W([]() -> Handler { std::exit(3); }, {Patience});
+  Worker W([]() -> Handler { std::exit(3); }, {TimeLimit});
   Reply Answer = valueOf(W.call(std::string(8 << 20, 'x')));
   EXPECT_EQ(Answer.State, Status::Crashed);
   EXPECT_EQ(Answer.Stage, "start-up");
@@ -139,7 +139,7 @@ std::string tryToMap(llvm::StringRef Megabytes, Progress &) {
 }
 
 TEST(Worker, LimitsItsOwnMemoryButNotItsWorkers) {
-  const Limits Small{Patience, 256 << 20};
+  const Limits Small{TimeLimit, 256 << 20};
   Worker W = makeWorker(tryToMap, Small);
   EXPECT_EQ(valueOf(W.call("64")).Payload, "granted");
   EXPECT_EQ(valueOf(W.call("512")).Payload, "refused");

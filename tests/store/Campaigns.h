@@ -25,8 +25,8 @@ inline void save(Store &Db, const CampaignRecord &Campaign, const Observations &
 /// A failure that was reduced to this key. With `Failure` 0, it was a replayed case.
 inline Observations reducedTo(const std::string &Key, int64_t Failure = 0,
                               const std::string &Case = "") {
-  Observations Seen{.Reduced =
-                        Deposit{.Key = Key, .Title = Key, .Case = CaseRecord{.Reduced = Case}}};
+  Observations Seen{
+      .Reduced = ReducedFailure{.Key = Key, .Title = Key, .Case = CaseRecord{.Reduced = Case}}};
   Seen.Met[Key].Failures.assign(Failure != 0, Failure);
   return Seen;
 }

@@ -28,7 +28,8 @@ TEST_F(Stored, ForeignTextAndTheLargestSeedComeBackAsTheyWere) {
   const std::string Text = "'); DROP TABLE cases; -- \"<script>\x1b[2J\xff\0after"s;
   CampaignRecord Campaign = begin(Db, {.Seed = UINT64_MAX, .Target = Text});
   save(Db, Campaign,
-       {.Reduced = Deposit{Text, Text, "", {Text}, CaseRecord{.Evidence = Text}, {{"file", Text}}},
+       {.Reduced =
+            ReducedFailure{Text, Text, "", {Text}, CaseRecord{.Evidence = Text}, {{"file", Text}}},
         .Met = {{Text, {}}}});
   llvm::cantFail(Db.mark(1, Event{EventKind::Note, Text}));
   Store Merged = storeAt(Folder.path("merged.db"));

@@ -65,7 +65,7 @@ protected:
   }
 
   ScratchFolder Folder;
-  std::chrono::milliseconds Time = Patience;
+  std::chrono::milliseconds Time = TimeLimit;
   std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
 };
 

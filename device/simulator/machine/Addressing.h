@@ -20,7 +20,7 @@ struct Location : Window {
 };
 
 /// The lanes of one instruction whose accesses fall into one window.
-struct Target : Window {
+struct LaneAccesses : Window {
   LaneMask Lanes = 0;
   Plane Offsets;
 
@@ -62,11 +62,11 @@ LaneMask dropUnknownAddresses(Warp &W, const Instruction &I, LaneMask Lanes);
 /// Checks and records an access to the shared memory of another CTA.
 void visit(Warp &W, Cta &Host, LaneMask Lanes);
 
-/// Splits the lanes' accesses of `Size` bytes by window, and calls `Visit` with each `Target`:
-/// once, nearly always. Lanes with a bad address are reported and left out. The address is the
-/// first source plus the immediate.
+/// Splits the lanes' accesses of `Size` bytes by window, and calls `Visit` with each
+/// `LaneAccesses`: once, nearly always. Lanes with a bad address are reported and left out. The
+/// address is the first source plus the immediate.
 template <class Visitor>
-[[gnu::always_inline]] inline void forEachTarget(Warp &W, const Instruction &I, LaneMask Lanes,
+[[gnu::always_inline]] inline void forEachWindow(Warp &W, const Instruction &I, LaneMask Lanes,
                                                  unsigned Size, Visitor Visit) {
   Operand Base = I.source(0);
   if (W.tainted(Base) & Lanes) [[unlikely]]
@@ -83,7 +83,7 @@ template <class Visitor>
     Address += HasHigh ? uint64_t{Words[1].Value[Leader]} << 32 : 0;
     Address = IsShort ? static_cast<uint32_t>(Address) : Address;
 
-    Target T;
+    LaneAccesses T;
     if (I.Memory.In == Space::Shared && Address <= address::WithinCta &&
         W.M->Current.SharedVariables.empty()) {
       T.Start = address::SharedBase;

@@ -8,7 +8,7 @@ namespace lanesmith::sim {
 
 /// Counts the passes through the 32 four-byte banks for accesses of `Size` bytes. A pass serves 128
 /// bytes, so wide accesses go by half or quarter of a warp; lanes that share a word share a pass.
-[[gnu::always_inline]] inline void countWavefronts(Counters &Counts, const Target &T,
+[[gnu::always_inline]] inline void countWavefronts(Counters &Counts, const LaneAccesses &T,
                                                    unsigned Size) {
   unsigned UnitShift = std::countr_zero(std::max(Size, 4U));
   unsigned Width = 128 >> UnitShift;

@@ -41,7 +41,7 @@ LaneMask Machine::reportUnknown(Warp &W, Operand Op, LaneMask Lanes, const char 
   unsigned BlamedLane = 0;
   for (unsigned Lane : LanesOf(Lanes & W.tainted(Op)))
     if (Datum D = W.read(Op, Lane); D.Unknown) {
-      if (!Affected || Origins::causeOf(D.Origin) < Origins::causeOf(Blamed)) {
+      if (!Affected || Origins::kindOf(D.Origin) < Origins::kindOf(Blamed)) {
         Blamed = D.Origin;
         BlamedLane = Lane;
       }

@@ -12,7 +12,7 @@ static uint64_t mix(uint64_t Hash, uint64_t Value) {
   return std::rotl((Hash ^ Value) * 0x9E3779B97F4A7C15U, 29) + 1;
 }
 
-bool Sleepers::repeatsPoll(Warp &W, const Instruction &I, const Target &T) {
+bool Sleepers::repeatsPoll(Warp &W, const Instruction &I, const LaneAccesses &T) {
   constexpr size_t MaxRemembered = 1024;
   Polls &Seen = W.Polled;
   if (std::exchange(Seen.Progress, W.M->Progress) != W.M->Progress ||

@@ -5,7 +5,7 @@
 namespace lanesmith::sim {
 
 struct Region;
-struct Target;
+struct LaneAccesses;
 
 /// Puts lanes that spin to sleep until what they poll changes. Sleep only steers the schedule:
 /// lanes may be woken at any time, and are once nothing else can run.
@@ -13,7 +13,7 @@ class Sleepers {
 public:
   /// Notes a strong read that changed nothing. Whether the warp made the very same one before, with
   /// no progress in between.
-  bool repeatsPoll(Warp &W, const Instruction &I, const Target &T);
+  bool repeatsPoll(Warp &W, const Instruction &I, const LaneAccesses &T);
   /// Ends the turn of the running lanes until something that they polled changes.
   void sleep(Warp &W);
   /// Notes a strong write that changed memory.

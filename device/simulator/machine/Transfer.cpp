@@ -84,7 +84,7 @@ void recordOrigin(Warp &W, Region &R, unsigned Lane, uint32_t Offset, unsigned S
               R.Owner ? Id : W.M->Unknowns.addStore(Id, W.site(), W.thread(Lane)));
 }
 
-[[gnu::noinline]] void storeByWord(Warp &W, const Target &T, unsigned Lane, unsigned Size,
+[[gnu::noinline]] void storeByWord(Warp &W, const LaneAccesses &T, unsigned Lane, unsigned Size,
                                    const Register *const *Words) {
   for (unsigned Word = 0; Word < divideCeil(Size, 4); ++Word) {
     const Register &R = *Words[Word];
@@ -93,7 +93,8 @@ void recordOrigin(Warp &W, Region &R, unsigned Lane, uint32_t Offset, unsigned S
   }
 }
 
-[[gnu::noinline]] void loadByLane(Warp &W, const Target &T, unsigned Size, Register *const *Words) {
+[[gnu::noinline]] void loadByLane(Warp &W, const LaneAccesses &T, unsigned Size,
+                                  Register *const *Words) {
   for (unsigned Lane : LanesOf(T.Lanes))
     for (unsigned Word = 0; Word < divideCeil(Size, 4); ++Word) {
       Datum D = readDatum(W, T, Lane, T.Offsets[Lane] + 4 * Word, std::min(Size, 4U));
@@ -128,7 +129,7 @@ using WordOf =
 
 /// Whether a whole warp moves one plane to or from consecutive words.
 template <unsigned Size>
-[[gnu::always_inline]] inline bool isPlane(const Target &T) {
+[[gnu::always_inline]] inline bool isPlane(const LaneAccesses &T) {
   return Size == 4 && T.Lanes == AllLanes && T.hasStride(4);
 }
 
@@ -140,7 +141,7 @@ template <unsigned Size>
 }
 
 template <unsigned Size>
-[[gnu::always_inline]] inline void checkLoad(Warp &W, const Target &T, bool IsPlane) {
+[[gnu::always_inline]] inline void checkLoad(Warp &W, const LaneAccesses &T, bool IsPlane) {
   RaceChecker Checker(W.Agents, *T.In, W.site(),
                       W.Next[-1].Memory.NonCoherent && !T.In->Owner
                           ? memory_model::Proxy::NonCoherent
@@ -159,7 +160,8 @@ template <unsigned Size>
 }
 
 template <unsigned Size>
-[[gnu::always_inline]] inline void loadRegion(Warp &W, const Target &T, Register *const *Words) {
+[[gnu::always_inline]] inline void loadRegion(Warp &W, const LaneAccesses &T,
+                                              Register *const *Words) {
   bool IsPlane = isPlane<Size>(T), IsUniform = !IsPlane && T.hasStride(0);
   if (T.In->Home)
     checkLoad<Size>(W, T, IsPlane);
@@ -201,7 +203,7 @@ template <unsigned Size>
 }
 
 template <unsigned Size>
-[[gnu::always_inline]] inline void storeRegion(Warp &W, const Target &T,
+[[gnu::always_inline]] inline void storeRegion(Warp &W, const LaneAccesses &T,
                                                const Register *const *Words) {
   constexpr unsigned NumWords = (Size + 3) / 4;
   Region &R = *T.In;
@@ -246,8 +248,8 @@ template <unsigned Size>
 
 /// Runs the one of `Bodies`, which are for 1, 2, 4 and so on bytes, that fits.
 template <auto... Bodies, class WordList>
-void bySize(unsigned Size, Warp &W, const Target &T, WordList Words) {
-  using Body = void (*)(Warp &, const Target &, WordList);
+void bySize(unsigned Size, Warp &W, const LaneAccesses &T, WordList Words) {
+  using Body = void (*)(Warp &, const LaneAccesses &, WordList);
   static constexpr Body Portable[] = {withoutHostVectors<Bodies>...};
   static constexpr Body Vectorized[] = {withHostVectors<Bodies>...};
   (W.M->HostVectors ? Vectorized : Portable)[countr_zero(Size)](W, T, Words);
@@ -268,7 +270,7 @@ Datum readDatum(Warp &W, const Window &From, unsigned Lane, uint32_t Offset, uns
   if (!D.Origin) {
     uint64_t Address = From.Start + Offset + countr_zero(D.Unknown) / 8;
     Address |= R.Owner ? address::GenericWindow : 0;
-    D.Origin = W.M->Unknowns.add(Cause::UnwrittenMemory, {W.site(), W.thread(Lane), Address});
+    D.Origin = W.M->Unknowns.add(OriginKind::UnwrittenMemory, {W.site(), W.thread(Lane), Address});
   }
   return D;
 }
@@ -288,7 +290,7 @@ bool wouldChange(const Region &R, uint32_t Offset, unsigned Size, const Datum &D
   return Differences & lowBytes(Size);
 }
 
-void loadWords(Warp &W, const Target &T, unsigned Size, Register *const *Words) {
+void loadWords(Warp &W, const LaneAccesses &T, unsigned Size, Register *const *Words) {
   if (T.In)
     return bySize<loadRegion<1>, loadRegion<2>, loadRegion<4>, loadRegion<8>, loadRegion<16>,
                   loadRegion<32>>(Size, W, T, Words);
@@ -301,7 +303,7 @@ void loadWords(Warp &W, const Target &T, unsigned Size, Register *const *Words) 
     Words[Word]->copy(First[Word], T.Lanes);
 }
 
-void storeWords(Warp &W, const Target &T, unsigned Size, const Register *const *Words) {
+void storeWords(Warp &W, const LaneAccesses &T, unsigned Size, const Register *const *Words) {
   if (T.In)
     return bySize<storeRegion<1>, storeRegion<2>, storeRegion<4>, storeRegion<8>, storeRegion<16>,
                   storeRegion<32>>(Size, W, T, Words);

@@ -6,10 +6,10 @@ namespace lanesmith::sim {
 
 /// A weak load of `Size` bytes for each lane of the target, checked for races. `Words[N]` gets each
 /// lane's word N; less than a word is zero-extended.
-void loadWords(Warp &W, const Target &T, unsigned Size, Register *const *Words);
+void loadWords(Warp &W, const LaneAccesses &T, unsigned Size, Register *const *Words);
 
 /// The same for a weak store.
-void storeWords(Warp &W, const Target &T, unsigned Size, const Register *const *Words);
+void storeWords(Warp &W, const LaneAccesses &T, unsigned Size, const Register *const *Words);
 
 /// Up to eight bytes for one lane, with no check for races.
 Datum readDatum(Warp &W, const Window &From, unsigned Lane, uint32_t Offset, unsigned Size);

@@ -15,12 +15,12 @@ void Warp::write(Operand Op, unsigned Lane, const Datum &D) const {
 static void mergeStrands(Warp &W) {
   for (size_t Later = W.Parked.size(); Later-- > 1;) {
     const Strand &S = W.Parked[Later];
-    auto *Twin = std::find_if(W.Parked.begin(), &W.Parked[Later], [&](const Strand &Other) {
+    auto *Same = std::find_if(W.Parked.begin(), &W.Parked[Later], [&](const Strand &Other) {
       return Other.Next == S.Next && Other.Ctx == S.Ctx && Other.Awaited == S.Awaited &&
              !(Other.Lanes & W.held()) == !(S.Lanes & W.held());
     });
-    if (Twin != &S) {
-      Twin->Lanes |= S.Lanes;
+    if (Same != &S) {
+      Same->Lanes |= S.Lanes;
       W.Parked.erase(&S);
     }
   }

@@ -52,7 +52,7 @@ uint64_t updateIntegers(const Instruction &I, uint64_t Old, uint64_t Operand) {
 }
 
 /// What element `Index` of the lane's access leaves in memory.
-Datum updated(Warp &W, const Instruction &I, const Target &T, unsigned Lane, unsigned Index,
+Datum updated(Warp &W, const Instruction &I, const LaneAccesses &T, unsigned Lane, unsigned Index,
               const Datum &Old) {
   Datum Given = W.read(I.source(1 + Index), Lane);
   auto Kind = I.variant<Update>();
@@ -95,7 +95,7 @@ bool checkElement(Warp &W, const Instruction &I, Region &R, unsigned Lane, uint3
 }
 
 /// The elements of a vector are separate accesses.
-void accessLane(Warp &W, const Instruction &I, const Target &T, unsigned Lane, Tick Before) {
+void accessLane(Warp &W, const Instruction &I, const LaneAccesses &T, unsigned Lane, Tick Before) {
   const unsigned Size = bytesOf(I.Ty);
   std::array<Datum, MaxTransferWords> Old;
   for (unsigned Index = 0; Index < I.Memory.Bytes / Size; ++Index) {
@@ -120,7 +120,7 @@ void accessLane(Warp &W, const Instruction &I, const Target &T, unsigned Lane, T
 }
 
 /// For a volatile access, where it is no stronger than a plain one.
-bool isPlain(const Warp &W, const Instruction &I, const Target &T) {
+bool isPlain(const Warp &W, const Instruction &I, const LaneAccesses &T) {
   return I.Memory.Volatile && (!T.In || (T.In->Owner && !W.M->Code->RelaxesVolatileShared));
 }
 
@@ -209,7 +209,7 @@ void accessStrongly(Warp &W, const Instruction &I, LaneMask Lanes) {
   Machine &M = *W.M;
   const uint64_t ProgressBefore = M.Progress;
   bool Polls = false, Spins = false;
-  forEachTarget(W, I, Lanes, I.Memory.Bytes, [&](const Target &T) {
+  forEachWindow(W, I, Lanes, I.Memory.Bytes, [&](const LaneAccesses &T) {
     if (T.In && T.In->Owner)
       countWavefronts(M.Counts, T, I.Memory.Bytes);
     if (isPlain(W, I, T))

@@ -46,7 +46,7 @@ void shuffleUnknown(Warp &W, const Instruction &I, LaneMask Lanes, const Plane &
       Moved.Value[Lane] = JunkWord;
       Moved.setUnknown(
           Lane, ~0U,
-          W.M->Unknowns.add(Cause::AbsentLane, {W.site(), W.thread(Lane), Source[Lane]}));
+          W.M->Unknowns.add(OriginKind::AbsentLane, {W.site(), W.thread(Lane), Source[Lane]}));
     }
   for (auto [Index, Relevant] : {std::pair(1, 0x1F), std::pair(2, 0x1F1F)})
     for (unsigned Lane : LanesOf(Lanes & W.tainted(I.source(Index))))

@@ -24,17 +24,18 @@ bool requireWholeWarp(Warp &W, const Instruction &I, LaneMask Lanes) {
 }
 
 /// The rows that are in the CTA's shared memory, by the lanes that give their addresses.
-Target findRows(Warp &W, const Instruction &I, unsigned NumWords) {
-  Target Found{};
-  forEachTarget(W, I, maskTrailingOnes<LaneMask>(Rows * NumWords), RowBytes, [&](const Target &T) {
-    if (T.In != &W.Block->Shared)
-      return W.M->Reports.badAccess(
-          "of a matrix outside the CTA's shared memory", {W.site(), W.Id, T.Lanes},
-          toGeneric(T.Start + T.Offsets[firstLane(T.Lanes)], I.Memory.In));
-    static_cast<Window &>(Found) = T;
-    Found.Lanes |= T.Lanes;
-    assign(Found.Offsets, T.Offsets, T.Lanes);
-  });
+LaneAccesses findRows(Warp &W, const Instruction &I, unsigned NumWords) {
+  LaneAccesses Found{};
+  forEachWindow(W, I, maskTrailingOnes<LaneMask>(Rows * NumWords), RowBytes,
+                [&](const LaneAccesses &T) {
+                  if (T.In != &W.Block->Shared)
+                    return W.M->Reports.badAccess(
+                        "of a matrix outside the CTA's shared memory", {W.site(), W.Id, T.Lanes},
+                        toGeneric(T.Start + T.Offsets[firstLane(T.Lanes)], I.Memory.In));
+                  static_cast<Window &>(Found) = T;
+                  Found.Lanes |= T.Lanes;
+                  assign(Found.Offsets, T.Offsets, T.Lanes);
+                });
   if (Found.Lanes)
     countWavefronts(W.M->Counts, Found, RowBytes);
   return Found;
@@ -56,8 +57,9 @@ Place placeOf(const Instruction &I, unsigned Word, unsigned Part, unsigned Lane)
   return {2 * Rows * (Word / 2) + 4 * Member + Part, Group + 8 * (Word % 2)}; // m16n16
 }
 
-Target elementsOf(const Target &AllRows, const Instruction &I, unsigned Word, unsigned Part) {
-  Target T = AllRows;
+LaneAccesses elementsOf(const LaneAccesses &AllRows, const Instruction &I, unsigned Word,
+                        unsigned Part) {
+  LaneAccesses T = AllRows;
   T.Lanes = lanesWhere(
       [&](unsigned Lane) { return AllRows.Lanes >> placeOf(I, Word, Part, Lane).Row & 1; });
   T.Offsets = planeOf([&](unsigned Lane) {
@@ -81,14 +83,14 @@ Datum join(const Datum &Low, const Datum &High, unsigned Shift) {
 void loadMatrices(Warp &W, const Instruction &I, LaneMask Lanes) {
   if (!requireWholeWarp(W, I, Lanes))
     return;
-  Target AllRows = findRows(W, I, I.NumResults);
+  LaneAccesses AllRows = findRows(W, I, I.NumResults);
   const unsigned NumParts = 4 / I.Memory.Bytes, Width = 8 * I.Memory.Bytes;
   for (auto [Word, Result] : enumerate(I.results())) {
     Register *Parts = NumParts > 1 ? W.M->Staging.data() : W.at(Result);
     for (unsigned Index = 0; Index < NumParts; ++Index) {
       Register *Part = &Parts[Index];
       Part->setKnown({}, AllLanes);
-      if (Target T = elementsOf(AllRows, I, Word, Index); T.Lanes)
+      if (LaneAccesses T = elementsOf(AllRows, I, Word, Index); T.Lanes)
         loadWords(W, T, I.Memory.Bytes, &Part);
     }
     for (unsigned Lane : LanesOf(NumParts > 1 ? AllLanes : 0)) {
@@ -104,12 +106,12 @@ void storeMatrices(Warp &W, const Instruction &I, LaneMask Lanes) {
   if (!requireWholeWarp(W, I, Lanes))
     return;
   ArrayRef<Operand> Words = I.sources().drop_front().drop_back();
-  Target AllRows = findRows(W, I, Words.size());
+  LaneAccesses AllRows = findRows(W, I, Words.size());
   for (auto [Word, Source] : enumerate(Words)) {
     Register Rest = *W.at(Source);
     const Register *Part = &Rest;
     for (unsigned Index = 0; Index < 4U / I.Memory.Bytes; ++Index) {
-      if (Target T = elementsOf(AllRows, I, Word, Index); T.Lanes)
+      if (LaneAccesses T = elementsOf(AllRows, I, Word, Index); T.Lanes)
         storeWords(W, T, I.Memory.Bytes, &Part);
       for (Plane *Bits : {&Rest.Value, &Rest.Unknown})
         *Bits = planeOf([&](unsigned Lane) {

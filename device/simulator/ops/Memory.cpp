@@ -29,7 +29,8 @@ using WordList = std::array<Register *, MaxTransferWords>;
   return Words;
 }
 
-[[gnu::always_inline]] inline void noteAccess(Warp &W, const Instruction &I, const Target &T) {
+[[gnu::always_inline]] inline void noteAccess(Warp &W, const Instruction &I,
+                                              const LaneAccesses &T) {
   if (T.In && T.In->Owner)
     countWavefronts(W.M->Counts, T, I.Memory.Bytes);
 }
@@ -92,12 +93,13 @@ template <class Function>
 template <Staging How>
 [[gnu::always_inline]] inline void load(Warp &W, const Instruction &I, LaneMask Lanes) {
   WordList Words = How == Staging::Direct ? wordsOf(W, I.results()) : stagingWords(*W.M);
-  forEachTarget(W, I, Lanes, I.Memory.Bytes, [&](const Target &T) __attribute__((always_inline)) {
-    noteAccess(W, I, T);
-    loadWords(W, T, I.Memory.Bytes, Words.data());
-    if (How == Staging::Packed)
-      unpack(W, I, W.M->Staging.data(), T.Lanes);
-  });
+  forEachWindow(W, I, Lanes, I.Memory.Bytes,
+                [&](const LaneAccesses &T) __attribute__((always_inline)) {
+                  noteAccess(W, I, T);
+                  loadWords(W, T, I.Memory.Bytes, Words.data());
+                  if (How == Staging::Packed)
+                    unpack(W, I, W.M->Staging.data(), T.Lanes);
+                });
 }
 
 template <Staging How>
@@ -106,14 +108,15 @@ template <Staging How>
       How == Staging::Direct ? wordsOf(W, I.sources().drop_front()) : stagingWords(*W.M);
   if (How == Staging::Packed)
     pack(W, I, W.M->Staging.data(), Lanes);
-  forEachTarget(W, I, Lanes, I.Memory.Bytes, [&](const Target &T) __attribute__((always_inline)) {
-    noteAccess(W, I, T);
-    storeWords(W, T, I.Memory.Bytes, Words.data());
-  });
+  forEachWindow(W, I, Lanes, I.Memory.Bytes,
+                [&](const LaneAccesses &T) __attribute__((always_inline)) {
+                  noteAccess(W, I, T);
+                  storeWords(W, T, I.Memory.Bytes, Words.data());
+                });
 }
 
 void accessWithSinks(Warp &W, const Instruction &I, LaneMask Lanes) {
-  forEachTarget(W, I, Lanes, I.Memory.Bytes, [&](const Target &T) {
+  forEachWindow(W, I, Lanes, I.Memory.Bytes, [&](const LaneAccesses &T) {
     noteAccess(W, I, T);
     accessByElement(W, I, T);
   });
@@ -214,10 +217,10 @@ constexpr Opcode Opcodes[] = {
 
 ArrayRef<Opcode> memoryOpcodes() { return Opcodes; }
 
-void accessByElement(Warp &W, const Instruction &I, const Target &T) {
+void accessByElement(Warp &W, const Instruction &I, const LaneAccesses &T) {
   const unsigned Size = bytesOf(I.Ty);
   const WordList Staged = stagingWords(*W.M);
-  Target Element = T;
+  LaneAccesses Element = T;
   for (auto [Index, Op] : enumerate(I.Memory.Reads ? I.results() : I.sources().drop_front())) {
     if (I.Memory.Skipped >> Index & 1)
       continue;

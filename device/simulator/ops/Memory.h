@@ -19,6 +19,6 @@ void makeStrong(Instruction &I, Scope Reach);
 void accessStrongly(Warp &W, const Instruction &I, LaneMask Lanes);
 
 /// A weak load or store, by a way that is slower than its own handler and suits every form.
-void accessByElement(Warp &W, const Instruction &I, const Target &T);
+void accessByElement(Warp &W, const Instruction &I, const LaneAccesses &T);
 
 } // namespace lanesmith::sim

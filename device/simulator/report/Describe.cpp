@@ -197,7 +197,7 @@ std::string describeOrigin(const LaunchState &M, OriginId Id) {
     Who = describeThreads(M, {Record->Site, *Thread / WarpSize, laneBit(*Thread % WarpSize)});
   if (Record->Stored)
     return "it was stored by " + Who + ":\n" + Site + describeOrigin(M, Record->Stored);
-  if (Origins::causeOf(Id) == Cause::AbsentLane)
+  if (Origins::kindOf(Id) == OriginKind::AbsentLane)
     return formatv("it comes from a shuffle in which {0} read {1} that took no part:\n{2}", Who,
                    Record->Thread ? "lane " + utostr(Record->Where) + "," : "a lane", Site);
   return formatv("it comes from a read of unwritten memory by {0}{1}:\n{2}", Who,

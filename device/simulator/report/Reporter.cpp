@@ -21,12 +21,12 @@ StringRef accessName(const MemoryEffect &Effect) {
 }
 
 StringRef causeName(OriginId Id) {
-  switch (Origins::causeOf(Id)) {
-  case Cause::UnwrittenMemory:
+  switch (Origins::kindOf(Id)) {
+  case OriginKind::UnwrittenMemory:
     return "a value from unwritten memory";
-  case Cause::AbsentLane:
+  case OriginKind::AbsentLane:
     return "a value shuffled from an absent lane";
-  case Cause::UnwrittenStorage:
+  case OriginKind::UnwrittenStorage:
     return "a value from an unwritten register or local variable";
   }
   llvm_unreachable("an origin has no cause");

@@ -6,7 +6,7 @@ namespace lanesmith::sim {
 
 /// Why bits are unknown. Where several causes meet, the earliest here is blamed. A bare register
 /// comes last, because compilers use those as padding.
-enum class Cause : uint8_t { UnwrittenMemory = 1, AbsentLane, UnwrittenStorage };
+enum class OriginKind : uint8_t { UnwrittenMemory = 1, AbsentLane, UnwrittenStorage };
 
 /// A step in the life of an unknown value.
 struct OriginRecord {
@@ -23,14 +23,14 @@ struct OriginRecord {
 /// the records here otherwise.
 class Origins {
 public:
-  static OriginId ofStorage(uint32_t Name) { return pack(Cause::UnwrittenStorage, Name); }
-  static Cause causeOf(OriginId Id) { return static_cast<Cause>(Id >> CauseShift); }
+  static OriginId ofStorage(uint32_t Name) { return pack(OriginKind::UnwrittenStorage, Name); }
+  static OriginKind kindOf(OriginId Id) { return static_cast<OriginKind>(Id >> KindShift); }
   static uint32_t indexOf(OriginId Id) { return Id & (HasRecord - 1); }
 
   /// Of two origins, or zeros for none, the one to blame.
   static OriginId prefer(OriginId A, OriginId B) { return A - 1 < B - 1 ? A : B; }
 
-  OriginId add(Cause Why, OriginRecord Record) {
+  OriginId add(OriginKind Why, OriginRecord Record) {
     constexpr size_t MaxDetailed = 1 << 18;
     if (Record.Thread && Records.size() < MaxDetailed) {
       Records.push_back(Record);
@@ -47,7 +47,7 @@ public:
     constexpr size_t MaxWithStores = 1 << 17;
     if (const OriginRecord *Earlier = record(Id); Earlier && Earlier->Stored)
       Id = Earlier->Stored;
-    return Records.size() < MaxWithStores ? add(causeOf(Id), {Site, Thread, 0, Id}) : Id;
+    return Records.size() < MaxWithStores ? add(kindOf(Id), {Site, Thread, 0, Id}) : Id;
   }
 
   const OriginRecord *record(OriginId Id) const {
@@ -60,11 +60,11 @@ public:
   }
 
 private:
-  static constexpr unsigned CauseShift = 29;
+  static constexpr unsigned KindShift = 29;
   static constexpr uint32_t HasRecord = 1U << 28;
 
-  static OriginId pack(Cause Why, uint32_t Index) {
-    return static_cast<uint32_t>(Why) << CauseShift | Index;
+  static OriginId pack(OriginKind Why, uint32_t Index) {
+    return static_cast<uint32_t>(Why) << KindShift | Index;
   }
 
   std::vector<OriginRecord> Records;

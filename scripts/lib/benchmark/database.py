@@ -11,7 +11,7 @@ FAULTS = ["adjacent-lane-bits", "callee-entry-ignored", "live-range-ends-early",
 # A night with many bugs. Each part has the findings of one short campaign, under keys of its own.
 PARTS_OF_A_NIGHT = 12
 DISTINGUISH = """
-UPDATE causes SET key = key || ' {0}'; UPDATE variants SET title = title || ' {0}';"""
+UPDATE causes SET key = key || ' {0}'; UPDATE reductions SET title = title || ' {0}';"""
 # The columns that name a campaign, a cause or a case.
 NAMES = {
     "runs": "id",
@@ -19,12 +19,13 @@ NAMES = {
     "ranges": "campaign",
     "causes": "id",
     "members": "cause",
+    "placements": "cause home",
     "cause_symptoms": "cause",
     "meetings": "cause campaign",
     "hits": "cause campaign",
     "history": "cause campaign",
-    "variants": "id cause campaign",
-    "variant_files": "variant",
+    "reductions": "id cause campaign",
+    "reduction_files": "reduction",
 }
 
 

@@ -20,7 +20,7 @@ protected:
   /// The elements of each store, with " | " between stores; or why the program is refused.
   std::string outputsOf(const std::string &Functions) {
     lane::ProgramOp Program = parse(program(Functions));
-    llvm::Expected<Expectation> Wanted = interpret(Program);
+    llvm::Expected<Interpretation> Wanted = interpret(Program);
     if (!Wanted)
       return llvm::toString(Wanted.takeError());
     std::vector<std::string> Outputs;
@@ -119,7 +119,7 @@ TEST_F(Interpreting, ReducesAndBroadcastsAlongEachAxisOfEachRank) {
             %2 = lane.broadcast %1 axis {1} : {0}
             lane.store %2 : {0})",
                                                 Type, Axis, First));
-        Expectation Wanted = llvm::cantFail(interpret(lane::programOf(Store)));
+        Interpretation Wanted = llvm::cantFail(interpret(lane::programOf(Store)));
         const Tensor &Input = *Wanted.Inputs.begin()->second, &Output = *Wanted.Outputs.at(Store);
         Shape S(Extents);
         for (Bits Index = 0; Index < S.size(); ++Index) {
@@ -354,7 +354,7 @@ TEST_F(Interpreting, ABranchRunsOneSide) {
 }
 
 TEST_F(Interpreting, MarkersComeInTheOrderOfEachKernelsRun) {
-  Expectation Wanted = llvm::cantFail(interpret(parse(program(
+  Interpretation Wanted = llvm::cantFail(interpret(parse(program(
       "func.func private @f() { lane.record begin \"f\"\n lane.record end \"f\"\n return }" +
       kernel(R"(
         %c0 = arith.constant 0 : i32

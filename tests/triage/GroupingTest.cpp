@@ -1,4 +1,4 @@
-#include "corpus/Grouping.h"
+#include "triage/Grouping.h"
 
 #include "gmock/gmock.h"
 

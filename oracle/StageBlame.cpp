@@ -1,4 +1,4 @@
-#include "oracle/Blame.h"
+#include "oracle/StageBlame.h"
 
 #include "oracle/Judgement.h"
 

@@ -1,5 +1,6 @@
-#include "corpus/Expectation.h"
+#include "corpus/ExpectedVerdicts.h"
 
+#include "support/Escape.h"
 #include "support/Release.h"
 #include "support/Text.h"
 
@@ -96,6 +97,10 @@ std::string ExpectedVerdicts::str() const {
   return llvm::join(llvm::map_range(Allowed, verdictName), "|");
 }
 
+static constexpr StringRef SignatureMarker = "// expect-signature:";
+
+std::string signatureText(StringRef Symptom) { return forOneLine(Symptom.trim()); }
+
 llvm::Expected<ExpectedVerdicts> expectedVerdicts(StringRef CaseText, StringRef File,
                                                   StringRef Target, StringRef Version) {
   const llvm::Regex Marker("//[/!]*[ \t]*expect(s|ed)?([ \t]*:|[ \t])(.*)",
@@ -105,6 +110,11 @@ llvm::Expected<ExpectedVerdicts> expectedVerdicts(StringRef CaseText, StringRef 
   unsigned Number = 0;
   for (StringRef Line : llvm::split(Text, '\n')) {
     ++Number;
+    if (StringRef Rest = Line.trim(); Rest.consume_front(SignatureMarker)) {
+      if (First.Line && First.Line + 1 == Number)
+        First.Signature = Rest.trim();
+      continue;
+    }
     llvm::SmallVector<StringRef, 4> Parts;
     if (!Line.contains_insensitive("expect") || !Marker.match(Line, &Parts))
       continue;
@@ -122,18 +132,26 @@ llvm::Expected<ExpectedVerdicts> expectedVerdicts(StringRef CaseText, StringRef 
   return First;
 }
 
-std::string expectationLine(StringRef Target, StringRef Version, Verdict Kind) {
+std::string expectationLines(StringRef Target, StringRef Version, Verdict Kind,
+                             StringRef Signature) {
   std::string Range = Release::parse(Version) ? " >=" + Version.split('+').first.str() : "";
-  return llvm::formatv("// expect: {0}{1}{2} {3}\n",
+  return llvm::formatv("// expect: {0}{1}{2} {3}\n{4}",
                        llvm::is_contained(BuiltInTargets, Target) ? "" : ExternalPrefix,
-                       asWord(Target), Range, verdictName(Kind));
+                       asWord(Target), Range, verdictName(Kind),
+                       Signature.empty() || Signature == verdictName(Kind)
+                           ? ""
+                           : (SignatureMarker + " " + signatureText(Signature) + "\n").str());
 }
 
-Standing standingOf(Verdict Found, const ExpectedVerdicts &Wanted) {
+Standing standingOf(Verdict Found, const ExpectedVerdicts &Wanted,
+                    llvm::ArrayRef<std::string> Symptoms) {
   const bool Allowed = llvm::is_contained(Wanted.Allowed, Found);
   if (Found == Verdict::Pass)
     return Allowed ? Standing::Pass : Standing::UnexpectedPass;
-  if (Allowed)
+  const bool ShowsIt =
+      Wanted.Signature.empty() || !isFailure(Found) ||
+      llvm::is_contained(llvm::map_range(Symptoms, signatureText), Wanted.Signature);
+  if (Allowed && ShowsIt)
     return Standing::Expected;
   return isFailure(Found) ? Standing::Failure : Standing::Unjudged;
 }

@@ -2,6 +2,7 @@
 
 #include "device/launch/Verdict.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Error.h"
 
@@ -19,6 +20,8 @@ struct ExpectedVerdicts {
   llvm::SmallVector<Verdict, 2> Allowed = {Verdict::Pass};
   /// The line that says so, from 1. It is 0 if none applies.
   unsigned Line = 0;
+  /// What the next line says that a failure must show, if it is an `// expect-signature:`.
+  std::string Signature;
 };
 
 /// What the first line that applies expects. A malformed line is an error whether or not it
@@ -26,9 +29,10 @@ struct ExpectedVerdicts {
 llvm::Expected<ExpectedVerdicts> expectedVerdicts(llvm::StringRef CaseText, llvm::StringRef File,
                                                   llvm::StringRef Target, llvm::StringRef Version);
 
-/// The comment line, with its newline, that expects `Kind` of this version and all later ones; of
+/// The comment lines that expect `Kind` of this version and all later ones; of
 /// every version if `Version` is empty or has no order.
-std::string expectationLine(llvm::StringRef Target, llvm::StringRef Version, Verdict Kind);
+std::string expectationLines(llvm::StringRef Target, llvm::StringRef Version, Verdict Kind,
+                             llvm::StringRef Signature);
 
 /// How a verdict stands to what was expected.
 enum class Standing {
@@ -41,7 +45,12 @@ enum class Standing {
   Unjudged,
 };
 
-Standing standingOf(Verdict Found, const ExpectedVerdicts &Wanted);
+/// `Symptoms` are those that the run showed.
+Standing standingOf(Verdict Found, const ExpectedVerdicts &Wanted,
+                    llvm::ArrayRef<std::string> Symptoms = {});
+
+/// A symptom as a signature line spells it.
+std::string signatureText(llvm::StringRef Symptom);
 
 /// As in JSON: "unexpected-pass".
 llvm::StringRef standingName(Standing S);

@@ -1,4 +1,4 @@
-#include "corpus/Expectation.h"
+#include "corpus/ExpectedVerdicts.h"
 
 #include "gmock/gmock.h"
 

@@ -1,0 +1,49 @@
+#include "reduce/Removable.h"
+
+#include "ir/features/Detect.h"
+
+using namespace mlir;
+
+namespace lanesmith {
+
+FeatureSet removableFeatures() {
+  using enum Feature;
+  const FeatureSet Plain{F32,       Add,     Blocked,      Mma,
+                         Scrambled, Convert, ConvertInCta, ConvertInCluster};
+  const FeatureSet ByChance{ZeroBases, UnusedMember, Chained, SharedCallee};
+  return ~(Plain | ByChance | FeatureSet::of(FeatureGroup::Rank));
+}
+
+llvm::MapVector<Operation *, FeatureSet> removableFeaturesByOp(lane::ProgramOp Program) {
+  llvm::DenseMap<Type, FeatureSet> OfType;
+  auto FeaturesOfType = [&](Type T) {
+    auto [Entry, IsNew] = OfType.try_emplace(T);
+    if (IsNew && isa<TensorType>(T)) {
+      Entry->second.set(featureOf(getElementTypeOrSelf(T)));
+      Entry->second.set(Feature::XorBases, !Program.layoutOf(T).isPermutation());
+    }
+    return Entry->second;
+  };
+
+  const FeatureSet Removable = removableFeatures();
+  llvm::MapVector<Operation *, FeatureSet> Features = featuresByOp(Program);
+  for (auto &[Op, Own] : Features) {
+    for (TypeRange Types : {TypeRange(Op->getOperandTypes()), TypeRange(Op->getResultTypes())})
+      for (Type T : Types)
+        Own = Own | FeaturesOfType(T);
+    Own = Own & Removable;
+  }
+  Features[Program].set(Feature::Stages, Program.getKernels().size() > 1);
+  Features[Program].set(Feature::Clusters, Program.getCtas() > 1);
+  return Features;
+}
+
+bool isActive(Operation *Op) {
+  if (isa<arith::ArithDialect>(Op->getDialect()))
+    return Op->getNumOperands() && isa<TensorType>(Op->getResult(0).getType());
+  return !Op->hasTrait<OpTrait::IsTerminator>() &&
+         !isa<lane::ProgramOp, func::FuncOp, lane::LoadOp, lane::StoreOp, lane::IotaOp,
+              lane::ScalarOp>(Op);
+}
+
+} // namespace lanesmith

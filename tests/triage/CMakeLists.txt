@@ -1,0 +1,1 @@
+lanesmith_unit_test(triage SOURCES GroupingTest.cpp LINK lanesmith_triage)

@@ -1,0 +1,72 @@
+#include "ir/dialect/CallGraph.h"
+#include "ir/interpreter/Interpreter.h"
+#include "reduce/Passes.h"
+#include "reduce/Removable.h"
+#include "triage/Needs.h"
+
+using namespace mlir;
+
+namespace lanesmith {
+
+namespace {
+struct OpSummary {
+  bool isLike(const OpSummary &Needed) const {
+    return Kind == Needed.Kind && Features.includes(Needed.Features);
+  }
+
+  std::string Kind;
+  FeatureSet Features;
+};
+} // namespace
+
+/// Accesses and views go with their buffer, and have no entry.
+static llvm::MapVector<Operation *, OpSummary> summarise(lane::ProgramOp Program) {
+  llvm::MapVector<Operation *, OpSummary> All;
+  for (const auto &[Op, Own] : removableFeaturesByOp(Program))
+    if (isActive(Op) && !isa<lane::ReadOp, lane::WriteOp, lane::ViewOp>(Op))
+      All[Op] = {kindOf(Op), withoutDirection(Own) & ~commonFeatures()};
+  return All;
+}
+
+/// Inner ops before outer ones, and callees before callers, so a body is copied once it is done.
+static SmallVector<Operation *> opsUnlike(ArrayRef<OpSummary> Parts, lane::ProgramOp Program) {
+  llvm::MapVector<Operation *, OpSummary> Own = summarise(Program);
+  SmallVector<Operation *> Unlike;
+  lane::CallGraph Graph(Program);
+  for (func::FuncOp Function : Graph.calleesFirst())
+    Function.walk([&](Operation *Op) {
+      if (Own.contains(Op) &&
+          llvm::none_of(Parts, [&](const OpSummary &Part) { return Own[Op].isLike(Part); }))
+        Unlike.push_back(Op);
+    });
+  return Unlike;
+}
+
+lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced) {
+  const llvm::MapVector<Operation *, OpSummary> Needed = summarise(Reduced),
+                                                Own = summarise(Program);
+  const auto Parts = llvm::to_vector(llvm::make_second_range(Needed));
+  for (const OpSummary &Part : Parts)
+    if (llvm::none_of(Own, [&](const auto &Entry) { return Entry.second.isLike(Part); }))
+      return {};
+
+  lane::OwnedProgram Copy = Program.clone();
+  auto HoldsOps = llvm::IsaPred<func::CallOp, scf::ForOp, scf::IfOp>;
+  for (Operation *Op : llvm::filter_to_vector(opsUnlike(Parts, *Copy), HoldsOps))
+    reduce::inlineBody(Op);
+  reduce::eraseDeadCode(*Copy);
+  if (llvm::errorToBool(lane::verifyCase(*Copy)))
+    return {};
+  for (Operation *Op : opsUnlike(Parts, *Copy)) {
+    if (llvm::any_of(Op->getResultTypes(), llvm::IsaPred<lane::BufferType>))
+      reduce::removeBuffer(Op->getResult(0));
+    else if (!HoldsOps(Op))
+      reduce::bypassOp(Op);
+  }
+  reduce::eraseDeadCode(*Copy);
+  if (llvm::errorToBool(lane::verifyCase(*Copy)) || llvm::errorToBool(interpret(*Copy).takeError()))
+    return {};
+  return Copy;
+}
+
+} // namespace lanesmith

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "device/launch/Outcome.h"
+
+// Reads what compilers say when they fail.
+
+namespace lanesmith {
+
+/// The line that tells why a compiler failed. A crash that only names its signal may have left an
+/// assertion in its log. Empty if there is none.
+llvm::StringRef compilerMessage(const Problem &P);
+
+/// Takes out paths, and places in the compiled program.
+std::string withoutPlaces(llvm::StringRef Message);
+
+/// Also takes out the rest that changes from case to case: numbers, names of values and types.
+std::string normalisedMessage(llvm::StringRef Message);
+
+} // namespace lanesmith

@@ -1,0 +1,86 @@
+#include "triage/Needs.h"
+
+#include "ir/features/Detect.h"
+#include "ir/features/Route.h"
+#include "reduce/Removable.h"
+
+using namespace mlir;
+
+namespace lanesmith {
+
+FeatureSet commonFeatures() {
+  using enum Feature;
+  return {InThread, CrossLane, ConvertInThread, ConvertInWarp, I32};
+}
+
+FeatureSet withoutDirection(FeatureSet Features) {
+  using enum Feature;
+  Features.addIf(Max, Features.has(Min));
+  Features.addIf(ArgMax, Features.has(ArgMin));
+  return Features & ~FeatureSet{Min, ArgMin};
+}
+
+static bool isBuffer(Type T) { return isa<lane::BufferType>(T); }
+
+std::string kindOf(Operation *Op) {
+  if (!isActive(Op))
+    return "";
+  if (isa<arith::ArithDialect>(Op->getDialect()))
+    return isa<CastOpInterface>(Op) ? "cast" : "elementwise";
+  if (isa<lane::ReadOp, lane::WriteOp>(Op) || llvm::any_of(Op->getResultTypes(), isBuffer))
+    return "buffer";
+  if (isa<lane::ReduceOp>(Op) && withoutDirection(featuresOfOp(Op)).has(Feature::ArgMax))
+    return "argmax";
+  return Op->getName().stripDialect().str();
+}
+
+static bool isSpecialInput(Operation *Op) {
+  auto Load = dyn_cast<lane::LoadOp>(Op);
+  auto Recipe = Load ? dyn_cast<lane::RecipeAttr>(Load.getSource()) : nullptr;
+  return Load && (!Recipe || Recipe.getPattern() == lane::Pattern::Edges);
+}
+
+Needs Needs::of(lane::ProgramOp Reduced) {
+  Needs Result{.Route = routeOf(Reduced).str(), .Arch = stringifyArch(Reduced.getArch()).str()};
+  for (const auto &[Op, Own] : removableFeaturesByOp(Reduced)) {
+    Result.Features = Result.Features | Own;
+    Result.HasSpecialInputs |= isSpecialInput(Op) || Own.has(Feature::SpecialFloats);
+    if (!isActive(Op))
+      continue;
+    const std::string Name = Op->getName().stripDialect().str();
+    ++Result.ActiveOps;
+    Result.Ops.insert(Name);
+    Result.Kinds.insert(kindOf(Op));
+    if (isa<arith::ArithDialect>(Op->getDialect()))
+      Result.Arithmetic.insert(Name);
+    // Some compilers take a conversion among lanes through memory too.
+    if (Own.has(Feature::SharedMemory) || Own.has(Feature::ConvertInWarp)) {
+      ++Result.MemoryUsers;
+      Result.MemoryKinds.insert(kindOf(Op));
+    }
+  }
+  return Result;
+}
+
+FeatureSet Needs::traits() const {
+  FeatureSet Traits = Features & ~commonFeatures();
+  for (Feature F : Features.members())
+    Traits = Traits & ~(withPrerequisites({F}) & ~FeatureSet{F});
+  return Traits;
+}
+
+std::string Needs::describe() const {
+  std::vector<std::string> Names;
+  for (const std::string &Kind : Kinds)
+    if (Kind != "cast" && Kind != "elementwise")
+      Names.push_back(Kind == "for" ? "loop" : Kind == "if" ? "branch" : Kind);
+  llvm::append_range(Names, Arithmetic);
+  using enum Feature;
+  const FeatureSet SaidByOps{Elementwise, Casts,     Calls,  Loops,  Branches,    Buffers,
+                             Markers,     Broadcast, ArgMax, ArgMin, SharedMemory};
+  const FeatureSet Traits = traits() & ~SaidByOps;
+  return (Names.empty() ? "load and store" : llvm::join(Names, ", ")) +
+         (Traits.empty() ? "" : " (" + llvm::join(llvm::split(Traits.str(), ','), ", ") + ")");
+}
+
+} // namespace lanesmith

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ir/dialect/Case.h"
+#include "ir/features/Feature.h"
+
+#include <set>
+
+namespace lanesmith {
+
+/// Nearly every program has these, so they tell no bug from another.
+FeatureSet commonFeatures();
+
+/// An op's name in the protocol, but "cast" or "elementwise" for arithmetic, "argmax" for a
+/// reduction with an index, and "buffer" for the ops on buffers. Empty for an op that is not
+/// active.
+std::string kindOf(mlir::Operation *Op);
+
+/// What a reduced case cannot lose.
+struct Needs {
+  static Needs of(lane::ProgramOp Reduced);
+
+  /// Its features without the common ones, and those that follow from others.
+  FeatureSet traits() const;
+  /// "reduce (i8, split-lanes)", "maxui, shli (i16)".
+  std::string describe() const;
+
+  /// The names of its active ops in the protocol, and their kinds.
+  std::set<std::string> Ops, Kinds;
+  /// The same for its arithmetic alone.
+  std::set<std::string> Arithmetic;
+  /// The kinds of the ops that use shared memory.
+  std::set<std::string> MemoryKinds;
+  unsigned ActiveOps = 0, MemoryUsers = 0;
+  FeatureSet Features;
+  /// An input holds the extremes of its type, NaNs, or values that no recipe gives.
+  bool HasSpecialInputs = false;
+  std::string Route, Arch;
+};
+
+/// Takes every op out of `Program` that is not like one of `Reduced`. If it then still fails, it
+/// needs nothing that the reduced case lacks. Null if that leaves no such case with a defined
+/// result.
+lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced);
+
+/// With a maximum for each minimum, which is what the reducer leaves if the direction is no matter.
+FeatureSet withoutDirection(FeatureSet Features);
+
+} // namespace lanesmith

@@ -1,0 +1,106 @@
+#include "triage/Shrink.h"
+
+#include "ir/interpreter/Interpreter.h"
+#include "ir/rewrite/Reshape.h"
+
+using llvm::StringRef;
+
+namespace lanesmith {
+
+namespace {
+/// Says whether a candidate shows the same bug as the case that it came from.
+class SameBug {
+public:
+  SameBug(const TriageWorkers &Workers, Symptom &Held) : Workers(Workers), Held(Held) {}
+
+  llvm::Expected<std::optional<size_t>> firstOf(llvm::ArrayRef<std::string> Cases);
+  /// Whether the case still fails with other elements in place of its replicated ones. None if that
+  /// cannot be told.
+  llvm::Expected<std::optional<bool>> failsUnreplicated(StringRef Case);
+
+  lane::OwnedProgram parse(StringRef Case) const {
+    return llvm::cantFail(lane::parseCase(Case, "case.mlir", *Context));
+  }
+
+  /// The failure has been seen without replicated elements.
+  bool IsFreeOfReplicas = false;
+
+private:
+  const TriageWorkers &Workers;
+  Symptom &Held;
+  std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
+};
+} // namespace
+
+llvm::Expected<std::optional<bool>> SameBug::failsUnreplicated(StringRef Case) {
+  lane::OwnedProgram Program = parse(Case);
+  const Needs Before = Needs::of(*Program);
+  // Larger tensors move the buffers of several ops, and that alone may hide a bug.
+  if (Held.isConclusive() || Before.ActiveOps > 1)
+    return std::nullopt;
+  if (!lane::replaceCopies(*Program))
+    return lane::hasCopies(*Program) ? std::nullopt : std::optional(true);
+  if (llvm::errorToBool(lane::verifyCase(*Program)) ||
+      Needs::of(*Program).Features != Before.Features ||
+      llvm::errorToBool(interpret(*Program).takeError()))
+    return std::nullopt;
+  Symptom Sought = Held;
+  llvm::Expected<std::optional<size_t>> Fails =
+      Workers.firstShowing(Sought, lane::printCase(*Program));
+  if (!Fails)
+    return Fails.takeError();
+  return Fails->has_value();
+}
+
+llvm::Expected<std::optional<size_t>> SameBug::firstOf(llvm::ArrayRef<std::string> Cases) {
+  for (size_t Next = 0; Next < Cases.size(); ++Next) {
+    Symptom Shown = Held;
+    llvm::Expected<std::optional<size_t>> First =
+        Workers.firstShowing(Shown, Cases.drop_front(Next));
+    if (!First || !*First)
+      return First;
+    Next += **First;
+    // A small tensor cannot help having replicated elements, which may bring in another bug.
+    llvm::Expected<std::optional<bool>> Fails = failsUnreplicated(Cases[Next]);
+    if (!Fails)
+      return Fails.takeError();
+    if (IsFreeOfReplicas && *Fails == false)
+      continue;
+    IsFreeOfReplicas |= *Fails == true;
+    Held = std::move(Shown);
+    return Next;
+  }
+  return std::nullopt;
+}
+
+static bool allowsGain(const FeatureSet &Had, const FeatureSet &Gained) {
+  FeatureSet Harmless = commonFeatures();
+  // What spanned CTAs spans warps once they are one CTA.
+  Harmless.set(Feature::CrossWarp, Had.has(Feature::CrossCta));
+  return Harmless.includes(Gained);
+}
+
+llvm::Expected<Shrunk> shrinkFailure(const TriageWorkers &Workers, StringRef Text, Symptom Shown,
+                                     Predicate::Listener Improved) {
+  SameBug Same(Workers, Shown);
+  std::optional<bool> Fails;
+  if (llvm::Error Failure = Same.failsUnreplicated(Text).moveInto(Fails))
+    return Failure;
+  Same.IsFreeOfReplicas = Fails == true;
+  const Predicate Test{[&](llvm::ArrayRef<std::string> Cases) { return Same.firstOf(Cases); },
+                       Workers.Judges.size(),
+                       [&] { return Workers.ShouldStop() || Workers.HasHadEnough(); },
+                       std::move(Improved), allowsGain};
+  Shrunk Result;
+  if (llvm::Error Failure = reduceCase(Text, Test, Goal::FewestFeatures).moveInto(Result.Small))
+    return Failure;
+  Result.Needed = Needs::of(*Same.parse(Result.Small.Text));
+  if (!Same.IsFreeOfReplicas && !Test.ShouldStop())
+    if (llvm::Error Failure = Same.failsUnreplicated(Result.Small.Text).moveInto(Fails))
+      return Failure;
+  Result.Needed.Features.set(Feature::ZeroBases, !Same.IsFreeOfReplicas && Fails == false);
+  Result.Shown = std::move(Shown);
+  return Result;
+}
+
+} // namespace lanesmith

@@ -1,0 +1,118 @@
+#include "triage/Signature.h"
+
+#include "triage/Message.h"
+
+using llvm::StringRef;
+
+namespace lanesmith {
+
+/// A bug between ops that use shared memory shows with any such ops.
+static bool isBetweenMemoryUsers(const Symptom &Shown, const Needs &Needed) {
+  return Shown.Race || Needed.MemoryUsers > 1 ||
+         (Needed.MemoryUsers && Needed.Kinds.contains("call"));
+}
+
+/// The traits that only say which type, combiner or layout an op has.
+static FeatureSet flavours() {
+  using enum Feature;
+  return FeatureSet::of(FeatureGroup::Type) | FeatureSet::of(FeatureGroup::Combiner) |
+         FeatureSet{Unsigned, NanPropagation, ZeroBases, XorBases,
+                    UnitAxis, Elementwise,    Casts,     SpecialFloats};
+}
+
+static void addOps(Signature &S, const Symptom &Shown, const Needs &Needed) {
+  using enum Feature;
+  S.Ops = Needed.Kinds;
+  if (isBetweenMemoryUsers(Shown, Needed)) {
+    std::erase_if(S.Ops,
+                  [&](const std::string &Kind) { return Needed.MemoryKinds.contains(Kind); });
+    if (Needed.MemoryUsers)
+      S.Ops.insert("shared memory");
+    S.Traits = Needed.Features & FeatureSet{BufferCalls, Slices, Temporaries};
+    // Whether the damage is a wrong value or an unwritten one depends on what lay there.
+    S.Class = Shown.Kind == Verdict::Uninitialized ? Verdict::WrongResult : Shown.Kind;
+    return;
+  }
+  S.NeedsSeveralOps = Needed.ActiveOps > 1;
+  S.NeedsSpecialInputs = Needed.HasSpecialInputs && !S.NeedsSeveralOps;
+  if (!S.NeedsSeveralOps)
+    S.Traits = Needed.traits() & ~flavours();
+}
+
+Signature Signature::of(const Symptom &Shown, const Blame &Guilty, const Needs &Needed) {
+  if (Shown.IsViolation)
+    return {.Pass = Shown.Pass, .Place = Shown.rule()};
+  Signature S{Shown.Kind, Shown.Pass, Shown.Message, Shown.Race};
+  if (Shown.isConclusive())
+    return S;
+  if (Guilty.Known == Blame::Basis::GoesAwayWithout)
+    S.Pass = Guilty.Pass;
+  else
+    addOps(S, Shown, Needed);
+  return S;
+}
+
+static std::string versionPrefix() { return "v" + std::to_string(Signature::Version) + " | "; }
+
+bool Signature::isCurrent(StringRef Key) { return Key.starts_with(versionPrefix()); }
+
+std::string Signature::key() const {
+  std::vector<std::string> Parts = {Class ? verdictName(*Class).str() : "violation", Pass, Place};
+  std::vector<std::string> Rest(Ops.begin(), Ops.end());
+  auto Add = [&](bool Holds, const char *Word) {
+    if (Holds)
+      Rest.emplace_back(Word);
+  };
+  Add(NeedsSeveralOps, "several ops");
+  Add(NeedsSpecialInputs, "special inputs");
+  Add(Race && Race->Between == Meeting::Threads::Ctas, "between CTAs");
+  Add(Race && Race->Crossing != Meeting::Calls::None, "across a call");
+  Add(Race && Race->IsVolatile, "volatile");
+  llvm::append_values(Parts, llvm::join(Rest, ","), Traits.str());
+  return versionPrefix() + llvm::join(Parts, " | ");
+}
+
+std::string variantKey(const Signature &Own, const Needs &Needed) {
+  return llvm::join_items(" | ", Own.key(), Needed.Route, withoutDirection(Needed.traits()).str(),
+                          llvm::join(Needed.Kinds, ","), llvm::join(Needed.Arithmetic, ","));
+}
+
+/// An assertion's file and function come before its condition, which says more.
+static std::string gistOf(const Judgement &Seen, const Symptom &Shown) {
+  for (const Problem &P : Seen.Problems) {
+    const StringRef Message = compilerMessage(P);
+    if (normalisedMessage(Message) != Shown.Message)
+      continue;
+    const size_t Assertion = Message.find("Assertion");
+    return withoutPlaces(Assertion == StringRef::npos ? Message : Message.substr(Assertion));
+  }
+  return Shown.Message;
+}
+
+static std::string shortened(std::string Title) {
+  constexpr size_t Longest = 100;
+  if (Title.size() <= Longest)
+    return Title;
+  size_t End = Title.rfind(' ', Longest - 4);
+  if (End == std::string::npos || End < Longest * 3 / 4)
+    for (End = Longest - 4; (Title[End] & 0xC0) == 0x80;)
+      --End;
+  return Title.substr(0, End) + " ...";
+}
+
+std::string titleOf(const Symptom &Shown, const Blame &Guilty, const Needs &Needed,
+                    const Judgement &Seen) {
+  if (Shown.IsViolation)
+    return shortened(verdictName(Shown.Kind).str() + ": " + Shown.Pass + " " + Shown.rule());
+  Symptom Head{.Kind = Shown.Kind, .Pass = Shown.Pass, .Race = Shown.Race};
+  std::string Title = Head.str();
+  if (!Shown.Message.empty())
+    return shortened(Title + ": " + gistOf(Seen, Shown));
+  if (Guilty.Known == Blame::Basis::GoesAwayWithout)
+    Title += " with " + Guilty.Pass;
+  else if (Guilty.Known == Blame::Basis::MadeTheInstructions)
+    Title += " from " + Guilty.Pass;
+  return shortened(Title + ": " + Needed.describe());
+}
+
+} // namespace lanesmith

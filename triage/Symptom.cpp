@@ -1,0 +1,105 @@
+#include "triage/Symptom.h"
+
+#include "triage/Message.h"
+
+namespace lanesmith {
+
+using enum Meeting::Threads;
+
+static Meeting meetingOf(const RaceSite &Race) {
+  using enum Meeting::Calls;
+  const RacingAccess &First = Race.First, &Second = Race.Second;
+  auto [A, B] =
+      std::ranges::mismatch(First.Stack, Second.Stack, {}, &StackFrame::Line, &StackFrame::Line);
+  const bool FromCall = First.Stack.end() - A > 1, ToCall = Second.Stack.end() - B > 1;
+  Meeting M{First.Cta != Second.Cta     ? Ctas
+            : First.Warp != Second.Warp ? Warps
+                                        : Lanes,
+            FromCall ? (ToCall ? Between : OutOf)
+            : ToCall ? Into
+                     : None};
+  M.IsVolatile = M.Between == Lanes && M.Crossing == None && (First.Volatile || Second.Volatile);
+  return M;
+}
+
+/// The threads of one store race only if their copies of an element differ, so one copy is wrong.
+static bool isOfOneStore(const RaceSite &Race) {
+  return Race.First.Writes && Race.Second.Writes &&
+         std::ranges::equal(Race.First.Stack, Race.Second.Stack, {}, &StackFrame::Line,
+                            &StackFrame::Line);
+}
+
+static Symptom symptomOf(const Problem &P, const Judgement &Seen) {
+  if (P.Race && isOfOneStore(*P.Race))
+    return {Verdict::WrongResult};
+  Symptom S{.Kind = P.Kind, .Message = normalisedMessage(compilerMessage(P))};
+  if (!Seen.Passes.empty() && Seen.Passes.back().Failed)
+    S.Pass = Seen.Passes.back().Name;
+  if (P.Race)
+    S.Race = meetingOf(*P.Race);
+  return S;
+}
+
+static bool isAmongLanes(const Symptom &S) { return S.Race && S.Race->Between == Lanes; }
+
+std::vector<Symptom> Symptom::allOf(const Judgement &Seen) {
+  std::vector<Symptom> All;
+  if (!isFailure(Seen.verdict()))
+    return All;
+  for (const Violation &V : Seen.Violations)
+    All.push_back({Seen.verdict(), V.Pass, V.Rule, /*IsViolation=*/true, V.Circumstances});
+  if (!All.empty())
+    return All;
+
+  // The simulator runs a converged warp in lockstep, so a race among its lanes causes no other
+  // problem, and must hide none.
+  auto Each = llvm::map_to_vector<1>(Seen.Problems, [&](auto &P) { return symptomOf(P, Seen); });
+  std::ranges::stable_partition(Each, std::not_fn(isAmongLanes));
+  Verdict Gravest = Verdict::Pass;
+  for (const Symptom &S : Each)
+    Gravest = isAmongLanes(S) ? Gravest : std::min(Gravest, S.Kind);
+  for (Symptom &S : Each)
+    if ((isAmongLanes(S) || (S.Kind == Gravest && isFailure(Gravest))) &&
+        llvm::none_of(All, [&](const Symptom &Earlier) { return Earlier.str() == S.str(); }))
+      All.push_back(std::move(S));
+  return All;
+}
+
+/// Hardware may never show a race among lanes, so no other may become one. Once one of two calls is
+/// inlined, a race between them enters or leaves the other.
+static bool standsFor(const Meeting &New, const Meeting &Old) {
+  using enum Meeting::Calls;
+  return New.IsVolatile == Old.IsVolatile && (New.Between == Old.Between || New.Between == Warps) &&
+         (New.Crossing == Old.Crossing || (Old.Crossing == Between && New.Crossing != None));
+}
+
+std::optional<Symptom> Symptom::shownIn(const Judgement &Seen) const {
+  std::optional<Symptom> Plainest;
+  for (Symptom &S : allOf(Seen)) {
+    auto WasThere = [&](const std::string &Each) {
+      return llvm::is_contained(Circumstances, Each);
+    };
+    if (S.Pass == Pass && S.Message == Message && (S.Kind == Kind || IsViolation) &&
+        llvm::all_of(S.Circumstances, WasThere) &&
+        (S.Race && Race ? standsFor(*S.Race, *Race) : S.Race.has_value() == Race.has_value()) &&
+        (!Plainest || S.Circumstances.size() < Plainest->Circumstances.size()))
+      Plainest = std::move(S);
+  }
+  return Plainest;
+}
+
+std::string Symptom::str() const {
+  if (IsViolation)
+    return llvm::join_items(" ", Pass, Message) +
+           (Circumstances.empty() ? "" : " " + llvm::join(Circumstances, ", "));
+  std::string Text = verdictName(Kind).str();
+  if (Race) {
+    constexpr std::array Calls = {"", " into a call", " out of a call", " between calls"};
+    Text += Race->Between == Ctas ? " between CTAs" : "";
+    Text += Race->IsVolatile ? " between lanes at a volatile access" : "";
+    Text += Calls[static_cast<unsigned>(Race->Crossing)];
+  }
+  return Text + (Pass.empty() ? "" : " in " + Pass) + (Message.empty() ? "" : ": " + Message);
+}
+
+} // namespace lanesmith

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "oracle/Judgement.h"
+
+namespace lanesmith {
+
+/// Where the two accesses of a race meet.
+struct Meeting {
+  enum class Threads { Lanes, Warps, Ctas };
+  /// Where the second access lies, seen from the first.
+  enum class Calls { None, Into, OutOf, Between };
+
+  Threads Between = Threads::Warps;
+  Calls Crossing = Calls::None;
+  /// Of lanes alone, whose code then counts on their running in lockstep.
+  bool IsVolatile = false;
+};
+
+/// What one run shows of a failure, apart from the program. A reduction holds it fixed.
+struct Symptom {
+  /// The rules that passes broke or, if there are none, the problems that decide the verdict. Each
+  /// is there once, and a run that did not fail has none.
+  static std::vector<Symptom> allOf(const Judgement &Seen);
+
+  /// The symptom of a smaller program that stands for this one, if there is one.
+  std::optional<Symptom> shownIn(const Judgement &Seen) const;
+  /// Equal for equal symptoms.
+  std::string str() const;
+  /// Of a violation, with its first circumstance.
+  std::string rule() const {
+    return Message + (Circumstances.empty() ? "" : " " + Circumstances.front());
+  }
+  /// Whether it alone tells which bug it is.
+  bool isConclusive() const { return !Message.empty() || (Race && Race->IsVolatile); }
+
+  Verdict Kind = Verdict::Pass;
+  /// The pass in which the compiler failed, or that broke a rule.
+  std::string Pass;
+  /// What the compiler said, normalised, or the rule.
+  std::string Message;
+  bool IsViolation = false;
+  std::vector<std::string> Circumstances;
+  std::optional<Meeting> Race;
+};
+
+} // namespace lanesmith
