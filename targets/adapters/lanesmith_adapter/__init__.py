@@ -1,12 +1,15 @@
 """The adapter's side of lanesmith's protocol (docs/protocol.md), on the standard library alone."""
 
-from .answers import Compiled, Description, Failure, File, Kernel, Pointer, Route
+from .answers import Compiled, Description, Failure, File, Kernel, Pass, Pointer, Route
 from .program import Block, Data, Layout, Op, Program, Type, Value, Values
+from .report import Attachments, Listing, Report, Section
 from .sandbox import Sandbox
 from .server import Adapter, serve
+from .tracing import Tracer
 
 __all__ = [
     "Adapter",
+    "Attachments",
     "Block",
     "Compiled",
     "Data",
@@ -15,11 +18,16 @@ __all__ = [
     "File",
     "Kernel",
     "Layout",
+    "Listing",
     "Op",
+    "Pass",
     "Pointer",
     "Program",
+    "Report",
     "Route",
     "Sandbox",
+    "Section",
+    "Tracer",
     "Type",
     "Value",
     "Values",

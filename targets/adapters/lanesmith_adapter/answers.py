@@ -22,6 +22,15 @@ class Route:
 
 
 @dataclass
+class Pass:
+    name: str
+    # Whether the compiler is still correct without it.
+    optional: bool = False
+    # The ops of a program whose instructions it makes, or "elementwise" or "barrier".
+    lowers: list[str] = field(default_factory=list)
+
+
+@dataclass
 class Description:
     name: str
     version: str
@@ -29,6 +38,7 @@ class Description:
     build: str = ""
     ptxas: dict[str, str] = field(default_factory=dict)
     ptxas_options: list[str] = field(default_factory=list)
+    passes: list[Pass] = field(default_factory=list)
 
 
 @dataclass
@@ -58,10 +68,27 @@ class Compiled:
 
 
 @dataclass
+class PassRun:
+    name: str
+    changed: bool
+    failed: bool | None = None
+    before: str | None = None
+    after: str | None = None
+
+
+@dataclass
+class Stage:
+    name: str
+    text: str
+
+
+@dataclass
 class File:
     name: str
     text: str
     executable: bool = False
+    # Follows its name in the report: "compiles the kernel, and needs only Triton".
+    purpose: str | None = None
 
 
 def summary_of(error: Exception) -> str:
@@ -78,3 +105,5 @@ class Failure(Exception):
     def __init__(self, verdict: Verdict, summary: str, log: str = "") -> None:
         super().__init__(verdict, summary, log)
         self.verdict, self.summary, self.log = verdict, summary, log
+        # The reproducer that MLIR printed, which a Sandbox takes out of the log.
+        self.reproducer = ""

@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import re
 import signal
 import sys
 import tempfile
@@ -11,7 +10,8 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar, cast
 
-from .answers import Failure, Verdict
+from .answers import Failure
+from .logs import explain
 
 Argument = TypeVar("Argument")
 Result = TypeVar("Result")
@@ -19,26 +19,6 @@ Result = TypeVar("Result")
 # A compiler's caches and leaks go with its process.
 CALLS_PER_CHILD = 200
 MOST_LOG_BYTES = 1 << 20
-
-# Compilers that catch their own aborts still print these.
-ABORT = re.compile(r"Assertion .* failed|LLVM ERROR: .*|.*\n?UNREACHABLE executed|Fatal Python .*")
-DIAGNOSTIC = re.compile(r"\berror: (.*)")
-# MLIR prints the whole module with an error.
-MODULE_DUMP = re.compile(r"^#\w+ = .*\n|^module .*\n(?: .*\n)*}\n|^{-#\n(?: .*\n)*#-}\n", re.M)
-
-
-def explain(failure: Failure, log: str) -> Failure:
-    """Names the assertion or the first diagnostic, since findings are grouped by the summary."""
-    verdict: Verdict = failure.verdict
-    summary, log = failure.summary, re.sub(r"\n+", "\n", MODULE_DUMP.sub("", log))
-    if verdict in ("compile-crash", "compile-error", "refused"):
-        if verdict != "refused" and (abort := ABORT.search(log)):
-            verdict, summary = "compile-crash", " ".join(abort[0].split())
-        elif diagnostic := DIAGNOSTIC.search(log):
-            summary = diagnostic[1]
-    elif verdict == "unsupported" and (diagnostic := DIAGNOSTIC.search(log)):
-        summary += f": {diagnostic[1]}"
-    return Failure(verdict, summary, log + failure.log)
 
 
 class Sandbox(Generic[Argument, Result]):

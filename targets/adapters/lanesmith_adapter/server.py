@@ -9,8 +9,11 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from .answers import Compiled, Description, Failure, File
+from .paths import ptx_without_local_paths
 from .program import Data, Program
+from .report import Attachments
 from .sandbox import CALLS_PER_CHILD, Sandbox
+from .tracing import Tracer
 
 PROTOCOL = 1
 # Of the time that lanesmith allows, this much is used, so that the answer still arrives.
@@ -18,7 +21,9 @@ TIME_SHARE = 0.9
 
 
 class Adapter(Protocol):
-    """Only `compile` runs in a sandbox. The others use one of their own to run the compiler."""
+    """Only `compile` runs in a sandbox. The others use one of their own to run the compiler.
+
+    An adapter whose compiler has passes also has a `tracer`, which is a Tracer."""
 
     # Matches the summary of a rejection that the compiler means, which makes it `refused`.
     limitations: re.Pattern[str]
@@ -29,7 +34,9 @@ class Adapter(Protocol):
     def compile(self, program: Program) -> Compiled:
         """Raises a Failure if there is no PTX."""
 
-    def attachments(self, program: Program, data: Data | None, seconds: float) -> list[File]:
+    def attachments(
+        self, program: Program, data: Data | None, seconds: float
+    ) -> list[File] | Attachments:
         """What the compiler's maintainers want in a bug report."""
 
 
@@ -40,21 +47,43 @@ def _plain(value: Any) -> Any:
     return {name: each for name, each in fields.items() if each is not None}
 
 
-def _answer(adapter: Adapter, compiler: Sandbox[Any, Compiled], request: dict[str, Any]) -> Any:
-    seconds = request["seconds"] * TIME_SHARE
-    if request["request"] == "describe":
-        return adapter.describe(request["features"], seconds)
-    if request["request"] == "attachments":
-        data = request["data"] and Data.read(request["data"])
-        return {"files": adapter.attachments(Program.read(request["program"]), data, seconds)}
-    try:
-        # A compiler may keep the first architecture that it sees, as JAX does.
-        return compiler.call(request["program"], seconds, request["program"]["arch"])
-    except Failure as failure:
-        # What is the adapter's own fault is never the compiler's refusal.
-        is_meant = failure.verdict != "unsupported" and adapter.limitations.search(failure.summary)
-        verdict = "refused" if is_meant else failure.verdict
-        return {"verdict": verdict, "summary": failure.summary, "log": failure.log}
+class _Server:
+    def __init__(self, adapter: Adapter, calls_per_child: int) -> None:
+        self._adapter = adapter
+        self._tracer: Tracer = getattr(adapter, "tracer", None) or Tracer()
+        self.compiler = Sandbox(self._compile_in_child, calls_per_child)
+
+    def answer(self, request: dict[str, Any]) -> Any:
+        seconds = request["seconds"] * TIME_SHARE
+        if request["request"] == "describe":
+            return self._adapter.describe(request["features"], seconds)
+        if request["request"] == "attachments":
+            data = request["data"] and Data.read(request["data"])
+            found = self._adapter.attachments(Program.read(request["program"]), data, seconds)
+            return found if isinstance(found, Attachments) else Attachments(found)
+        answer = self._compile(request, seconds)
+        if detail := request.get("trace"):
+            trace = self._tracer.take()
+            answer["passes"] = trace.passes
+            if detail == "ir":
+                answer["stages"] = trace.stages
+        return answer
+
+    def _compile(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
+        try:
+            # A compiler may keep the first architecture that it sees, as JAX does.
+            compiled = self.compiler.call(request, seconds, request["program"]["arch"])
+        except Failure as failure:
+            # What is the adapter's own fault is never the compiler's refusal.
+            is_ours = failure.verdict == "unsupported"
+            is_meant = not is_ours and self._adapter.limitations.search(failure.summary)
+            verdict = "refused" if is_meant else failure.verdict
+            return {"verdict": verdict, "summary": failure.summary, "log": failure.log}
+        return {**_plain(compiled), "ptx": ptx_without_local_paths(compiled.ptx)}
+
+    def _compile_in_child(self, request: dict[str, Any]) -> Compiled:
+        self._tracer.begin(request.get("skip", ()), request.get("trace"))
+        return self._adapter.compile(Program.read(request["program"]))
 
 
 def serve(start: Callable[[], Adapter], calls_per_child: int = CALLS_PER_CHILD) -> None:
@@ -62,11 +91,9 @@ def serve(start: Callable[[], Adapter], calls_per_child: int = CALLS_PER_CHILD) 
     If one program can change how the next compiles, `calls_per_child` must be 1."""
     with open(os.dup(1), "w") as answers:
         os.dup2(2, 1)
-        adapter = start()
+        server = _Server(start(), calls_per_child)
         print(json.dumps({"protocol": PROTOCOL}), file=answers, flush=True)
-        with Sandbox[Any, Compiled](
-            lambda fields: adapter.compile(Program.read(fields)), calls_per_child
-        ) as compiler:
+        with server.compiler:
             for line in sys.stdin.buffer:
-                answer = _answer(adapter, compiler, json.loads(line))
+                answer = server.answer(json.loads(line))
                 print(json.dumps(answer, default=_plain), file=answers, flush=True)

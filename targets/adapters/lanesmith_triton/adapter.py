@@ -11,17 +11,28 @@ import triton
 from triton._C import libtriton
 from triton.backends.nvidia.compiler import get_ptxas
 
-from lanesmith_adapter import Compiled, Data, Description, Failure, File, Program, Sandbox
+from lanesmith_adapter import (
+    Attachments,
+    Compiled,
+    Data,
+    Description,
+    Failure,
+    Program,
+    Sandbox,
+    Tracer,
+)
 from lanesmith_adapter.answers import ARCHITECTURES
 from lanesmith_adapter.environment import build_id
 
 from . import probes
 from .attachments import attachments
 from .environment import settings
+from .passes import OPTIONAL, describe_passes
 from .pipeline import compile_source
 from .ptxas import ptxas_options
 from .routes import TTGIR, WEIGHTS, source_of
 from .source import Source
+from .survey import pass_names
 
 PROBE_SECONDS = 30
 
@@ -45,6 +56,7 @@ class TritonAdapter:
     )
 
     def __init__(self) -> None:
+        self.tracer = Tracer(OPTIONAL)
         self._folder = tempfile.TemporaryDirectory()
         os.environ["TRITON_CACHE_DIR"] = self._folder.name
         # Notices of future defaults would open the log of every finding.
@@ -58,10 +70,11 @@ class TritonAdapter:
 
     def _compile(self, source: Source) -> Compiled:
         os.chdir(self._folder.name)
-        return compile_source(source)
+        return compile_source(source, self.tracer)
 
     def compile(self, program: Program) -> Compiled:
         source = source_of(program, program.route)
+        self.tracer.stage("source", source.text)
         # Even if no element leaves its CTA. The release's own reason, "NYI", is never printed.
         if source.changes_block_bases() and not self._converts_among_ctas:
             raise Failure("refused", "this Triton has no conversion that changes the block bases")
@@ -76,7 +89,10 @@ class TritonAdapter:
         ptxas = {arch: os.path.abspath(tool.path) for arch, tool in self._ptxas.items()}
         versions = " and ".join(sorted({tool.version for tool in self._ptxas.values()}))
         build = build_id(f"{_build()}, ptxas {versions}", settings())
-        return Description("triton", triton.__version__, routes, build, ptxas, ptxas_options())
+        with Sandbox[None, list[str]](lambda _: pass_names()) as surveyor:
+            passes = describe_passes(surveyor.call(None, seconds))
+        options = ptxas_options()
+        return Description("triton", triton.__version__, routes, build, ptxas, options, passes)
 
-    def attachments(self, program: Program, data: Data | None, seconds: float) -> list[File]:
+    def attachments(self, program: Program, data: Data | None, seconds: float) -> Attachments:
         return attachments(program, data, seconds)

@@ -6,7 +6,23 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from lanesmith_adapter import Compiled, Data, Failure, File, Program, Sandbox
+import triton
+
+from lanesmith_adapter import (
+    Attachments,
+    Compiled,
+    Data,
+    Failure,
+    File,
+    Listing,
+    Program,
+    Report,
+    Sandbox,
+    Section,
+    Tracer,
+)
+from lanesmith_adapter.logs import REPRODUCER_NAME
+from lanesmith_adapter.report import environment_of
 
 from .environment import settings
 from .pipeline import compile_source
@@ -16,19 +32,25 @@ from .source import Source
 
 # The instructions through which threads meet.
 EXCHANGE = re.compile(r"\b(?:shfl|redux|bar|barrier|mapa|call|(?:ld|st)(?:matrix|\.shared))[\w.:]*")
+SECTIONS = [
+    Section("Describe the bug", ["summary", "source", "expected", "actual", "pass", "steps"]),
+    Section("Environment details", ["environment"]),
+]
+COMPILES = "compiles the kernel{}, and needs only Triton"
+RUNS = "runs the kernel{} and compares its result, and needs Triton, PyTorch and an NVIDIA GPU"
+BISECTS = "judges a commit for `git bisect run`, and needs lanesmith and a checkout of Triton"
+REPRODUCES = "runs the failing pass on its input, and needs `triton-opt --run-reproducer`"
 
 
 def _attempt(source: Source, seconds: float) -> tuple[Compiled | Failure, list[File]]:
-    """The stages go to disk as they end, so that a crash leaves those before it."""
+    """Also gives the stages that ended."""
+    tracer = Tracer()
     with tempfile.TemporaryDirectory() as folder:
-        stages = Path(folder, "stages")
-        stages.mkdir()
 
         def work(_: None) -> Compiled:
             os.chdir(folder)
-            return compile_source(
-                source, lambda name, module: (stages / f"kernel.{name}").write_text(str(module))
-            )
+            tracer.begin(detail="ir")
+            return compile_source(source, tracer)
 
         outcome: Compiled | Failure
         try:
@@ -36,7 +58,7 @@ def _attempt(source: Source, seconds: float) -> tuple[Compiled | Failure, list[F
                 outcome = compiler.call(None, seconds)
         except Failure as failure:
             outcome = failure
-        return outcome, [File(f"stages/{p.name}", p.read_text()) for p in sorted(stages.iterdir())]
+    return outcome, [File(f"stages/kernel.{each.name}", each.text) for each in tracer.take().stages]
 
 
 def _behaviour(outcome: Compiled | Failure) -> object:
@@ -51,17 +73,25 @@ def _bisect_script(compiles: bool) -> File:
     text = text.replace("\nfailures=", f"\n{exports}failures=", 1)
     if not compiles:
         text = re.sub("(?m)^failures=.*", 'failures="compile-crash compile-error timeout"', text)
-    return File("bisect.sh", text, executable=True)
+    return File("bisect.sh", text, executable=True, purpose=BISECTS)
 
 
-def attachments(program: Program, data: Data | None, seconds: float) -> list[File]:
+def _report(source: Source) -> Report:
+    language = "mlir" if source.language == "ttgir" else "python"
+    environment = environment_of([f"Triton {triton.__version__}"], settings())
+    return Report("Triton", Listing(source.file_name, language, source.text), environment, SECTIONS)
+
+
+def attachments(program: Program, data: Data | None, seconds: float) -> Attachments:
     try:
         source = source_of(program, program.route)
     except Failure:
-        return []
+        return Attachments([])
     outcome, files = _attempt(source, seconds / 3)
     compiles = isinstance(outcome, Compiled)
     files += [File(source.file_name, source.text), _bisect_script(compiles)]
+    if isinstance(outcome, Failure) and outcome.reproducer:
+        files.append(File(REPRODUCER_NAME, outcome.reproducer, purpose=REPRODUCES))
 
     repros = {"repro.py": source}
     if program.route == TTGIR:
@@ -70,6 +100,8 @@ def attachments(program: Program, data: Data | None, seconds: float) -> list[Fil
         gluon = source_of(program, GLUON)
         if _behaviour(_attempt(gluon, seconds / 3)[0]) == _behaviour(outcome):
             repros = {"repro.py": gluon, "repro_ttgir.py": source}
+    data = data if compiles else None
     for name, each in repros.items():
-        files.append(File(name, print_repro(name, each, data if compiles else None)))
-    return files
+        purpose = (RUNS if data else COMPILES).format(" from TTGIR" * (each.language == "ttgir"))
+        files.append(File(name, print_repro(name, each, data), purpose=purpose))
+    return Attachments(files, _report(repros["repro.py"]))

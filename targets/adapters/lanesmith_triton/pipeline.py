@@ -13,11 +13,13 @@ from triton._C.libtriton import ir
 from triton.backends.compiler import GPUTarget
 from triton.compiler.compiler import ASTSource, IRSource, make_backend
 
-from lanesmith_adapter import Compiled, Failure, Kernel, Pointer
+from lanesmith_adapter import Compiled, Failure, Kernel, Pointer, Tracer
 from lanesmith_adapter.answers import summary_of
 from lanesmith_adapter.blame import blaming_compiler
 
 from .blame import checking_source
+from .hooks import reporting_to
+from .passes import BACK_END, FRONT_END
 from .source import ALIGNMENT, KERNEL, Source, signature
 
 # A kernel has 4 KiB of parameters.
@@ -85,12 +87,13 @@ def _summary_in(stage: str, error: Exception) -> str:
     return f"{error} in the stage '{stage}'" if type(error) is RuntimeError else summary_of(error)
 
 
-def compile_source(source: Source, keep: Callable[[str, Any], object] | None = None) -> Compiled:
-    """Writes into the current folder. `keep` sees the result of each stage."""
+def compile_source(source: Source, tracer: Tracer) -> Compiled:
+    """Writes into the current folder."""
     program = source.program
     if len(source.parameters) > MOST_POINTERS:
         raise Failure("unsupported", f"the case has more than {MOST_POINTERS} loads and stores")
     target = GPUTarget("cuda", program.capability, 32)
+    tracer.start(FRONT_END, source.text)
     with checking_source():
         backend = make_backend(target)
         # Integers wrap on purpose here.
@@ -98,6 +101,7 @@ def compile_source(source: Source, keep: Callable[[str, Any], object] | None = N
             {"num_warps": program.warps, "num_ctas": program.ctas, "sanitize_overflow": False}
         )
         start, module = _front_end(source, target, backend, options)
+    tracer.finish(True, module)
 
     stages: dict[str, Callable[[Any, dict[str, Any]], Any]] = {}
     with blaming_compiler():
@@ -105,11 +109,12 @@ def compile_source(source: Source, keep: Callable[[str, Any], object] | None = N
     names = list(stages)
     metadata = {"target": target, **vars(options)}
     first = names.index(start.ext) + (source.language == "ttgir")
-    for name in names[first : names.index("ptx") + 1]:
-        with blaming_compiler(functools.partial(_summary_in, name)):
-            module = stages[name](module, metadata)
-        if keep:
-            keep(name, module)
+    with reporting_to(tracer):
+        for name in names[first : names.index("ptx") + 1]:
+            run = functools.partial(stages[name], module, metadata)
+            with blaming_compiler(functools.partial(_summary_in, name)):
+                module = tracer.translate(BACK_END, module, run) if name == "ptx" else run()
+            tracer.stage(name, module)
 
     if (shared := metadata["shared"]) > (limit := program.shared_limit):
         summary = (

@@ -1,0 +1,113 @@
+"""Takes hold of Triton's passes, which its stages add to a pass manager from Python."""
+
+import contextlib
+import functools
+import re
+import types
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from triton._C.libtriton import ir, llvm, nvidia, passes
+
+from lanesmith_adapter import Tracer
+
+from .passes import LINE_INFO, LLVM_OPTIMISER, TO_LLVM_IR
+
+PassManager = ir.pass_manager
+# The innermost name in a pipeline such as `builtin.module(tt.func(cse{option=1}))`.
+FLAG = re.compile(r"(?:[\w.]+\()*([\w.-]+)(?:[{),]|$)")
+
+
+class Pipeline:
+    """Stands in for a pass manager. To record each pass, it runs each in a manager of its own."""
+
+    def __init__(self, tracer: Tracer, context: Any) -> None:
+        self._tracer, self._context, self._whole = tracer, context, PassManager(context)
+        self.steps: list[tuple[str, Any]] = []
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._whole, name)
+
+    def add(self, name: str, add_to: Callable[[Any], None]) -> None:
+        """`name` serves for a pass that has no flag in triton-opt."""
+        add_to(alone := PassManager(self._context))
+        if flag := FLAG.match(alone.get_pipeline_str()):
+            name = flag[1]
+        if not self._tracer.skips(name):
+            add_to(self._whole)
+            self.steps.append((name, alone))
+
+    def run(self, module: Any, *arguments: Any) -> None:
+        if not self._tracer.is_recording:
+            self._whole.run(module, *arguments)
+            return
+        text = module.str_nodebug()
+        for name, alone in self.steps:
+            # Locations are left out, except for the pass that changes nothing else.
+            before = module.str() if name == LINE_INFO else text
+            self._tracer.start(name, before)
+            alone.run(module, *arguments)
+            if name == LINE_INFO:
+                after = module.str()
+            else:
+                after = text = module.str_nodebug()
+            self._tracer.finish(after != before, after)
+
+
+def _adder(name: str, add: Callable[..., None]) -> Callable[..., None]:
+    def add_to(pipeline: Pipeline, *arguments: Any, **keywords: Any) -> None:
+        pipeline.add(name, lambda manager: add(manager, *arguments, **keywords))
+
+    return add_to
+
+
+def _adders_in(module: types.ModuleType) -> Iterator[tuple[Any, str, Any]]:
+    for name, value in vars(module).items():
+        if isinstance(value, types.ModuleType):
+            yield from _adders_in(value)
+        elif name.startswith("add_"):
+            yield module, name, _adder(name.removeprefix("add_").replace("_", "-"), value)
+
+
+@contextlib.contextmanager
+def _replacing(replacements: list[tuple[Any, str, Any]]) -> Iterator[None]:
+    originals = [(owner, name, getattr(owner, name)) for owner, name, _ in replacements]
+    for each in replacements:
+        setattr(*each)
+    try:
+        yield
+    finally:
+        for each in originals:
+            setattr(*each)
+
+
+def with_pipelines(make: Callable[[Any], Pipeline]) -> contextlib.AbstractContextManager[None]:
+    """Within it, Triton's stages get a pass manager by calling `make` with their context."""
+    return _replacing([(ir, "pass_manager", make), *_adders_in(passes), *_adders_in(nvidia.passes)])
+
+
+@contextlib.contextmanager
+def reporting_to(tracer: Tracer) -> Iterator[None]:
+    """Within it, Triton's stages skip and record passes as the tracer wants."""
+    if tracer.is_idle:
+        yield
+        return
+    to_module, optimize_module = llvm.to_module, llvm.optimize_module
+
+    def translate(module: Any, *arguments: Any) -> Any:
+        return tracer.translate(TO_LLVM_IR, module, lambda: to_module(module, *arguments))
+
+    def optimise(module: Any, *arguments: Any, **keywords: Any) -> None:
+        if tracer.skips(LLVM_OPTIMISER):
+            return
+        before = str(module) if tracer.is_recording else ""
+        tracer.start(LLVM_OPTIMISER, before)
+        optimize_module(module, *arguments, **keywords)
+        after = str(module) if tracer.is_recording else ""
+        tracer.finish(after != before, after)
+
+    with (
+        with_pipelines(functools.partial(Pipeline, tracer)),
+        _replacing([(llvm, "to_module", translate), (llvm, "optimize_module", optimise)]),
+    ):
+        yield
