@@ -10,6 +10,7 @@ from typing import Any
 from triton._C.libtriton import ir, llvm, nvidia, passes
 
 from lanesmith_adapter import Tracer
+from lanesmith_adapter.patching import Replacement, replacing
 
 from .passes import LINE_INFO, LLVM_OPTIMISER, TO_LLVM_IR
 
@@ -61,7 +62,7 @@ def _adder(name: str, add: Callable[..., None]) -> Callable[..., None]:
     return add_to
 
 
-def _adders_in(module: types.ModuleType) -> Iterator[tuple[Any, str, Any]]:
+def _adders_in(module: types.ModuleType) -> Iterator[Replacement]:
     for name, value in vars(module).items():
         if isinstance(value, types.ModuleType):
             yield from _adders_in(value)
@@ -69,21 +70,9 @@ def _adders_in(module: types.ModuleType) -> Iterator[tuple[Any, str, Any]]:
             yield module, name, _adder(name.removeprefix("add_").replace("_", "-"), value)
 
 
-@contextlib.contextmanager
-def _replacing(replacements: list[tuple[Any, str, Any]]) -> Iterator[None]:
-    originals = [(owner, name, getattr(owner, name)) for owner, name, _ in replacements]
-    for each in replacements:
-        setattr(*each)
-    try:
-        yield
-    finally:
-        for each in originals:
-            setattr(*each)
-
-
 def with_pipelines(make: Callable[[Any], Pipeline]) -> contextlib.AbstractContextManager[None]:
     """Within it, Triton's stages get a pass manager by calling `make` with their context."""
-    return _replacing([(ir, "pass_manager", make), *_adders_in(passes), *_adders_in(nvidia.passes)])
+    return replacing((ir, "pass_manager", make), *_adders_in(passes), *_adders_in(nvidia.passes))
 
 
 @contextlib.contextmanager
@@ -108,6 +97,6 @@ def reporting_to(tracer: Tracer) -> Iterator[None]:
 
     with (
         with_pipelines(functools.partial(Pipeline, tracer)),
-        _replacing([(llvm, "to_module", translate), (llvm, "optimize_module", optimise)]),
+        replacing((llvm, "to_module", translate), (llvm, "optimize_module", optimise)),
     ):
         yield

@@ -2,23 +2,24 @@
 
 import contextlib
 import traceback
-from collections.abc import Callable
 from typing import Any
 
 import tvm
 
-from lanesmith_adapter import Compiled, Failure
+from lanesmith_adapter import Compiled, Failure, Tracer
 from lanesmith_adapter.answers import summary_of
 from lanesmith_adapter.blame import SOURCE_NAME, blaming_front_end, is_deliberate
 
+from .hooks import reporting_to
 from .launches import Host
 from .nvrtc import Nvrtc
+from .passes import BACK_END, FRONT_END, SCHEDULE
 from .tensors import Source
 
 # It would run a kernel that has no inputs on the CPU, and leave a constant to be uploaded.
 DISABLED_PASSES = ["FoldConstant"]
-# The passes after which the module is kept, and the names of their files in an export.
-STAGES = {"AttachGlobalSymbol": "graph.py", "tirx.SplitHostDevice": "lowered.py"}
+# The passes after which the module is kept, and the names of those stages.
+STAGES = {"AttachGlobalSymbol": "graph", "tirx.SplitHostDevice": "lowered"}
 
 
 def _cuda_in(module: Any) -> str:
@@ -39,10 +40,7 @@ def _compiles_by_default(module: Any, target: Any) -> bool:
     return False
 
 
-def compile_source(
-    source: Source, arch: str, nvrtc: Nvrtc, keep: Callable[[str, Any], object] = lambda *_: None
-) -> Compiled:
-    """`keep` sees the result of each stage."""
+def compile_source(source: Source, arch: str, nvrtc: Nvrtc, tracer: Tracer) -> Compiled:
     stages: dict[str, Any] = {}
 
     @tvm.instrument.pass_instrument
@@ -50,33 +48,44 @@ def compile_source(
         def run_after_pass(self, module: Any, info: Any) -> None:
             if name := STAGES.get(info.name):
                 stages[name] = module
-                keep(name, module)
+                tracer.stage(name, module)
 
     names: dict[str, Any] = {}
-    with blaming_front_end("TVM", _is_diagnostic):
+
+    def define() -> Any:
         exec(compile(source.text, SOURCE_NAME, "exec"), names)
-        module = names["define"]()
-        module = module if source.is_relax else names["schedule"](module)
-    keep("input.py", module)
+        return names["define"]()
+
+    tracer.stage("source", source.text)
+    with blaming_front_end("TVM", _is_diagnostic):
+        module = tracer.translate(FRONT_END, source.text, define)
+        if not source.is_relax:
+            module = tracer.translate(SCHEDULE, module, lambda: names["schedule"](module))
+    tracer.stage("input", module)
 
     # The host's code never runs, and C is quicker to print than LLVM is to compile.
     target = tvm.target.Target({"kind": "cuda", "arch": arch}, host="c")
     try:
-        with tvm.transform.PassContext(disabled_pass=DISABLED_PASSES, instruments=[Watcher()]):
+        with (
+            reporting_to(tracer) as hooks,
+            tvm.transform.PassContext(
+                disabled_pass=DISABLED_PASSES, instruments=[*hooks, Watcher()]
+            ),
+        ):
             cuda = _cuda_in(tvm.compile(module, target).mod)
     except Exception as error:
         if source.is_relax and _compiles_by_default(names["define"](), target):
             raise Failure("refused", "by default, TVM folds the part that it fails on") from error
         raise Failure("compile-error", summary_of(error), traceback.format_exc()) from error
-    keep("kernels.cu", cuda)
+    tracer.stage("cuda", cuda)
 
-    host = Host(stages["lowered.py"])
+    host = Host(stages["lowered"])
     inputs, outputs = ([each.pointer for each in side] for side in (source.inputs, source.outputs))
     if source.is_relax:
-        host.run_graph(stages["graph.py"]["main"], inputs, outputs)
+        host.run_graph(stages["graph"]["main"], inputs, outputs)
     else:
         spares = [host.allocate(each.shape, each.dtype) for each in source.spares]
         host.call("main", inputs + outputs + spares)
-    return Compiled(
-        nvrtc.compile(cuda, arch), host.kernels, [1] * len(outputs), host.temporary_bytes
-    )
+    ptx = tracer.translate(BACK_END, cuda, lambda: nvrtc.compile(cuda, arch))
+    tracer.stage("ptx", ptx)
+    return Compiled(ptx, host.kernels, [1] * len(outputs), host.temporary_bytes)
