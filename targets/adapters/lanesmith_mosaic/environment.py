@@ -25,4 +25,4 @@ def settings() -> Settings:
     import jax
 
     names = {name.upper() for name in jax.config.values}
-    return settings_among((names | {"XLA_FLAGS", "MOSAIC_GPU_CUDA_ROOT"}) - set(FIXED))
+    return settings_among((names | {"XLA_FLAGS"}) - set(FIXED))

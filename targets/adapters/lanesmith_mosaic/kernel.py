@@ -1,6 +1,7 @@
 """Prints a program as a Pallas kernel. Each warpgroup of each CTA runs all of it."""
 
 from dataclasses import dataclass
+from enum import Enum
 
 from lanesmith_adapter import Failure, Op, Program, Type, Value
 from lanesmith_adapter.arrays import Array, dtype_of
@@ -26,7 +27,7 @@ SKIP_NANS = '''def skip_nans(reduce, neutral, x, axes):
     return jnp.where(only_nans > 0, jnp.nan, best)
 '''
 # A maintainer runs a repro on the newest JAX, whichever release it was found on.
-EARLY_TRANSFERS = """if hasattr(plgpu, "store"):
+EITHER_TRANSFERS = """if hasattr(plgpu, "store"):
     load, store = plgpu.load, plgpu.store
 else:
     def load(ref, **options):
@@ -35,6 +36,14 @@ else:
     def store(ref, value, optimized):
         ref[...] = value
 """
+
+
+class Transfers(Enum):
+    """How a kernel spells a load and a store, which JAX changed after 0.10.2."""
+
+    CURRENT = "plgpu.load({ref}, {options})", "plgpu.store({ref}, {value}, optimized=False)"
+    EARLY = "plgpu.load({ref}, (), {options})", "{ref}[...] = {value}"
+    EITHER = "load({ref}, {options})", "store({ref}, {value}, optimized=False)"
 
 
 @dataclass
@@ -64,12 +73,12 @@ def _scope_end(ops: list[Op]) -> int:
 
 
 class Printer:
-    def __init__(self, program: Program, has_store: bool) -> None:
-        """`has_store`: this JAX has `plgpu.store`, and `plgpu.load` takes no index."""
-        self.program, self.transfers = program, "plgpu." if has_store else ""
+    def __init__(self, program: Program, transfers: Transfers) -> None:
+        self.program = program
+        self.load_form, self.store_form = transfers.value
         self.warpgroups = WARPGROUPS[program.warps] if program.ctas > 1 else 1
         self.layouts: dict[str, str] = {}
-        self.helpers = set() if has_store else {EARLY_TRANSFERS}
+        self.helpers = {EITHER_TRANSFERS} if transfers is Transfers.EITHER else set()
         self.inputs: list[Array] = []
         self.outputs: list[Array] = []
         self.copies: list[int] = []
@@ -110,11 +119,11 @@ class Printer:
             # Pallas reduces a strided array only in a kernel with one warpgroup.
             layout = layout_text(result.type, may_stride=self.warpgroups == 1)
             name = self.layouts.setdefault(layout, f"LAYOUT{len(self.layouts)}")
-            text = f"{self.transfers}load({reference}, layout={name}, optimized=False)"
+            text = self.load_form.format(ref=reference, options=f"layout={name}, optimized=False")
         return [f"{_names([result])} = {text}"]
 
     def store(self, reference: str, value: Value) -> list[str]:
-        return [f"{self.transfers}store({reference}, {_names([value])}, optimized=False)"]
+        return [self.store_form.format(ref=reference, value=_names([value]))]
 
     def on_load(self, op: Op) -> list[str]:
         self.inputs.append(array := Array.of(op))
@@ -191,6 +200,6 @@ def _room(type_: Type) -> int:
     return max((1 << sum(map(len, type_.layout))) // type_.size, 1)
 
 
-def print_kernel(program: Program, has_store: bool) -> Source:
-    printer = Printer(Simplifier(program).run(), has_store)
+def print_kernel(program: Program, transfers: Transfers) -> Source:
+    printer = Printer(Simplifier(program).run(), transfers)
     return Source(printer.text(), printer.inputs, printer.outputs, printer.copies)

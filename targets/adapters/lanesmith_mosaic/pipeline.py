@@ -14,11 +14,13 @@ from typing import IO, Any
 import jax
 from jax.experimental import topologies
 
-from lanesmith_adapter import Compiled, Failure, Kernel, Pointer, Program
+from lanesmith_adapter import Compiled, Failure, Kernel, Pointer, Program, Tracer
 from lanesmith_adapter.answers import summary_of
 from lanesmith_adapter.blame import SOURCE_NAME, blaming_compiler, blaming_front_end
 
+from .hooks import Recorder
 from .kernel import Source
+from .passes import BACK_END, FRONT_END
 
 DEVICE = (
     "gpu_device_info {{ threads_per_block_limit: 1024 threads_per_warp: 32 "
@@ -100,7 +102,7 @@ def _refusing_what_jax_lacks() -> Iterator[None]:
         raise Failure("refused", _summary_of(error), traceback.format_exc(-8)) from error
 
 
-def lower_source(source: Source, device: str, name: str = "body") -> Any:
+def trace_source(source: Source, device: str, name: str = "body") -> Any:
     sharding = _sharding(device)
     names: dict[str, Any] = {}
     inputs = [
@@ -112,14 +114,38 @@ def lower_source(source: Source, device: str, name: str = "body") -> Any:
         for layout in re.findall(r"^LAYOUT\d+", source.text, re.MULTILINE):
             names[layout].to_mgpu()
         with _refusing_what_jax_lacks():
-            traced = jax.jit(names["kernel"]).trace(*inputs)
+            return jax.jit(names["kernel"]).trace(*inputs)
+
+
+def lower_traced(traced: Any) -> Any:
     with blaming_compiler(_summary_of), _refusing_what_jax_lacks():
         return traced.lower()
 
 
-def compile_source(source: Source, device: str) -> Compiled:
+def _front_end(source: Source, device: str, name: str, tracer: Tracer) -> Any:
+    """Runs what JAX does in Python, and starts the back end's entry in the trace."""
+    if not tracer.is_recording:
+        return lower_traced(trace_source(source, device, name))
+
+    def show(ir: object) -> str:
+        return str(ir).replace(name, "body")
+
+    tracer.stage("source", source.text)
+    tracer.start(FRONT_END, source.text)
+    traced = trace_source(source, device, name)
+    jaxpr = show(traced.jaxpr) if tracer.wants_ir else ""
+    tracer.finish(True, jaxpr)
+    tracer.stage("jaxpr", jaxpr)
+    recorder = Recorder(tracer, show)
+    with recorder.lowering(jaxpr):
+        lowered = lower_traced(traced)
+    tracer.start(BACK_END, recorder.text)
+    return lowered
+
+
+def compile_source(source: Source, device: str, tracer: Tracer) -> Compiled:
     name = f"body_{next(_numbers)}_"
-    lowered = lower_source(source, device, name)
+    lowered = _front_end(source, device, name, tracer)
     with tempfile.TemporaryFile("w+", errors="replace") as file:
         with blaming_compiler(_summary_of), _refusing_what_jax_lacks(), _printing_to(file):
             lowered.compile()
@@ -127,6 +153,8 @@ def compile_source(source: Source, device: str) -> Compiled:
         printed = file.read().replace(name, "body")
     if not (ptx := PTX.search(printed)):
         raise Failure("unsupported", "Mosaic GPU printed no PTX", printed)
+    tracer.finish(True, ptx[0])
+    tracer.stage("ptx", ptx[0])
     (entry,) = re.findall(r"\.entry (\w+)", ptx[0])
     pointers = [each.pointer for each in source.inputs + source.outputs]
     return Compiled(ptx[0], [_launch(entry, printed, pointers)], source.copies)
