@@ -40,6 +40,12 @@ class Printer:
         self.api, self.jit = ("gl", "@gluon.jit") if gluon else ("tl", "@triton.jit")
         self.expressions = Expressions(self.api)
         self.parameters = parameters(program)
+        # A loop is printed with its count of trips, so its three bounds need no line.
+        self.used = {
+            v.number for op in program.walk() for v in op.operands[3 * (op.name == "for") :]
+        }
+        blocks = [*program.functions.values(), *(b for op in program.walk() for b in op.blocks)]
+        self.used.update(value.number for block in blocks for value in block.results)
         self.layouts: dict[str, str] = {}
         self.definitions = list[str]()
         self.lines: list[str] = []
@@ -67,10 +73,16 @@ class Printer:
 
     def block(self, body: Block, ending: str) -> None:
         self.depth += 1
+        start = len(self.lines)
         for op in body.ops:
             getattr(self, f"on_{op.name}", self.elementwise)(op)
-        if body.results or not body.ops:
+        last = f"{'    ' * self.depth}{_names(body.results)} = "
+        if len(self.lines) == start:
             self.emit(ending + _names(body.results) if body.results else "pass")
+        elif body.results and self.lines[-1].startswith(last):
+            self.emit(ending + self.lines.pop().removeprefix(last))
+        elif body.results:
+            self.emit(ending + _names(body.results))
         self.depth -= 1
 
     def layout(self, type_: Type) -> str:
@@ -121,6 +133,8 @@ class Printer:
         self.emit(f"{index}.broadcast_to({list(type_.shape)})", op.results)
 
     def on_constant(self, op: Op) -> None:
+        if op.results[0].number not in self.used:
+            return
         type_ = op.results[0].type
         number, element = self.expressions.literal(op.attributes["bits"], type_.element)
         cast = "" if element == type_.element else f".to({dtype(type_.element)}, bitcast=True)"
