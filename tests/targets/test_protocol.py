@@ -12,7 +12,7 @@ from harness import PATIENCE, ROOT, CommandTest
 UNRULY = [sys.executable, str(ROOT / "tests/targets/Inputs/unruly_adapter.py")]
 MANUAL = (ROOT / "docs/protocol.md").read_text()
 (CASE,) = re.findall(r"```mlir\n(.*?)```", MANUAL, re.S)
-DESCRIPTION, COMPILED, FAILED, FILES, PROGRAM = re.findall(r"```json\n(.*?)\n```", MANUAL, re.S)
+DESCRIPTION, COMPILED, FAILED, FILES, *_, PROGRAM = re.findall(r"```json\n(.*?)\n```", MANUAL, re.S)
 
 
 def unruly(habit):

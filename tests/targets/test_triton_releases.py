@@ -4,6 +4,7 @@ import collections
 import os
 import shlex
 
+from conversation import AdapterTest, adapter
 from triton_harness import CASES, INPUTS, TritonTest, python_of, triton
 from wheels import main
 
@@ -77,6 +78,24 @@ class ReleasesTest(TritonTest):
         names = self.generate(RELEASES[-1], 40, "--only", "cross-cta")
         counts = self.verdicts_without("cluster", names)
         self.assertGreater(counts["race"] + counts["bad-access"], counts["pass"])
+
+
+class ThreadLocalityTest(AdapterTest):
+    """https://github.com/triton-lang/triton/issues/11836"""
+
+    command = adapter("triton", "triton", "3.8.0")
+
+    def test_the_last_run_whose_skipping_cures_it_is_the_pass_that_upstream_fixed(self):
+        case = INPUTS / "running-total.mlir"
+        (program,) = self.programs(case)
+        passes, counts, runs = self.adapter.passes(), collections.Counter(), []
+        for run in self.adapter.compile(program, trace="changes")["passes"]:
+            counts[run["name"]] += 1
+            if run["changed"] and passes[run["name"]]["optional"]:
+                runs.append(f"{run['name']}#{counts[run['name']]}")
+        self.assertEqual(self.verdicts([case], []), ["wrong-result"])
+        cures = (each for each in reversed(runs) if self.verdicts([case], [each]) == ["pass"])
+        self.assertEqual(next(cures), "tritongpu-optimize-thread-locality#1")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,10 @@ SKIPPED = 77
 
 
 def python_with(package, release):
-    return os.path.join(os.environ["LANESMITH_WHEELS"], f"{package}-{release}", "bin", "python")
+    """Tests call it as they are imported, before `main` can skip them."""
+    return os.path.join(
+        os.environ.get("LANESMITH_WHEELS", ""), f"{package}-{release}", "bin", "python"
+    )
 
 
 def main():

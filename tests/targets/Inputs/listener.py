@@ -1,0 +1,18 @@
+"""A target that accepts everything, writes each program to a file, and compiles none."""
+
+import json
+import sys
+
+ROUTES = ("", "language", "gluon", "relax", "warpgroup")
+
+print('{"protocol": 1}', flush=True)
+for request in map(json.loads, sys.stdin):
+    if request["request"] == "describe":
+        features = dict.fromkeys(request["features"], True)
+        routes = [{"name": name, "features": features, "alignment": 16} for name in ROUTES]
+        answer = {"name": "listener", "version": "1", "routes": routes}
+    else:
+        with open(sys.argv[1], "a") as heard:
+            print(json.dumps(request["program"]), file=heard)
+        answer = {"verdict": "unsupported", "summary": "it only listens"}
+    print(json.dumps(answer), flush=True)

@@ -1,0 +1,62 @@
+"""The newest Triton, and its passes. test_triton.py has a release whose bugs are known."""
+
+from conversation import CASES, AdapterTest, adapter, names
+from harness import ROOT
+from wheels import main, python_with
+
+RELEASE = "3.9.0"
+RUNNING_TOTAL = ROOT / "tests/targets/Inputs/running-total.mlir"
+LOWERING = "convert-triton-gpu-to-llvm"
+
+
+class NewestTritonTest(AdapterTest):
+    command = adapter("triton", "triton", RELEASE)
+
+    def test_a_few_programs_pass(self):
+        target = ("--target", "triton", "--python", python_with("triton", RELEASE))
+        options = ("--seed", 1, "--count", 8, "--without", "clusters,scrambled")
+        self.assertEqual(self.json("fuzz", *target, *options)["verdicts"]["pass"], 8)
+
+    def test_each_route_is_traced_through_passes_that_are_listed(self):
+        listed = self.adapter.passes()
+        (program,) = self.programs(RUNNING_TOTAL)
+        for route, stages in (
+            ("", ["llir", "ptx"]),
+            ("language", ["ttir", "ttgir", "llir", "ptx"]),
+            ("gluon", ["glir", "ttgir", "llir", "ptx"]),
+        ):
+            answer = self.traced({**program, "route": route})
+            self.assertEqual(names(answer["stages"])[1:], stages)
+            self.assertLessEqual(set(names(answer["passes"])), set(listed))
+            (lowering,) = (run for run in answer["passes"] if run["name"] == LOWERING)
+            self.assertIn("tt.reduce", lowering["before"])
+            self.assertNotIn("tt.reduce", lowering["after"])
+
+    def test_no_pass_that_lowers_is_optional(self):
+        lowering = {name: each for name, each in self.adapter.passes().items() if each["lowers"]}
+        self.assertEqual(set(lowering), {LOWERING, "triton-nvidia-gpu-membar"})
+        self.assertFalse(any(each["optional"] for each in lowering.values()))
+
+    def test_the_compiler_is_correct_without_its_optional_passes(self):
+        optional = [name for name, each in self.adapter.passes().items() if each["optional"]]
+        (program,) = self.programs(RUNNING_TOTAL)
+        skipped = self.adapter.compile(program, skip=optional, trace="changes")
+        self.assertFalse(set(optional) & set(names(skipped["passes"])))
+        self.assertEqual(skipped["ptx"], self.adapter.compile(program, skip=optional)["ptx"])
+        self.assertNotEqual(skipped["ptx"], self.adapter.compile(program)["ptx"])
+        self.assertEqual(self.verdicts([RUNNING_TOTAL], optional), ["pass"])
+
+    def test_a_crash_names_its_pass_and_keeps_mlirs_reproducer(self):
+        (program,) = self.programs(CASES / "triton/warp-bits-out-of-order.mlir")
+        answer = self.traced(program)
+        self.assertEqual(answer["verdict"], "compile-crash")
+        self.assertEqual([run["name"] for run in answer["passes"] if "failed" in run], [LOWERING])
+        self.assertIn("generated at `reproducer.mlir`", answer["log"])
+        files, report = self.reported(program)
+        self.assertRegex(files["reproducer.mlir"]["text"], f"(?s)tt.reduce.*pipeline: .*{LOWERING}")
+        self.assertIn("only Triton", files["repro.py"]["purpose"])
+        self.assertIn("@gluon.jit", report["source"]["text"])
+
+
+if __name__ == "__main__":
+    main()
