@@ -32,7 +32,7 @@ llvm::Expected<ExpectedVerdicts> expectedVerdicts(llvm::StringRef CaseText, llvm
 /// The comment lines that expect `Kind` of this version and all later ones; of
 /// every version if `Version` is empty or has no order.
 std::string expectationLines(llvm::StringRef Target, llvm::StringRef Version, Verdict Kind,
-                             llvm::StringRef Signature);
+                             llvm::StringRef Signature = "");
 
 /// How a verdict stands to what was expected.
 enum class Standing {

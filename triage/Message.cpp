@@ -71,4 +71,9 @@ StringRef compilerMessage(const Problem &P) {
   return "";
 }
 
+bool saysWhereItFailed(const Problem &P) {
+  return P.Kind == Verdict::CompileCrash ||
+         compilerMessage(P).split(':').first.contains(" raised in ");
+}
+
 } // namespace lanesmith

@@ -35,6 +35,7 @@ static Symptom symptomOf(const Problem &P, const Judgement &Seen) {
   Symptom S{.Kind = P.Kind, .Message = normalisedMessage(compilerMessage(P))};
   if (!Seen.Passes.empty() && Seen.Passes.back().Failed)
     S.Pass = Seen.Passes.back().Name;
+  S.NamesPlace = !S.Message.empty() && (!S.Pass.empty() || saysWhereItFailed(P));
   if (P.Race)
     S.Race = meetingOf(*P.Race);
   return S;
@@ -47,7 +48,8 @@ std::vector<Symptom> Symptom::allOf(const Judgement &Seen) {
   if (!isFailure(Seen.verdict()))
     return All;
   for (const Violation &V : Seen.Violations)
-    All.push_back({Seen.verdict(), V.Pass, V.Rule, /*IsViolation=*/true, V.Circumstances});
+    All.push_back({Seen.verdict(), V.Pass, V.Rule, /*NamesPlace=*/true, /*IsViolation=*/true,
+                   V.Circumstances});
   if (!All.empty())
     return All;
 

@@ -4,6 +4,7 @@
 #include "ir/features/Detect.h"
 #include "tests/oracle/StandInTarget.h"
 #include "tests/process/Scratch.h"
+#include "tests/triage/OptimisingTarget.h"
 
 #include "gmock/gmock.h"
 
@@ -61,11 +62,11 @@ private:
 
 TargetChoice alwaysGiving(Verdict Kind) {
   return standInTarget(
-      [Kind](lane::ProgramOp, Target &) -> Compilation { return Problem{Kind, "no"}; });
+      [Kind](lane::ProgramOp, ReferenceCompiler &) -> PtxOrProblem { return Problem{Kind, "no"}; });
 }
 
 TargetChoice failingOn(const std::vector<FeatureSet> &Causes, const Problem &Failure) {
-  return standInTarget([=](lane::ProgramOp Program, Target &) -> Compilation {
+  return standInTarget([=](lane::ProgramOp Program, ReferenceCompiler &) -> PtxOrProblem {
     FeatureSet Own = featuresOf(Program);
     if (llvm::any_of(Causes, [&](const FeatureSet &Cause) { return Own.includes(Cause); }))
       return Failure;
@@ -76,7 +77,7 @@ TargetChoice failingOn(const std::vector<FeatureSet> &Causes, const Problem &Fai
 const Problem Rejection{Verdict::CompileError, "no"};
 
 TEST_F(Campaigns, GoOnAfterTheCompilerCrashes) {
-  auto CrashOnBroadcast = [](lane::ProgramOp Program, Target &Reference) {
+  auto CrashOnBroadcast = [](lane::ProgramOp Program, ReferenceCompiler &Reference) {
     if (featuresOf(Program).has(Feature::Broadcast))
       std::abort();
     return Reference.compile(Program);
@@ -86,14 +87,14 @@ TEST_F(Campaigns, GoOnAfterTheCompilerCrashes) {
   EXPECT_EQ(Crashes, Counts.count(Feature::Broadcast, Feature::Broadcast));
   EXPECT_EQ(Crashes + Counts.count(Verdict::Pass), 24U);
   ASSERT_EQ(Findings.size(), 1U);
-  EXPECT_EQ(Findings[0].Title, "compile-crash with a broadcast along an axis");
+  EXPECT_EQ(Findings[0].Title, "compile-crash: broadcast");
   EXPECT_EQ(Findings[0].Hits, Crashes);
 }
 
 TEST_F(Campaigns, TwoCausesWithOneMessageAreTwoFindings) {
   using enum Feature;
   run({.Seed = 1, .Count = 100}, failingOn({{LiveAcrossCall}, {Broadcast}}, Rejection));
-  EXPECT_THAT(llvm::map_to_vector(Findings, [](const Finding &F) { return F.Traits; }),
+  EXPECT_THAT(llvm::map_to_vector(Findings, [](const Finding &F) { return F.Traits.at(0); }),
               testing::UnorderedElementsAre("live-across-call", "broadcast"));
 }
 
@@ -101,43 +102,66 @@ TEST_F(Campaigns, SteeringLeavesASmallShareThatMeetsTheFinding) {
   TargetChoice Compiler = failingOn({{Feature::Calls}}, Rejection);
   uint64_t Unsteered = run({.Seed = 1, .Count = 300}, Compiler).failures();
   Tally Steered = run({.Seed = 1, .Count = 300}, Compiler, {.Steer = true});
-  EXPECT_THAT(Steered.Avoided, testing::ElementsAre(FeatureSet{Feature::Calls}));
+  EXPECT_THAT(Steered.Steered.Avoided, testing::ElementsAre(FeatureSet{Feature::Calls}));
   EXPECT_GT(Steered.failures(), 0U);
   EXPECT_LT(Steered.failures(), Unsteered / 4);
 }
 
-TEST_F(Campaigns, SteeringKeepsTraitsThatSeldomLeadToTheFinding) {
-  // The extent is no trait, so the finding has only those of any reduction.
-  TargetChoice Compiler = standInTarget([](lane::ProgramOp Program, Target &Reference) {
-    auto IsRare = [](lane::ReduceOp Reduce) {
-      bool Matches = Reduce.getExtent() == 16 && Reduce.getAxis() == 3;
-      return Matches ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
-    };
-    return Program.walk(IsRare).wasInterrupted() ? Compilation(Rejection)
-                                                 : Reference.compile(Program);
-  });
-  Tally Steered = run({.Seed = 1, .Count = 300}, Compiler, {.Steer = true});
-  ASSERT_FALSE(Findings.empty());
-  EXPECT_NE(Findings[0].Traits, "");
-  EXPECT_THAT(Steered.Avoided, testing::IsEmpty());
+TEST_F(Campaigns, SteeringGivesUpNoTraitForANarrowBug) {
+  // The extent is no trait, so the finding has only one that many programs have.
+  TargetChoice Compiler =
+      standInTarget([](lane::ProgramOp Program, ReferenceCompiler &) -> PtxOrProblem {
+        auto IsRare = [](lane::ReduceOp Reduce) {
+          bool Matches = Reduce.getExtent() == 16 && Reduce.getAxis() == 1 &&
+                         featuresOfOp(Reduce).has(Feature::CrossWarp);
+          return Matches ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
+        };
+        return Program.walk(IsRare).wasInterrupted() ? Rejection : Problem{Verdict::Refused, "no"};
+      });
+  Tally Counts = run({.Seed = 1, .Count = 600}, Compiler, {.Steer = true});
+  ASSERT_GE(Findings.at(0).Hits, 4U);
+  EXPECT_THAT(Findings[0].Traits, testing::ElementsAre("cross-warp"));
+  EXPECT_THAT(Counts.Steered.Avoided, testing::IsEmpty());
 }
 
-TEST_F(Campaigns, SteeringKeepsTraitsWithoutWhichTheFindingIsMetAsOften) {
-  // The message alone makes the finding, and its case has only one of these.
-  using enum Feature;
-  TargetChoice Compiler = failingOn({{Calls}, {Broadcast}, {CrossWarp}, {CrossLane}, {InThread}},
-                                    {Verdict::CompileCrash, "Assertion failed"});
-  Tally Steered = run({.Seed = 1, .Count = 100}, Compiler, {.Steer = true});
-  ASSERT_EQ(Findings.size(), 1U);
-  EXPECT_NE(Findings[0].Traits, "");
-  EXPECT_THAT(Steered.Avoided, testing::IsEmpty());
+TEST_F(Campaigns, SteeringSkipsAGuiltyPassAndLeavesTheProgramsAlone) {
+  const TargetChoice Compiler =
+      optimisingTarget("group-index-ignored", [](const RunsPass &Runs) { return Runs("clean#1"); });
+  StreamOptions Stream{.Seed = 1, .Count = 120, .Workers = 2, .CountsPasses = true};
+  Stream.Generator.Filter =
+      valueOf(FeatureFilter::make({Feature::AllReduce}, {}, lane::Arch::Sm90));
+  const Tally Unsteered = run(Stream, Compiler);
+  Build = "second";
+  const Tally Counts = run(Stream, Compiler, {.Steer = true, .Passes = Compiler.Passes});
+  EXPECT_EQ(Findings.at(0).Case.Pass, "clean");
+  EXPECT_THAT(Counts.Steered.Avoided, testing::IsEmpty());
+  EXPECT_GT(Counts.CompiledWithout.at("clean"), 0U);
+  EXPECT_LT(Counts.failures(), Unsteered.failures());
+  for (Feature F : FeatureSet::all().members())
+    EXPECT_EQ(Counts.count(F, F), Unsteered.count(F, F)) << featureName(F).str();
+  EXPECT_EQ(Unsteered.ChangedBy, (std::map<std::string, uint64_t>{
+                                     {"clean", 120}, {"fold", 120}, {"idle", 0}, {"lower", 120}}));
+}
+
+TEST_F(Campaigns, WhatFailsOnlyWithoutAPassIsNoFailure) {
+  const TargetChoice Compiler = optimisingTarget(
+      "copies-summed-twice", [](const RunsPass &Runs) { return !Runs("clean#1"); });
+  ProgramStream Programs({.Seed = 1, .Count = 30, .Detours = {{{}, "clean"}}}, {Compiler});
+  unsigned Detoured = 0, JudgedAgain = 0;
+  while (!Programs.isDone())
+    if (std::optional<JudgedProgram> Next = valueOf(Programs.next())) {
+      EXPECT_EQ(Next->Result.Result.verdict(), Verdict::Pass);
+      ++(Next->Result.Skipped.empty() ? JudgedAgain : Detoured);
+    }
+  EXPECT_GT(Detoured, 0U);
+  EXPECT_GT(JudgedAgain, 3U) << "only three take no detour";
 }
 
 TEST_F(Campaigns, ARejectionThatDoesNotRecurIsNoFinding) {
-  TargetChoice Flaky = standInTarget([&](lane::ProgramOp Program, Target &Reference) {
+  TargetChoice Flaky = standInTarget([&](lane::ProgramOp Program, ReferenceCompiler &Reference) {
     bool IsFirst = Folder.read("asked").empty();
     Folder.write("asked", "yes");
-    return IsFirst ? Compilation(Rejection) : Reference.compile(Program);
+    return IsFirst ? PtxOrProblem(Rejection) : Reference.compile(Program);
   });
   EXPECT_EQ(run({.Seed = 1, .Count = 2}, Flaky).failures(), 1U);
   EXPECT_TRUE(Findings.empty());
@@ -150,8 +174,8 @@ TEST_F(Campaigns, LanesmithIsSuspectIfTheReferenceFailsToo) {
 }
 
 TEST_F(Campaigns, WhatTheBaselineGetsWrongTooIsOnlyCounted) {
-  TargetChoice Before = standInTarget([](lane::ProgramOp Program, Target &Reference) {
-    return featuresOf(Program).has(Feature::Calls) ? Compilation(Rejection)
+  TargetChoice Before = standInTarget([](lane::ProgramOp Program, ReferenceCompiler &Reference) {
+    return featuresOf(Program).has(Feature::Calls) ? PtxOrProblem(Rejection)
                                                    : Reference.compile(Program);
   });
   Tally Counts =
@@ -159,19 +183,20 @@ TEST_F(Campaigns, WhatTheBaselineGetsWrongTooIsOnlyCounted) {
           {.Steer = false, .Baseline = OracleOptions{Before}});
   EXPECT_EQ(Counts.FailedOnBaseline, Counts.count(Feature::Calls, Feature::Calls));
   ASSERT_EQ(Findings.size(), 1U);
-  EXPECT_EQ(Findings[0].Traits, "broadcast");
+  EXPECT_THAT(Findings[0].Traits, testing::ElementsAre("broadcast"));
   EXPECT_TRUE(Findings[0].Case.isRegression());
 }
 
 TEST_F(Campaigns, EveryProgramIsComparedWithTheBaseline) {
   auto Giving = [](Verdict WithCalls, Verdict WithLoops) {
-    return standInTarget([=](lane::ProgramOp Program, Target &Reference) -> Compilation {
-      const FeatureSet Own = featuresOf(Program);
-      const Verdict Kind = Own.has(Feature::Calls)   ? WithCalls
-                           : Own.has(Feature::Loops) ? WithLoops
-                                                     : Verdict::Pass;
-      return Kind == Verdict::Pass ? Reference.compile(Program) : Problem{Kind, "too wide"};
-    });
+    return standInTarget(
+        [=](lane::ProgramOp Program, ReferenceCompiler &Reference) -> PtxOrProblem {
+          const FeatureSet Own = featuresOf(Program);
+          const Verdict Kind = Own.has(Feature::Calls)   ? WithCalls
+                               : Own.has(Feature::Loops) ? WithLoops
+                                                         : Verdict::Pass;
+          return Kind == Verdict::Pass ? Reference.compile(Program) : Problem{Kind, "too wide"};
+        });
   };
   Tally Counts =
       run({.Seed = 1, .Count = 40, .Workers = 2}, Giving(Verdict::BadAccess, Verdict::Refused),
@@ -211,7 +236,7 @@ TEST_F(Campaigns, FailuresWaitForTheirOwnBuildToJudgeThem) {
 }
 
 TEST_F(Campaigns, TheFirstFailureWithASymptomAlwaysFindsRoomAndIsShown) {
-  TargetChoice Compiler = standInTarget([&](lane::ProgramOp, Target &) -> Compilation {
+  TargetChoice Compiler = standInTarget([&](lane::ProgramOp, ReferenceCompiler &) -> PtxOrProblem {
     Folder.write("programs", Folder.read("programs") + "x");
     const size_t Number = Folder.read("programs").size();
     return Problem{Verdict::CompileCrash, Number == 25   ? "Assertion `rare' failed"
@@ -246,13 +271,14 @@ TEST_F(Campaigns, WhatIsNotJudgedIsShownAndIsNoFinding) {
 }
 
 TEST_F(Campaigns, StopDuringAReductionThatHangsAndKeepTheFailure) {
-  TargetChoice FailThenHang = standInTarget([&](lane::ProgramOp Program, Target &) -> Compilation {
-    if (lane::placeOf(Program.getLoc()).empty())
-      return Problem{Verdict::CompileError, "no"};
-    Folder.write("hanging", "yes");
-    pause();
-    std::abort();
-  });
+  TargetChoice FailThenHang =
+      standInTarget([&](lane::ProgramOp Program, ReferenceCompiler &) -> PtxOrProblem {
+        if (lane::placeOf(Program.getLoc()).empty())
+          return Problem{Verdict::CompileError, "no"};
+        Folder.write("hanging", "yes");
+        pause();
+        std::abort();
+      });
   Stop = [&](bool) { return !Folder.read("hanging").empty(); };
   EXPECT_EQ(run({.Seed = 1}, FailThenHang).Programs, 1U);
   ASSERT_EQ(Findings.size(), 1U);
@@ -268,11 +294,12 @@ TEST_F(Campaigns, StopDuringAReductionThatHangsAndKeepTheFailure) {
 
 TEST_F(Campaigns, AFailureThatIsLikeAFindingWaitsWhenTimeRunsOut) {
   // Every program fails, so the second is the first finding's sample.
-  TargetChoice Compiler = standInTarget([&](lane::ProgramOp Program, Target &) -> Compilation {
-    if (lane::placeOf(Program.getLoc()).empty())
-      Folder.write("generated", Folder.read("generated") + "x");
-    return Rejection;
-  });
+  TargetChoice Compiler =
+      standInTarget([&](lane::ProgramOp Program, ReferenceCompiler &) -> PtxOrProblem {
+        if (lane::placeOf(Program.getLoc()).empty())
+          Folder.write("generated", Folder.read("generated") + "x");
+        return Rejection;
+      });
   Stop = [&, Stopped = false](bool Reducing) mutable {
     return Stopped = Stopped || (Reducing && Folder.read("generated").size() > 1);
   };
@@ -282,7 +309,7 @@ TEST_F(Campaigns, AFailureThatIsLikeAFindingWaitsWhenTimeRunsOut) {
 }
 
 TEST_F(Campaigns, AProgramThatHangsIsATimeoutAndTheNextIsJudged) {
-  TargetChoice Hanging = standInTarget([&](lane::ProgramOp, Target &) -> Compilation {
+  TargetChoice Hanging = standInTarget([&](lane::ProgramOp, ReferenceCompiler &) -> PtxOrProblem {
     std::string Earlier = Folder.read("attempts");
     Folder.write("attempts", Earlier + "x");
     if (Earlier.size() < 2)
@@ -308,7 +335,7 @@ TEST_F(Campaigns, TimeoutsThatTakeTooLongToReduceWaitBehindOneFindingUntilThereI
 
   run({.Seed = 3, .Count = 1}, Compiler);
   ASSERT_EQ(Findings.size(), 1U);
-  EXPECT_EQ(Findings[0].Traits, "calls");
+  EXPECT_THAT(Findings[0].Traits, testing::ElementsAre("calls"));
   EXPECT_TRUE(Findings[0].Case.IsMinimal);
   EXPECT_EQ(Waiting, 0U);
 }

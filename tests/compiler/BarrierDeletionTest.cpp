@@ -13,8 +13,8 @@ namespace {
 /// Hands the oracle whatever it was last given.
 struct Fixed final : Target {
   explicit Fixed(const Executable &Given) : Given(Given) {}
-  llvm::Expected<std::variant<Executable, Problem>> compile(lane::ProgramOp) override {
-    return Given;
+  llvm::Expected<Compilation> compile(lane::ProgramOp, const PassOptions &) override {
+    return Compilation{Given};
   }
 
   const Executable &Given;
@@ -51,7 +51,7 @@ TEST(BarrierDeletion, EachIsFlaggedOrNeedless) {
   std::map<Consequence, unsigned> Unflagged;
   for (uint64_t Index = 0, Done = 0; Done < Programs; ++Index) {
     lane::OwnedProgram Program = llvm::cantFail(generate(*Context, /*Seed=*/5, Index));
-    const auto Whole = std::get<Executable>(llvm::cantFail(Compiler->compile(*Program)));
+    const auto Whole = std::get<Executable>(llvm::cantFail(Compiler->compile(*Program, {})).Result);
     std::vector<PtxBarrier> Barriers = barriersIn(Whole.Ptx);
     Done += !Barriers.empty();
     AccessReplay Replay(*Program);

@@ -82,12 +82,12 @@ TEST(ExpectedVerdicts, AMalformedLineIsAnErrorEvenIfAnEarlierOneApplies) {
 }
 
 TEST(ExpectedVerdicts, AWrittenLineAppliesToItsCompiler) {
-  EXPECT_EQ(expectationLine("triton", "3.9.0+git1", Verdict::Race),
+  EXPECT_EQ(expectationLines("triton", "3.9.0+git1", Verdict::Race),
             "// expect: triton >=3.9.0 race\n");
-  EXPECT_EQ(expectationLine("reference", "", Verdict::Race), "// expect: reference race\n");
+  EXPECT_EQ(expectationLines("reference", "", Verdict::Race), "// expect: reference race\n");
   for (const char *Target : {"tvm", "my compiler\n\xff"})
     for (const char *Version : {"", "0.27.0.post1", "3.9.0+git1234", "not a version"})
-      EXPECT_EQ(expectedOf(expectationLine(Target, Version, Verdict::Timeout), Target, Version),
+      EXPECT_EQ(expectedOf(expectationLines(Target, Version, Verdict::Timeout), Target, Version),
                 "timeout");
 }
 

@@ -1,5 +1,6 @@
 #include "corpus/Export.h"
 
+#include "corpus/BugReport.h"
 #include "tests/process/Scratch.h"
 
 #include "gmock/gmock.h"
@@ -32,6 +33,40 @@ TEST(Report, NamesAGpuOnlyIfTheCaseRanThere) {
   EXPECT_THAT(reportOf(F), testing::AllOf(Not(HasSubstr("RTX")), HasSubstr("--on sim")));
   F.Case.RanOnGpu = true;
   EXPECT_THAT(reportOf(F), testing::AllOf(HasSubstr("RTX"), HasSubstr("--on both")));
+}
+
+TEST(Report, FollowsTheCompilersTemplateAndShowsItsLanguage) {
+  using enum ReportForm::Part;
+  Finding F{.Title = "wrong sum", .Campaign = {.Target = "cc", .CompilerVersion = "1.2"}};
+  F.Case = {
+      .Reduced = "lane.program",
+      .Kind = Verdict::WrongResult,
+      .Blame = "It goes away without fold.",
+      .Problems = {{.Kind = Verdict::WrongResult, .Output = WrongOutput{0, {}, "[3]", "7", "9"}}},
+      .Arch = "sm_90",
+      .Form = {"CC",
+               "[Bug] ",
+               {"k.py", "python", "def k(): pass"},
+               {},
+               {{"Description", "", {Summary, Source, Expected, Actual, Pass}}},
+               {{"repro.py", "needs a GPU"}}}};
+  EXPECT_THAT(reportOf(F, {{"repro.py"}}),
+              testing::AllOf(
+                  testing::StartsWith("# \\[Bug\\] wrong sum\n\n### Description\n\nCC 1.2 compiles "
+                                      "this kernel for sm_90 to code that gives a wrong result.\n\n"
+                                      "```python\ndef k(): pass\n```\n\nElement `[3]`"),
+                  HasSubstr("should be 7.\n\nIt is 9."), HasSubstr("without fold"),
+                  HasSubstr("- `repro.py` needs a GPU.\n\n"), HasSubstr("### Environment"),
+                  Not(HasSubstr("lane.program"))));
+  EXPECT_THAT(reportOf(F, {}, ReportStyle::Terminal),
+              testing::AllOf(Not(HasSubstr("\\")), Not(HasSubstr("`"))));
+}
+
+TEST(Report, HasNoLocalPath) {
+  EXPECT_EQ(withoutLocalPaths(R"(check a --target tvm --python '/my env'\''s/python' --on sim)"),
+            "check a --target tvm --on sim");
+  EXPECT_EQ(withoutLocalPaths("check a --target 'exec:/opt/bin/python /home/me/cc.py' --on sim"),
+            "check a --target 'exec:python cc.py' --on sim");
 }
 
 TEST(Export, EveryAttachmentGetsAFileInsideTheFolder) {

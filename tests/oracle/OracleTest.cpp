@@ -31,7 +31,7 @@ const std::string SumOfTen = reductionOf("addf", "1.0, 2.0, 3.0, 4.0");
 
 /// A compiler whose kernel runs `Body`, with %slot at the lane's own slot of the first output.
 TargetChoice emitting(const std::string &Body) {
-  return standInTarget([Body](lane::ProgramOp Program, Target &) -> Compilation {
+  return standInTarget([Body](lane::ProgramOp Program, ReferenceCompiler &) -> PtxOrProblem {
     Kernel K{.Entry = "main", .Block = {WarpSize}};
     K.Arguments = {BufferArgument{0}, BufferArgument{1}};
     return Executable{llvm::formatv(R"(.version 8.0
@@ -180,8 +180,8 @@ TEST(Oracle, APtxasThatIsKilledLeavesTheProgramUnsupported) {
 }
 
 TEST(Oracle, AKernelThatDoesNotFitItsLaunchIsUnsupported) {
-  TargetChoice Misnamed = standInTarget([](lane::ProgramOp Program, Target &Reference) {
-    Compilation Result = valueOf(Reference.compile(Program));
+  TargetChoice Misnamed = standInTarget([](lane::ProgramOp Program, ReferenceCompiler &Reference) {
+    PtxOrProblem Result = valueOf(Reference.compile(Program));
     std::get<Executable>(*Result).Kernels.front().Entry = "absent";
     return Result;
   });
@@ -193,7 +193,7 @@ TEST(Oracle, AKernelThatDoesNotFitItsLaunchIsUnsupported) {
 class OnBoth : public testing::Test {
 protected:
   Judgement judgeKernel(llvm::StringRef Arch, const std::string &Body, bool GpuIsOptional = false) {
-    auto Compile = [&](lane::ProgramOp Program, Target &) -> Compilation {
+    auto Compile = [&](lane::ProgramOp Program, ReferenceCompiler &) -> PtxOrProblem {
       Kernel K{.Entry = "k", .Block = {WarpSize}};
       K.Arguments = {BufferArgument{1, lane::MemoryPlan(Program).outputs().front().second}};
       return Executable{llvm::formatv(R"(.version 8.6
@@ -248,7 +248,7 @@ TEST_F(OnBoth, AnotherArchitectureIsOnlySimulatedIfThatIsAllowed) {
 
 /// Calls `Before` with the number of earlier attempts, in any process, and then compiles.
 TargetChoice attempting(const ScratchFolder &Folder, std::function<void(size_t)> Before) {
-  return standInTarget([&Folder, Before](lane::ProgramOp Program, Target &Reference) {
+  return standInTarget([&Folder, Before](lane::ProgramOp Program, ReferenceCompiler &Reference) {
     std::string Earlier = Folder.read("attempts");
     Folder.write("attempts", Earlier + "x");
     Before(Earlier.size());
@@ -309,7 +309,7 @@ TEST(Deaths, TheCompilerIsBlamedOnlyWhileItRuns) {
 }
 
 TEST(JudgePool, ATargetThatCannotBeAskedIsAnError) {
-  JudgePool Pool(1, {standInTarget([](lane::ProgramOp, Target &) -> Compilation {
+  JudgePool Pool(1, {standInTarget([](lane::ProgramOp, ReferenceCompiler &) -> PtxOrProblem {
                    return llvm::createStringError("no interpreter");
                  })});
   EXPECT_EQ(llvm::toString(Pool.judgeAll(Job{SumOfTen, "case.mlir"},

@@ -62,8 +62,7 @@ Verdict simulated(const Launch &L) {
 struct SoundLaunch {
   explicit SoundLaunch(lane::ProgramOp Program)
       : Program(Program), Plan(Program), Wanted(valueOf(interpret(Program))) {
-    auto Compiled =
-        std::get<Executable>(valueOf(valueOf(referenceTarget()).Make()->compile(Program)));
+    auto Compiled = std::get<Executable>(valueOf(ReferenceCompiler().compile(Program)));
     Checked = withExpectations(
         {.Ptx = Compiled.Ptx, .Buffers = initialBuffers(Plan, Wanted), .Kernels = Compiled.Kernels},
         Program, Plan, Wanted);
@@ -117,8 +116,8 @@ TEST_F(Reproducer, TheLaunchFailsWithTheFaultAndPassesWithout) {
 }
 
 TEST_F(Reproducer, ATargetThatStoresRowMajorCopiesIsHeldToThose) {
-  TargetChoice RowMajor = standInTarget([](lane::ProgramOp Program, Target &Reference) {
-    Compilation Result = valueOf(Reference.compile(Program));
+  TargetChoice RowMajor = standInTarget([](lane::ProgramOp Program, ReferenceCompiler &Reference) {
+    PtxOrProblem Result = valueOf(Reference.compile(Program));
     std::get<Executable>(*Result).Copies = {2};
     return Result;
   });

@@ -27,7 +27,8 @@ TEST(Blame, APassHasNoBlameAndNoFiles) {
 
 TEST(Blame, ACompilerThatGivesNoPtx) {
   auto Ending = [](Verdict Kind) {
-    return explained(SplitSum, {standInTarget([Kind](lane::ProgramOp, Target &) -> Compilation {
+    return explained(SplitSum,
+                     {standInTarget([Kind](lane::ProgramOp, ReferenceCompiler &) -> PtxOrProblem {
                        if (Kind == Verdict::CompileCrash)
                          std::abort();
                        return Problem{Kind, "no"};

@@ -4,16 +4,30 @@
 
 namespace lanesmith {
 
-using Compilation = llvm::Expected<std::variant<Executable, Problem>>;
+using PtxOrProblem = llvm::Expected<std::variant<Executable, Problem>>;
 
-/// A target that compiles by calling `Compile`, which may ask the reference compiler.
+struct ReferenceCompiler {
+  PtxOrProblem compile(lane::ProgramOp Program) const {
+    return llvm::cantFail(Own->compile(Program, {})).Result;
+  }
+
+  std::unique_ptr<Target> Own = llvm::cantFail(referenceTarget()).Make();
+};
+
+/// A target with no passes that compiles by calling `Compile`, which may ask the reference
+/// compiler.
 inline TargetChoice
-standInTarget(std::function<Compilation(lane::ProgramOp, Target &Reference)> Compile) {
+standInTarget(std::function<PtxOrProblem(lane::ProgramOp, ReferenceCompiler &)> Compile) {
   struct StandIn final : Target {
-    Compilation compile(lane::ProgramOp Program) override { return Own(Program, *Reference); }
+    llvm::Expected<Compilation> compile(lane::ProgramOp Program, const PassOptions &) override {
+      PtxOrProblem Result = Own(Program, Reference);
+      if (!Result)
+        return Result.takeError();
+      return Compilation{std::move(*Result)};
+    }
 
-    std::function<Compilation(lane::ProgramOp, Target &)> Own;
-    std::unique_ptr<Target> Reference = llvm::cantFail(referenceTarget()).Make();
+    std::function<PtxOrProblem(lane::ProgramOp, ReferenceCompiler &)> Own;
+    ReferenceCompiler Reference;
   };
   return {"--target stand-in", [Compile] {
             auto Made = std::make_unique<StandIn>();

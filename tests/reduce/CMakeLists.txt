@@ -1,1 +1,1 @@
-lanesmith_unit_test(reduce SOURCES ReducerTest.cpp LINK lanesmith_generator lanesmith_reduce)
+lanesmith_unit_test(reduce SOURCES ReducerTest.cpp LINK lanesmith_generator lanesmith_triage)

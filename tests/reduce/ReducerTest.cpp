@@ -4,6 +4,8 @@
 #include "ir/features/Detect.h"
 #include "ir/interpreter/Interpreter.h"
 #include "tests/process/Scratch.h"
+#include "tests/triage/Cases.h"
+#include "triage/Needs.h"
 
 #include "llvm/Support/xxhash.h"
 #include "gmock/gmock.h"
@@ -28,21 +30,6 @@ Predicate containing(std::vector<StringRef> Needed) {
   return holding([Needed](StringRef Case) {
     return llvm::all_of(Needed, [&](StringRef Text) { return Case.contains(Text); });
   });
-}
-
-/// `Body` is the kernel's, and may use the input %in.
-std::string caseOf(StringRef Body, StringRef Callees = "") {
-  return llvm::formatv(R"(#l = #lane.layout<lane = [[1], [2], [4], [8], [16]]>
-!t = tensor<32xi32, #l>
-lane.program version 1 sm_90 warps 1 ctas 1 {{
-  {1}
-  func.func @main() {{
-    %in = lane.load range(1, 9) seed 5 : !t
-    {0}
-    return
-  }
-})",
-                       Body, Callees);
 }
 
 const std::string Chain = caseOf(R"(
@@ -132,7 +119,7 @@ std::vector<Reduction> reducedTo(const FeatureSet &Needed) {
   std::vector<Reduction> All;
   for (uint64_t Index = 0; All.size() < 6; ++Index)
     if (std::string Text = lane::printCase(*valueOf(generate(*Context, 3, Index))); HasThem(Text))
-      All.push_back(valueOf(reduceCase(Text, holding(HasThem), Goal::FewestTraits)));
+      All.push_back(valueOf(reduceCase(Text, holding(HasThem), Goal::FewestFeatures)));
   return All;
 }
 
@@ -146,43 +133,25 @@ TEST(Reducer, ShrinksTypesLayoutsAndThreadsToThePlainest) {
 
 TEST(Reducer, DifferentProgramsWithOneCauseEndAtThatCause) {
   using enum Feature;
-  // An axis must lie somewhere, and a thread's registers are the plainest place.
-  for (auto [F, Essence] : {std::pair(SplitLanes, "split-lanes"),
-                            {CrossWarp, "cross-warp"},
-                            {Partial, "partial,in-thread"},
-                            {ArgMin, "i32,argmin,in-thread"},
-                            {LiveAcrossCall, "live-across-call"},
-                            {Markers, "markers"}})
-    for (const Reduction &R : reducedTo({F}))
-      EXPECT_EQ(R.Needs.essence().str(), Essence) << R.Text;
-}
-
-TEST(Reducer, DoesNotSlideToABugOfTheConversionThatItPutsIn) {
-  std::string TwoBuffers = caseOf(R"(%a = lane.alloc : !lane.buffer<32xi32>
-    %b = lane.alloc : !lane.buffer<32xi32>
-    lane.write %in to %a : !t to !lane.buffer<32xi32>
-    lane.write %in to %b : !t to !lane.buffer<32xi32>)");
-  Predicate EitherBug = holding(
-      [](StringRef Case) { return Case.count("lane.write") > 1 || Case.contains("lane.convert"); });
-  EXPECT_THAT(valueOf(reduceCase(TwoBuffers, EitherBug, Goal::FewestTraits)).Text,
-              Not(HasSubstr("lane.convert")));
-}
-
-TEST(Isolate, LeavesOnlyOpsLikeThoseOfTheReducedCase) {
   std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
-  auto Isolated = [&](StringRef Text, StringRef Reduced) {
-    lane::OwnedProgram Rest = isolate(*valueOf(lane::parseCase(Text, "", *Context)),
-                                      *valueOf(lane::parseCase(Reduced, "", *Context)));
-    return Rest ? lane::printCase(*Rest) : "none";
-  };
-  std::string Sum = caseOf("%0 = lane.reduce addi %in axis 0 : !t\nlane.store %0 : tensor<i32>");
-  EXPECT_THAT(Isolated(Chain, Sum), testing::AllOf(HasSubstr("reduce"), Not(HasSubstr("arith"))));
-  EXPECT_EQ(Isolated(Calling, Sum), "none");
+  for (auto [F, Traits] : {std::pair(SplitLanes, "split-lanes"),
+                           {CrossWarp, "cross-warp"},
+                           {Partial, "partial"},
+                           {ArgMin, "argmin"},
+                           {LiveAcrossCall, "live-across-call"},
+                           {Markers, "markers"}})
+    for (const Reduction &R : reducedTo({F}))
+      EXPECT_EQ(Needs::of(*valueOf(lane::parseCase(R.Text, "", *Context))).traits().str(), Traits)
+          << R.Text;
+}
 
-  std::string Least = caseOf("%0 = lane.reduce minsi %in axis 0 : !t\nlane.store %0 : tensor<i32>");
-  std::string Most = caseOf("%0 = lane.reduce maxsi %in axis 0 : !t\nlane.store %0 : tensor<i32>");
-  EXPECT_THAT(Isolated(Least, Most), HasSubstr("minsi"));
-  EXPECT_EQ(Isolated(Most, Least), "none");
+TEST(Reducer, TriesNoCandidateWhoseGainThePredicateForbids) {
+  const std::string Buffered = caseOf(R"(%b = lane.alloc : !lane.buffer<32xi32>
+    lane.write %in to %b : !t to !lane.buffer<32xi32>)");
+  Predicate Test = containing({"lane.write"});
+  Test.AllowsGain = [](const FeatureSet &, const FeatureSet &) { return false; };
+  EXPECT_EQ(valueOf(reduceCase(Buffered, Test)).Candidates, 0U);
+  EXPECT_GT(valueOf(reduceCase(Buffered, containing({"lane.write"}))).Candidates, 0U);
 }
 
 TEST(Reducer, APredicatesErrorIsAnError) {
@@ -210,7 +179,7 @@ TEST(Reducer, StoppingKeepsTheBestSoFar) {
 bool isLucky(StringRef Case) { return llvm::xxh3_64bits(Case) % 3 == 0; }
 
 /// Set LANESMITH_REDUCER_PROGRAMS for a longer run.
-TEST(Reducer, EveryCandidateIsCertainAndTheBatchSizeDoesNotMatter) {
+TEST(Reducer, EveryCandidateIsDefinedAndTheBatchSizeDoesNotMatter) {
   const char *Asked = std::getenv("LANESMITH_REDUCER_PROGRAMS");
   unsigned Programs = Asked ? std::stoul(Asked) : 30, Shrunk = 0;
   for (unsigned Index = 0; Index < Programs; ++Index) {

@@ -1,5 +1,6 @@
 #include "tests/store/Campaigns.h"
 
+#include "llvm/Support/FormatVariadic.h"
 #include "gmock/gmock.h"
 
 namespace lanesmith {
@@ -140,6 +141,89 @@ TEST_F(Stored, ASaveThatAReaderHoldsUpWritesNothingAndCanBeRepeated) {
   EXPECT_THAT(ids(), IsEmpty());
   save(Db, Campaign, reducedTo("key", 1));
   EXPECT_EQ(finding(1).Hits, 1U);
+}
+
+Observations variantOf(const std::string &Signature, const std::string &Name, int64_t Failure) {
+  Observations Seen = reducedTo(Signature + Name, Failure, Name);
+  Seen.Reduced->SignatureKey = Signature;
+  Seen.Reduced->Case->Index = Failure;
+  return Seen;
+}
+
+/// "ID STATUS HITS VARIANTS" for each.
+std::vector<std::string> listOf(Store &Db) {
+  std::vector<std::string> Lines;
+  for (const Finding &F : valueOf(Db.findings())) {
+    Lines.push_back(llvm::formatv("{0} {1} {2} ", F.Id, statusName(F.State), F.Hits));
+    for (const Variant &V : F.Variants)
+      Lines.back() += V.Reduced;
+  }
+  return Lines;
+}
+
+class Variants : public testing::Test {
+protected:
+  Variants() {
+    int64_t Failure = 0;
+    for (auto [Signature, Name] : {std::pair("s", "a"), {"s", "b"}, {"s", "b"}, {"t", "c"}})
+      save(Db, Campaign, variantOf(Signature, Name, ++Failure));
+    llvm::cantFail(Db.mark(1, Event{EventKind::Known}));
+    llvm::cantFail(Copy.merge(Db));
+  }
+
+  ScratchFolder Folder;
+  Store Db = storeAt(Folder.path("a.db")), Copy = storeAt(Folder.path("b.db"));
+  CampaignRecord Campaign = begin(Db, {});
+};
+
+TEST_F(Variants, ASplitLastsThroughLaterHitsAndMerges) {
+  EXPECT_THAT(listOf(Db), testing::ElementsAre("1 known 3 ab", "2 new 1 c"));
+  EXPECT_EQ(valueOf(Db.split("compiler", "sb")), 3);
+  save(Copy, Campaign, variantOf("s", "b", 5));
+  save(Db, Campaign, variantOf("s", "d", 6));
+  llvm::cantFail(Db.merge(Copy));
+  llvm::cantFail(Copy.merge(Db));
+  EXPECT_THAT(listOf(Db), testing::ElementsAre("1 known 2 ad", "2 new 1 c", "3 new 3 b"));
+  EXPECT_EQ(listOf(Copy), listOf(Db));
+}
+
+TEST_F(Variants, ADuplicateTakesTheOriginalsIdAndStatusForGood) {
+  llvm::cantFail(Db.markDuplicate(1, 2));
+  save(Copy, Campaign, variantOf("s", "d", 5));
+  llvm::cantFail(Db.merge(Copy));
+  llvm::cantFail(Copy.merge(Db));
+  EXPECT_THAT(listOf(Db), testing::ElementsAre("2 new 5 abcd"));
+  EXPECT_EQ(listOf(Copy), listOf(Db));
+  EXPECT_EQ(valueOf(Copy.finding(1)).value().Id, 2);
+}
+
+TEST_F(Variants, AVariantCanBeSplitAgainAfterAJoin) {
+  llvm::cantFail(Db.markDuplicate(valueOf(Db.split("compiler", "sb")), 1));
+  EXPECT_THAT(listOf(Db), testing::ElementsAre("1 known 3 ab", "2 new 1 c"));
+  EXPECT_EQ(valueOf(Db.split("compiler", "sb")), 4);
+  EXPECT_THAT(listOf(Db), testing::ElementsAre("1 known 1 a", "2 new 1 c", "4 new 2 b"));
+}
+
+TEST_F(Variants, SplitsMadeApartMayLeaveAFindingEmptyUntilItsNextVariant) {
+  valueOf(Db.split("compiler", "sa"));
+  valueOf(Copy.split("compiler", "sb"));
+  llvm::cantFail(Db.merge(Copy));
+  EXPECT_THAT(listOf(Db), testing::ElementsAre("2 new 1 c", "3 new 1 a", "4 new 2 b"));
+  save(Db, Campaign, variantOf("s", "d", 5));
+  EXPECT_EQ(listOf(Db).front(), "1 known 1 d");
+}
+
+TEST_F(Variants, OlderFindingsWithOneSignatureKeepTheirOwnIds) {
+  save(Db, Campaign, reducedTo("old", 5));
+  save(Db, Campaign, reducedTo("older", 6));
+  for (const char *Key : {"old", "older"}) {
+    Observations Seen = variantOf("u", Key, 0);
+    Seen.Reduced->Renews = Key;
+    save(Db, Campaign, Seen);
+  }
+  save(Db, Campaign, variantOf("u", "e", 7));
+  EXPECT_THAT(listOf(Db),
+              testing::ElementsAre("1 known 3 ab", "2 new 1 c", "3 new 2 olde", "4 new 1 older"));
 }
 
 } // namespace

@@ -58,7 +58,7 @@ protected:
 
   /// The PTX, or the verdict and the summary.
   std::string compile(Target &Compiler, StringRef Element = "i32") {
-    auto Result = valueOf(Compiler.compile(*program(Element)));
+    auto Result = valueOf(Compiler.compile(*program(Element), {})).Result;
     if (const auto *Failure = std::get_if<Problem>(&Result))
       return verdictName(Failure->Kind).str() + ": " + Failure->Summary;
     return std::get<Executable>(Result).Ptx;
@@ -179,10 +179,26 @@ TEST_F(ExternalTest, AFloodOfLogsDoesNotBlock) {
   EXPECT_EQ(compile(*replying("head -c 20000000 /dev/zero >&2; " + GoodAnswer)), "good");
 }
 
+TEST_F(ExternalTest, AFailureIsTracedToFindItsPass) {
+  const std::string Error = R"({"verdict": "compile-error", "summary": "no")";
+  std::unique_ptr<Target> Compiler =
+      valueOf(choose(Greeting + "\nwhile read -r line; do case $line in\n*describe*) " +
+                     say(R"({"name": "cc", "version": "1", "passes": [{"name": "a"}], "routes": [)"
+                         R"({"features": {)" +
+                         Features + "}}]}") +
+                     ";;\n*'\"skip\":[\"b\"]'*'\"trace\":\"changes\"'*) " +
+                     say(Error + R"(, "passes": [{"name": "a", "failed": true}]})") + ";;\n*) " +
+                     say(Error + "}") + ";;\nesac; done"))
+          .Make();
+  const Compilation Made = valueOf(Compiler->compile(*program(), {.Skipped = {"b"}}));
+  ASSERT_EQ(Made.Passes.size(), 1U);
+  EXPECT_TRUE(Made.Passes.front().Failed);
+}
+
 TEST_F(ExternalTest, AttachmentsStayInsideTheirFolder) {
   auto NameGiven = [&](const std::string &Name) {
     auto Compiler = replying(say(R"({"files": [{"name": ")" + Name + R"(", "text": ""}]})"));
-    return valueOf(Compiler->attachments(*program())).at(0).Name;
+    return valueOf(Compiler->attachments(*program())).Files.at(0).Name;
   };
   EXPECT_EQ(NameGiven("stages/a.ll"), "stages/a.ll");
   for (const char *Name : {"../a", "/a", "a//b", ".git/config", "a b", ""})

@@ -1,1 +1,1 @@
-lanesmith_unit_test(triage SOURCES GroupingTest.cpp LINK lanesmith_triage)
+lanesmith_unit_test(triage SOURCES BlameTest.cpp SignatureTest.cpp LINK lanesmith_triage)

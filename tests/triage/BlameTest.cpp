@@ -1,0 +1,68 @@
+#include "compiler/Faults.h"
+#include "tests/process/Scratch.h"
+#include "tests/triage/Cases.h"
+#include "tests/triage/OptimisingTarget.h"
+#include "triage/Diagnosis.h"
+
+#include "gmock/gmock.h"
+
+namespace lanesmith {
+namespace {
+
+using enum Blame::Basis;
+using testing::HasSubstr;
+
+Blame blameOf(const std::string &Case, const TargetChoice &Compiler) {
+  JudgePool Judges(1, {Compiler});
+  const TriageWorkers Workers{Judges};
+  const Judgement Seen = valueOf(Workers.judge(Judges, Case, {})).value();
+  return valueOf(blameCase(Workers, Case, Symptom::allOf(Seen).at(0)));
+}
+
+/// The padding fault spoils it.
+const std::string PartialProduct = reductionBy("muli", "first 3");
+
+Blame blameOf(const std::function<bool(const RunsPass &)> &IsFaulty) {
+  return blameOf(PartialProduct, optimisingTarget("padding-not-identity", IsFaulty));
+}
+
+TEST(Blame, NamesTheRunWithoutWhichTheFailureGoesAway) {
+  const Blame Found = blameOf([](const RunsPass &Runs) { return Runs("fold#1"); });
+  EXPECT_EQ(Found.describe(), "The failure goes away without run 1 of the pass fold.");
+  EXPECT_EQ(Found.Before + ", " + Found.After, "before fold#1, after fold#1");
+}
+
+TEST(Blame, OfSeveralCuresNamesTheLastAndListsTheOthers) {
+  const Blame Found =
+      blameOf([](const RunsPass &Runs) { return Runs("clean#1") && Runs("fold#2"); });
+  EXPECT_EQ(Found.describe(), "The failure goes away without run 2 of the pass fold. It also goes "
+                              "away without clean.");
+}
+
+TEST(Blame, FallsOnThePassThatLowersTheOpsIfNoSkipHelps) {
+  const Blame Found = blameOf([](const RunsPass &) { return true; });
+  EXPECT_EQ(Found.Known, MadeTheInstructions);
+  EXPECT_EQ(Found.Pass, "lower");
+}
+
+TEST(Blame, NamesNoPassThatIsNotKnownToMakeTheInstructions) {
+  TargetChoice Compiler = optimisingTarget("padding-not-identity", [](auto &) { return true; });
+  Compiler.Passes.back().Lowers = {"convert"};
+  EXPECT_THAT(blameOf(PartialProduct, Compiler).describe(), HasSubstr("cannot name"));
+  Compiler.Passes.clear();
+  EXPECT_THAT(blameOf(PartialProduct, Compiler).describe(), HasSubstr("lists no passes"));
+}
+
+TEST(Blame, FallsOnThePassOfEachPlantedFault) {
+  for (const FaultInfo &F : AllFaults) {
+    const std::string Case = valueOf(lane::readCaseText(
+        (LANESMITH_SOURCE_DIR "/corpus/cases/faults/" + F.Name + ".mlir").str()));
+    const Blame Found = blameOf(Case, valueOf(referenceTarget(F.Name.str())));
+    EXPECT_EQ(Found.Pass, F.Pass) << F.Name.str();
+    EXPECT_THAT(Found.Before, HasSubstr("lane.program")) << F.Name.str();
+    EXPECT_NE(Found.Before, Found.After) << F.Name.str();
+  }
+}
+
+} // namespace
+} // namespace lanesmith

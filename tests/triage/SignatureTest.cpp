@@ -1,0 +1,165 @@
+#include "triage/Signature.h"
+
+#include "tests/process/Scratch.h"
+#include "tests/triage/Cases.h"
+#include "triage/Grouping.h"
+#include "triage/Message.h"
+
+#include "gmock/gmock.h"
+
+namespace lanesmith {
+namespace {
+
+using llvm::StringRef;
+using testing::HasSubstr;
+using testing::Not;
+
+Symptom symptomOf(const Problem &P) { return Symptom::allOf({{P}}).at(0); }
+
+/// Each stack is the lines from the kernel down to the access.
+Problem race(const std::vector<uint32_t> &First, const std::vector<uint32_t> &Second,
+             uint32_t SecondWarp = 1) {
+  RaceSite Site{.First = {.Writes = true}, .Second = {.Writes = true, .Warp = SecondWarp}};
+  for (uint32_t Line : First)
+    Site.First.Stack.push_back({.Line = Line});
+  for (uint32_t Line : Second)
+    Site.Second.Stack.push_back({.Line = Line});
+  return {.Kind = Verdict::Race, .Race = Site};
+}
+
+Judgement violating(std::vector<std::string> Circumstances, Verdict Kind = Verdict::Race) {
+  return {.Problems = {{Kind}},
+          .Violations = {{"barriers", "leaves one out", std::move(Circumstances)}}};
+}
+
+Needs needsOf(StringRef Case) {
+  std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
+  return Needs::of(*valueOf(lane::parseCase(Case, "case.mlir", *Context)));
+}
+
+std::string keyOf(const Symptom &Shown, StringRef Case, const Blame &Guilty = {}) {
+  return Signature::of(Shown, Guilty, needsOf(Case)).key();
+}
+
+const Symptom Wrong{Verdict::WrongResult};
+const std::string Sum = reductionBy("addi"), Least = reductionBy("minsi"),
+                  PartialSum = reductionBy("addi", "first 3"),
+                  Square = caseOf("%0 = arith.muli %in, %in : !t\nlane.store %0 : !t");
+
+TEST(Symptom, AMessageLosesPlacesNumbersAndTypes) {
+  EXPECT_EQ(normalisedMessage("/t/k.ttgir:3:9: error: %12 is tensor<4x8xf16, #l<a = 1>>,\tnot i32"),
+            "error: % is tensor<>, not N");
+}
+
+TEST(Symptom, ARaceKnowsWhichCallItCrosses) {
+  EXPECT_EQ(symptomOf(race({1, 5}, {1, 6})).str(), "race");
+  EXPECT_EQ(symptomOf(race({1}, {2, 6})).str(), "race into a call");
+  EXPECT_EQ(symptomOf(race({1, 6}, {2})).str(), "race out of a call");
+  EXPECT_EQ(symptomOf(race({1, 6}, {2, 6})).str(), "race between calls");
+  EXPECT_FALSE(symptomOf(race({1}, {2, 6})).shownIn({{race({1, 6}, {2})}}));
+}
+
+TEST(Symptom, ARaceBetweenWarpsIsNeverReducedToOneBetweenLanes) {
+  EXPECT_FALSE(symptomOf(race({1}, {2})).shownIn({{race({1}, {2}, 0)}}));
+  EXPECT_TRUE(symptomOf(race({1}, {2}, 0)).shownIn({{race({1}, {2})}}));
+}
+
+TEST(Symptom, ARaceOfOneStoreWithItselfIsAWrongValue) {
+  EXPECT_TRUE(symptomOf(race({1}, {1})).shownIn({{{Verdict::WrongResult}}}));
+  EXPECT_FALSE(symptomOf(race({1}, {2})).shownIn({{{Verdict::WrongResult}}}));
+}
+
+TEST(Symptom, ARaceAmongLanesHidesNoOtherBug) {
+  const std::vector<Symptom> Shown = Symptom::allOf({{race({1}, {2}, 0), {Verdict::WrongResult}}});
+  EXPECT_THAT(llvm::map_to_vector(Shown, std::mem_fn(&Symptom::str)),
+              testing::ElementsAre("wrong-result", "race"));
+}
+
+TEST(Symptom, AViolationMayLoseCircumstancesAndChangeItsVerdict) {
+  const Symptom Held = Symptom::allOf(violating({"in a call", "in a loop"})).at(0);
+  const Symptom Plainer = Held.shownIn(violating({"in a loop"}, Verdict::WrongResult)).value();
+  EXPECT_EQ(Plainer.rule(), "leaves one out in a loop");
+  EXPECT_FALSE(Plainer.shownIn(violating({"in a call"})));
+  EXPECT_FALSE(Plainer.shownIn({{race({1}, {2})}}));
+  EXPECT_FALSE(Wrong.shownIn(violating({}, Verdict::WrongResult))) << "that is another bug";
+}
+
+TEST(Signature, OfAWrongValueHasTheOpAndItsTraitsButNotItsCombiner) {
+  EXPECT_EQ(keyOf(Wrong, Sum), keyOf(Wrong, Least));
+  EXPECT_NE(keyOf(Wrong, Sum), keyOf(Wrong, PartialSum));
+  EXPECT_NE(keyOf(Wrong, Sum), keyOf(Wrong, Square));
+  const Signature Both = Signature::of(Wrong, {}, needsOf(Sum));
+  EXPECT_NE(variantKey(Both, needsOf(Sum)), variantKey(Both, needsOf(Least)));
+  EXPECT_TRUE(Signature::isCurrent(Both.key()));
+  EXPECT_FALSE(Signature::isCurrent("data | :split-lanes,cross-lane:"));
+}
+
+TEST(Signature, OfACrashIsItsAssertionAndItsPass) {
+  auto KeyOf = [](const std::string &Log, StringRef Case, const char *Pass = "one") {
+    const Judgement Seen{.Problems = {{Verdict::CompileCrash, "killed by signal 6", Log}},
+                         .Passes = {{.Name = Pass, .Failed = true}}};
+    return keyOf(Symptom::allOf(Seen).at(0), Case);
+  };
+  const std::string Log = "noise\n/a/b/Reduce.cpp:12: Assertion `n == 4' failed.\n";
+  EXPECT_EQ(KeyOf(Log, Sum), KeyOf("/c/Reduce.cpp:19: Assertion `n == 16' failed.\n", Square));
+  EXPECT_NE(KeyOf(Log, Sum), KeyOf("Reduce.cpp:12: Assertion `isa<T>(x)' failed.\n", Sum));
+  EXPECT_NE(KeyOf(Log, Sum), KeyOf(Log, Sum, "two"));
+  EXPECT_NE(KeyOf("", Sum), KeyOf("", Square)) << "a bare signal tells no bug";
+}
+
+TEST(Signature, OfAnErrorHasTheOpsUnlessItSaysWhereItWasRaised) {
+  auto AreOne = [](std::string Summary) {
+    const Symptom Shown = symptomOf({Verdict::CompileError, std::move(Summary)});
+    return keyOf(Shown, Sum) == keyOf(Shown, Square);
+  };
+  EXPECT_TRUE(AreOne("ValueError raised in reduce: no scratch"));
+  EXPECT_FALSE(AreOne("ValueError: no scratch"));
+}
+
+TEST(Signature, OfARaceIgnoresWhichOpsUseTheMemory) {
+  const std::string Buffered = caseOf(R"(%b = lane.alloc : !b
+    lane.write %in to %b : !t to !b
+    %0 = lane.read %b : !b to !t
+    lane.store %0 : !t)");
+  const std::string Converting = caseOf(R"(
+    %0 = lane.convert %in : !t to #lane.layout<lane = [[2], [1], [4], [8], [16]]>
+    lane.store %0 : tensor<32xi32, #lane.layout<lane = [[2], [1], [4], [8], [16]]>>)");
+  const Symptom Plain = symptomOf(race({1}, {2}));
+  EXPECT_EQ(keyOf(Plain, Buffered), keyOf(Plain, Converting));
+  EXPECT_NE(keyOf(Plain, Buffered), keyOf(symptomOf(race({1}, {2, 6})), Buffered));
+}
+
+TEST(Title, IsShortAndHasTheCompilersOwnWords) {
+  const Problem Crash{Verdict::CompileCrash,
+                      "/home/a/Reduce.cpp:12: void f(): Assertion `stores.size() > 0 && " +
+                          std::string(300, 'x') + "' failed."};
+  const std::string Title = titleOf(symptomOf(Crash), {}, {}, {{Crash}});
+  EXPECT_THAT(Title, testing::StartsWith("compile-crash: Assertion `stores.size() > 0"));
+  EXPECT_LE(Title.size(), 100U);
+  EXPECT_EQ(titleOf(Wrong, {Blame::Basis::GoesAwayWithout, "fold"}, needsOf(Square), {}),
+            "wrong-result with fold: muli");
+}
+
+TEST(Isolate, LeavesOnlyOpsLikeThoseOfTheReducedCase) {
+  std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
+  auto Isolated = [&](StringRef Text, StringRef Reduced) {
+    lane::OwnedProgram Rest = isolate(*valueOf(lane::parseCase(Text, "", *Context)),
+                                      *valueOf(lane::parseCase(Reduced, "", *Context)));
+    return Rest ? lane::printCase(*Rest) : "none";
+  };
+  const std::string Chain = caseOf(R"(%0 = arith.muli %in, %in : !t
+    %1 = lane.reduce addi %0 axis 0 : !t
+    lane.store %1 : tensor<i32>)");
+  EXPECT_THAT(Isolated(Chain, Sum), testing::AllOf(HasSubstr("reduce"), Not(HasSubstr("muli"))));
+  EXPECT_EQ(Isolated(Square, Sum), "none");
+  EXPECT_EQ(Isolated(Sum, PartialSum), "none");
+  EXPECT_THAT(Isolated(Least, reductionBy("maxsi")), HasSubstr("minsi"));
+}
+
+TEST(Grouping, SamplesEverMoreSeldomButNeverStops) {
+  EXPECT_THAT(llvm::filter_to_vector(llvm::seq<uint64_t>(1, 1100), isSample),
+              testing::ElementsAre(2, 8, 32, 128, 256, 512, 768, 1024));
+}
+
+} // namespace
+} // namespace lanesmith
