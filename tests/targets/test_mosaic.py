@@ -3,14 +3,13 @@
 from conversation import CASES, AdapterTest, adapter, names
 from wheels import main, python_with
 
-RELEASE = "0.10.2"
-
 
 class MosaicTest(AdapterTest):
-    command = adapter("mosaic", "jax", RELEASE)
+    release = "0.10.2"
+    command = adapter("mosaic", "jax", release)
 
     def test_a_few_programs_pass(self):
-        target = ("--target", "mosaic", "--python", python_with("jax", RELEASE))
+        target = ("--target", "mosaic", "--python", python_with("jax", self.release))
         options = ("--only", "i32,f32,add,rank-2,mma", "--without", "clusters,buffers,convert")
         summary = self.json("fuzz", *target, "--seed", 1, "--count", 4, *options)
         self.assertEqual(summary["verdicts"]["pass"], 4)

@@ -3,6 +3,8 @@
 import os
 import re
 
+import test_mosaic
+from conversation import adapter
 from harness import ROOT, CommandTest
 from wheels import main, python_with
 
@@ -77,6 +79,13 @@ class ReleasesTest(CommandTest):
 
     def test_jaxs_missing_scratch_is_found(self):
         self.finds_and_reduces("mosaic", 1000, "scratch must be provided")
+
+
+class NewestJaxTest(test_mosaic.MosaicTest):
+    """The hooks reach into JAX's private modules, which change from release to release."""
+
+    release = (RELEASES["mosaic"] or [""])[-1]
+    command = adapter("mosaic", "jax", release)
 
 
 if __name__ == "__main__":

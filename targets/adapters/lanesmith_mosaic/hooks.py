@@ -3,13 +3,13 @@
 import contextlib
 import functools
 import re
-import types
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from jax._src.lib.mlir import passmanager
 from jax._src.pallas.mosaic_gpu import lowering
 from jax.experimental.mosaic import gpu as mgpu
+from jax.experimental.mosaic.gpu import dialect_lowering, layout_inference
 
 from lanesmith_adapter import Tracer
 from lanesmith_adapter.patching import replacing
@@ -19,6 +19,24 @@ from .passes import PALLAS_LOWERING, PYTHON_PASSES
 PassManager = passmanager.PassManager
 # A list of passes with no options, which can be run one by one.
 PLAIN_PIPELINE = re.compile(r"builtin\.module\(([\w,-]+)\)")
+
+
+class _Pipeline:
+    """Stands in for a pass manager, with one of its own for each pass."""
+
+    def __init__(self, managers: list[tuple[str, Any]], run: Callable[..., Any]) -> None:
+        self._managers, self._run = managers, run
+
+    def __getattr__(self, method: str) -> Callable[..., None]:
+        def set_option(*arguments: Any, **keywords: Any) -> None:
+            for _, manager in self._managers:
+                getattr(manager, method)(*arguments, **keywords)
+
+        return set_option
+
+    def run(self, module: Any) -> None:
+        for name, manager in self._managers:
+            self._run(name, manager.run, module)
 
 
 class Recorder:
@@ -49,20 +67,21 @@ class Recorder:
         """Stands in for `PassManager.parse`."""
         if not (plain := PLAIN_PIPELINE.fullmatch(pipeline)):
             return PassManager.parse(pipeline, *arguments, **keywords)
-
-        def run(module: Any) -> None:
-            for name in plain[1].split(","):
-                alone = PassManager.parse(f"builtin.module({name})", *arguments, **keywords)
-                self._run(name, alone.run, module)
-
-        return types.SimpleNamespace(run=run)
+        managers = [
+            (name, PassManager.parse(f"builtin.module({name})", *arguments, **keywords))
+            for name in plain[1].split(",")
+        ]
+        return _Pipeline(managers, self._run)
 
     @contextlib.contextmanager
     def lowering(self, jaxpr: object) -> Iterator[None]:
         lower = lowering.lower_jaxpr_to_module
+        # Some releases call a pass through the package, and others through its own module.
         passes = [
-            (mgpu, name, functools.partial(self._run, name, getattr(mgpu, name)))
+            (owner, name, functools.partial(self._run, name, getattr(owner, name)))
+            for owner in (mgpu, layout_inference, dialect_lowering)
             for name in PYTHON_PASSES
+            if hasattr(owner, name)
         ]
 
         def lower_and_record(*arguments: Any, **keywords: Any) -> Any:
