@@ -214,6 +214,7 @@ std::string Report::steps() const {
       ReportForm::Purpose{"repro.cu",
                           "runs the compiler's PTX, and needs the CUDA Toolkit and a GPU"},
       ReportForm::Purpose{"launch.json", "runs that PTX under lanesmith run, which needs no GPU"});
+  std::ranges::stable_partition(Purposes, [](auto &P) { return P.File.starts_with("repro."); });
   std::string Text;
   std::vector<StringRef> Listed;
   for (const auto &[Name, Use] : Purposes)
@@ -232,7 +233,8 @@ std::string Report::environment() const {
     Lines.push_back(compiler() +
                     (C.CompilerBuild.empty() ? "" : text(" (" + C.CompilerBuild + ")")));
   for (const std::string &Line : Form.Environment)
-    Lines.push_back(text(Line));
+    if (text(Line) != compiler())
+      Lines.push_back(text(Line));
   if (!C.PtxasVersion.empty())
     Lines.push_back("ptxas " + text(C.PtxasVersion));
   Lines.push_back(Case.RanOnGpu && !C.Gpu.empty() ? text(C.Gpu)

@@ -14,6 +14,11 @@ FeatureSet removableFeatures() {
   return ~(Plain | ByChance | FeatureSet::of(FeatureGroup::Rank));
 }
 
+FeatureSet commonFeatures() {
+  using enum Feature;
+  return {InThread, CrossLane, ConvertInThread, ConvertInWarp, I32};
+}
+
 llvm::MapVector<Operation *, FeatureSet> removableFeaturesByOp(lane::ProgramOp Program) {
   llvm::DenseMap<Type, FeatureSet> OfType;
   auto FeaturesOfType = [&](Type T) {

@@ -11,6 +11,9 @@ namespace lanesmith {
 /// such as an f32 sum, or come and go by chance as a case shrinks.
 FeatureSet removableFeatures();
 
+/// Those of them that nearly every program has, so that they tell no bug from another.
+FeatureSet commonFeatures();
+
 /// The removable features of each op outside the combiners, with the types and layouts that it
 /// touches. The program itself has those that belong to no op.
 llvm::MapVector<mlir::Operation *, FeatureSet> removableFeaturesByOp(lane::ProgramOp Program);

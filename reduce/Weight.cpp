@@ -49,14 +49,16 @@ static bool isOfValues(Feature F) {
 }
 
 /// Constructs, then traits, then combiners, and within a group the later ones first, since the
-/// vocabulary goes from the plain to the particular. Types come last, as `plainTypes` orders them.
+/// vocabulary goes from the plain to the particular. Then types, as `plainTypes` orders them, and
+/// last the common features.
 static SmallVector<Feature> weightiestFirst() {
   using enum FeatureGroup;
   SmallVector<Feature> Order;
   for (FeatureGroup Group : {Construct, FeatureGroup::Layout, Trait, FeatureGroup::Combiner})
-    llvm::append_range(Order, llvm::reverse(FeatureSet::of(Group).members()));
+    llvm::append_range(Order, llvm::reverse((FeatureSet::of(Group) & ~commonFeatures()).members()));
   using enum Feature;
-  Order.append({I1, F64, I64, BF16, F16, I8, I16, I32});
+  Order.append({I1, F64, I64, BF16, F16, I8, I16});
+  llvm::append_range(Order, llvm::reverse(commonFeatures().members()));
   return Order;
 }
 

@@ -35,7 +35,7 @@ struct PassRun {
   bool Changed = false;
   /// The compiler failed while it ran.
   bool Failed = false;
-  /// With `Tracing::Ir`, if it changed the IR or failed.
+  /// With `Tracing::Ir`, at least if it changed the IR or failed.
   std::string Before, After;
 };
 void fields(auto &Visit, PassRun &R) { Visit(R.Name, R.Changed, R.Failed, R.Before, R.After); }

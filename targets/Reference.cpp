@@ -34,7 +34,7 @@ static PassRun traced(const PipelinePass &Pass, mlir::ModuleOp Module, Tracing T
   const llvm::hash_code Before = hashOf(Module);
   Record.Failed = mlir::failed(Run());
   Record.Changed = !Record.Failed && hashOf(Module) != Before;
-  if (Record.Changed)
+  if (!Record.Failed)
     Record.After = Text();
   return Record;
 }

@@ -16,15 +16,25 @@ public:
   llvm::Expected<Blame> run(const Needs &Needed) const;
 
 private:
+  struct Run {
+    /// Among the runs of its pass, from 1, and among those of all passes.
+    unsigned Occurrence;
+    size_t Position;
+  };
+
   const PassInfo *infoOf(StringRef Pass) const;
-  /// The optional passes that changed the IR, in the order of their last changes.
+  /// The optional passes that changed the IR.
   std::vector<std::string> suspects() const;
   /// Whether the case was judged, and shows nothing but other symptoms that it had before.
   bool isCured(const Judgement &Seen) const;
   /// Those of the passes, or runs of passes, without each of which the failure goes away.
   llvm::Expected<std::vector<std::string>> curesAmong(llvm::ArrayRef<std::string> Skips) const;
   llvm::Expected<std::vector<std::string>> findCures() const;
-  llvm::Error findOccurrence(Blame &Result) const;
+  std::vector<Run> runsOf(StringRef Pass) const;
+  /// Of a pass that cures, the last run that does so alone. If none does, its first, with no
+  /// number.
+  llvm::Expected<Run> runToBlame(const std::string &Pass) const;
+  llvm::Error blameLastCure(Blame &Result) const;
   std::string originOf(const Needs &Needed) const;
   void addIr(Blame &Result) const;
 
@@ -43,11 +53,10 @@ const PassInfo *Inquiry::infoOf(StringRef Pass) const {
 
 std::vector<std::string> Inquiry::suspects() const {
   std::vector<std::string> Names;
-  for (const PassRun &Run : Traced.Passes)
-    if (const PassInfo *Info = infoOf(Run.Name); Run.Changed && Info && Info->IsOptional) {
-      std::erase(Names, Run.Name);
-      Names.push_back(Run.Name);
-    }
+  for (const PassRun &Each : Traced.Passes)
+    if (const PassInfo *Info = infoOf(Each.Name);
+        Each.Changed && Info && Info->IsOptional && !llvm::is_contained(Names, Each.Name))
+      Names.push_back(Each.Name);
   return Names;
 }
 
@@ -88,26 +97,41 @@ llvm::Expected<std::vector<std::string>> Inquiry::findCures() const {
   return curesAmong(Suspects);
 }
 
-llvm::Error Inquiry::findOccurrence(Blame &Result) const {
-  std::vector<std::string> Runs;
-  std::vector<unsigned> Numbers;
-  for (const PassRun &Run : Traced.Passes) {
-    if (Run.Name != Result.Pass)
-      continue;
-    ++Result.Runs;
-    if (Result.Known == FailsIn ? Run.Failed : Run.Changed) {
-      Runs.push_back(nameOfRun(Run.Name, Result.Runs));
-      Numbers.push_back(Result.Runs);
-    }
+std::vector<Inquiry::Run> Inquiry::runsOf(StringRef Pass) const {
+  std::vector<Run> Runs;
+  for (auto [Position, Each] : llvm::enumerate(Traced.Passes))
+    if (Each.Name == Pass)
+      Runs.push_back({static_cast<unsigned>(Runs.size() + 1), Position});
+  return Runs;
+}
+
+llvm::Expected<Inquiry::Run> Inquiry::runToBlame(const std::string &Pass) const {
+  std::vector<Run> Runs = runsOf(Pass);
+  std::erase_if(Runs, [&](Run R) { return !Traced.Passes[R.Position].Changed; });
+  if (Runs.size() == 1)
+    return Runs.front();
+  const auto Names =
+      llvm::map_to_vector(Runs, [&](Run R) { return nameOfRun(Pass, R.Occurrence); });
+  llvm::Expected<std::vector<std::string>> Cures = curesAmong(Names);
+  if (!Cures)
+    return Cures.takeError();
+  if (Cures->empty())
+    return Run{0, Runs.front().Position};
+  return Runs[llvm::find(Names, Cures->back()) - Names.begin()];
+}
+
+/// An earlier pass may only make the input that a later one mistreats.
+llvm::Error Inquiry::blameLastCure(Blame &Result) const {
+  size_t Latest = 0;
+  for (const std::string &Pass : Result.OtherCures) {
+    llvm::Expected<Run> Own = runToBlame(Pass);
+    if (!Own)
+      return Own.takeError();
+    if (Own->Position >= Latest)
+      std::tie(Result.Known, Result.Pass, Result.Occurrence, Latest) =
+          std::tuple(GoesAwayWithout, Pass, Own->Occurrence, Own->Position);
   }
-  if (Numbers.size() == 1)
-    Result.Occurrence = Numbers.front();
-  if (Numbers.size() <= 1 || Result.Known != GoesAwayWithout)
-    return llvm::Error::success();
-  llvm::Expected<std::vector<std::string>> Cures = curesAmong(Runs);
-  if (Cures && !Cures->empty())
-    Result.Occurrence = Numbers[llvm::find(Runs, Cures->back()) - Runs.begin()];
-  return Cures.takeError();
+  return llvm::Error::success();
 }
 
 /// The pass that makes the instructions of all that the case needs, if there is one.
@@ -122,7 +146,7 @@ std::string Inquiry::originOf(const Needs &Needed) const {
              (Needed.Arithmetic.contains(Op) &&
               llvm::is_contained(Pass.Lowers, PassInfo::Elementwise));
     };
-    auto ChangedIt = [&](const PassRun &Run) { return Run.Name == Pass.Name && Run.Changed; };
+    auto ChangedIt = [&](const PassRun &Each) { return Each.Name == Pass.Name && Each.Changed; };
     if (!Ops.empty() && llvm::all_of(Ops, Lowers) && llvm::any_of(Traced.Passes, ChangedIt))
       return Pass.Name;
   }
@@ -132,12 +156,13 @@ std::string Inquiry::originOf(const Needs &Needed) const {
 /// With no one run to blame, from before the first that changed the IR to after the last.
 void Inquiry::addIr(Blame &Result) const {
   unsigned Number = 0;
-  for (const PassRun &Run : Traced.Passes) {
-    Number += Run.Name == Result.Pass;
-    if (Run.Name != Result.Pass || !(Result.Occurrence ? Number == Result.Occurrence : Run.Changed))
+  for (const PassRun &Each : Traced.Passes) {
+    Number += Each.Name == Result.Pass;
+    if (Each.Name != Result.Pass ||
+        !(Result.Occurrence ? Number == Result.Occurrence : Each.Changed))
       continue;
-    Result.Before = Result.Before.empty() ? Run.Before : Result.Before;
-    Result.After = Run.After;
+    Result.Before = Result.Before.empty() ? Each.Before : Result.Before;
+    Result.After = Each.After;
   }
 }
 
@@ -161,9 +186,9 @@ llvm::Expected<Blame> Inquiry::run(const Needs &Needed) const {
   if (MayAsk)
     if (llvm::Error Broken = findCures().moveInto(Result.OtherCures))
       return Broken;
-  // A pass before the guilty one may only make the input that it mistreats.
-  if (Result.Known == Unknown && !Result.OtherCures.empty())
-    std::tie(Result.Known, Result.Pass) = std::pair(GoesAwayWithout, Result.OtherCures.back());
+  if (Result.Known == Unknown)
+    if (llvm::Error Broken = blameLastCure(Result))
+      return Broken;
   std::erase(Result.OtherCures, Result.Pass);
   // What the GPU alone shows may be the work of ptxas.
   const bool IsOfPtx =
@@ -172,8 +197,9 @@ llvm::Expected<Blame> Inquiry::run(const Needs &Needed) const {
     Result.Pass = originOf(Needed);
     Result.Known = Result.Pass.empty() ? Unknown : MadeTheInstructions;
   }
-  if (llvm::Error Broken = findOccurrence(Result))
-    return Broken;
+  Result.Runs = runsOf(Result.Pass).size();
+  if (Result.Known == FailsIn || Result.Runs == 1)
+    Result.Occurrence = Result.Runs;
   addIr(Result);
   return Result;
 }

@@ -42,6 +42,11 @@ static SmallVector<Operation *> opsUnlike(ArrayRef<OpSummary> Parts, lane::Progr
   return Unlike;
 }
 
+static bool hasOneResult(lane::ProgramOp Case) {
+  return !llvm::errorToBool(lane::verifyCase(Case)) &&
+         !llvm::errorToBool(interpret(Case).takeError());
+}
+
 lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced) {
   const llvm::MapVector<Operation *, OpSummary> Needed = summarise(Reduced),
                                                 Own = summarise(Program);
@@ -64,9 +69,31 @@ lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced) {
       reduce::bypassOp(Op);
   }
   reduce::eraseDeadCode(*Copy);
-  if (llvm::errorToBool(lane::verifyCase(*Copy)) || llvm::errorToBool(interpret(*Copy).takeError()))
-    return {};
-  return Copy;
+  return hasOneResult(*Copy) ? std::move(Copy) : lane::OwnedProgram();
+}
+
+static lane::OwnedProgram alone(Operation *Op) {
+  lane::OwnedProgram Case = lane::programOf(Op).cloneWithoutRegions();
+  auto B = ImplicitLocOpBuilder::atBlockEnd(Op->getLoc(), &Case->getBodyRegion().emplaceBlock());
+  B.setInsertionPointToEnd(
+      func::FuncOp::create(B, "main", B.getFunctionType({}, {})).addEntryBlock());
+  IRMapping Inputs;
+  for (Value Operand : Op->getOperands())
+    Inputs.map(Operand, reduce::freshInput(B, Operand.getType()));
+  for (Value Result : B.clone(*Op, Inputs)->getResults())
+    lane::StoreOp::create(B, Result);
+  func::ReturnOp::create(B);
+  lane::fitArenaToSlices(*Case);
+  return Case;
+}
+
+std::vector<lane::OwnedProgram> eachMemoryUserAlone(lane::ProgramOp Program) {
+  std::vector<lane::OwnedProgram> Cases;
+  for (const auto &[Op, Own] : removableFeaturesByOp(Program))
+    if (isa<lane::ReduceOp, lane::ConvertOp>(Op) && Own.has(Feature::SharedMemory))
+      if (lane::OwnedProgram Case = alone(Op); hasOneResult(*Case))
+        Cases.push_back(std::move(Case));
+  return Cases;
 }
 
 } // namespace lanesmith

@@ -8,11 +8,6 @@ using namespace mlir;
 
 namespace lanesmith {
 
-FeatureSet commonFeatures() {
-  using enum Feature;
-  return {InThread, CrossLane, ConvertInThread, ConvertInWarp, I32};
-}
-
 FeatureSet withoutDirection(FeatureSet Features) {
   using enum Feature;
   Features.addIf(Max, Features.has(Min));

@@ -7,9 +7,6 @@
 
 namespace lanesmith {
 
-/// Nearly every program has these, so they tell no bug from another.
-FeatureSet commonFeatures();
-
 /// An op's name in the protocol, but "cast" or "elementwise" for arithmetic, "argmax" for a
 /// reduction with an index, and "buffer" for the ops on buffers. Empty for an op that is not
 /// active.
@@ -41,6 +38,10 @@ struct Needs {
 /// needs nothing that the reduced case lacks. Null if that leaves no such case with a defined
 /// result.
 lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced);
+
+/// For each reduction or conversion that may use shared memory, the case with no other op but what
+/// brings its operands in and its results out.
+std::vector<lane::OwnedProgram> eachMemoryUserAlone(lane::ProgramOp Program);
 
 /// With a maximum for each minimum, which is what the reducer leaves if the direction is no matter.
 FeatureSet withoutDirection(FeatureSet Features);

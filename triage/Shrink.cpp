@@ -2,6 +2,7 @@
 
 #include "ir/interpreter/Interpreter.h"
 #include "ir/rewrite/Reshape.h"
+#include "reduce/Removable.h"
 
 using llvm::StringRef;
 
@@ -73,6 +74,26 @@ llvm::Expected<std::optional<size_t>> SameBug::firstOf(llvm::ArrayRef<std::strin
   return std::nullopt;
 }
 
+/// An op that reads what nothing wrote gives a wrong value instead if an earlier op has left
+/// something there. So a wrong value that needs several ops may be the hazard of one of them, which
+/// then shows with no other. Returns that op's case, with its symptom in `Shown`.
+static llvm::Expected<std::optional<std::string>>
+findLoneHazard(const TriageWorkers &Workers, lane::ProgramOp Reduced, Symptom &Shown) {
+  for (const lane::OwnedProgram &Alone : eachMemoryUserAlone(Reduced)) {
+    const std::string Text = lane::printCase(*Alone);
+    for (Symptom Hazard : {Symptom{Verdict::Uninitialized}, Symptom{Verdict::BadAccess}}) {
+      llvm::Expected<std::optional<size_t>> Shows = Workers.firstShowing(Hazard, Text);
+      if (!Shows)
+        return Shows.takeError();
+      if (*Shows) {
+        Shown = std::move(Hazard);
+        return Text;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 static bool allowsGain(const FeatureSet &Had, const FeatureSet &Gained) {
   FeatureSet Harmless = commonFeatures();
   // What spanned CTAs spans warps once they are one CTA.
@@ -81,20 +102,27 @@ static bool allowsGain(const FeatureSet &Had, const FeatureSet &Gained) {
 }
 
 llvm::Expected<Shrunk> shrinkFailure(const TriageWorkers &Workers, StringRef Text, Symptom Shown,
-                                     Predicate::Listener Improved) {
+                                     const Predicate::Listener &Improved) {
   SameBug Same(Workers, Shown);
   std::optional<bool> Fails;
   if (llvm::Error Failure = Same.failsUnreplicated(Text).moveInto(Fails))
     return Failure;
   Same.IsFreeOfReplicas = Fails == true;
-  const Predicate Test{[&](llvm::ArrayRef<std::string> Cases) { return Same.firstOf(Cases); },
-                       Workers.Judges.size(),
-                       [&] { return Workers.ShouldStop() || Workers.HasHadEnough(); },
-                       std::move(Improved), allowsGain};
+  const Predicate Test{
+      [&](llvm::ArrayRef<std::string> Cases) { return Same.firstOf(Cases); }, Workers.Judges.size(),
+      [&] { return Workers.ShouldStop() || Workers.HasHadEnough(); }, Improved, allowsGain};
   Shrunk Result;
   if (llvm::Error Failure = reduceCase(Text, Test, Goal::FewestFeatures).moveInto(Result.Small))
     return Failure;
-  Result.Needed = Needs::of(*Same.parse(Result.Small.Text));
+  const lane::OwnedProgram Reduced = Same.parse(Result.Small.Text);
+  Result.Needed = Needs::of(*Reduced);
+  if (Shown.Kind == Verdict::WrongResult && !Shown.isConclusive() && Result.Needed.ActiveOps > 1) {
+    llvm::Expected<std::optional<std::string>> Lone = findLoneHazard(Workers, *Reduced, Shown);
+    if (!Lone)
+      return Lone.takeError();
+    if (*Lone)
+      return shrinkFailure(Workers, **Lone, Shown, Improved);
+  }
   if (!Same.IsFreeOfReplicas && !Test.ShouldStop())
     if (llvm::Error Failure = Same.failsUnreplicated(Result.Small.Text).moveInto(Fails))
       return Failure;

@@ -16,6 +16,6 @@ struct Shrunk {
 /// Reduces a case for as long as it shows the same bug: it keeps the symptom, and comes to need
 /// nothing that could bring in another bug.
 llvm::Expected<Shrunk> shrinkFailure(const TriageWorkers &Workers, llvm::StringRef Text,
-                                     Symptom Shown, Predicate::Listener Improved = nullptr);
+                                     Symptom Shown, const Predicate::Listener &Improved = nullptr);
 
 } // namespace lanesmith

@@ -6,33 +6,31 @@ using llvm::StringRef;
 
 namespace lanesmith {
 
-/// A bug between ops that use shared memory shows with any such ops.
-static bool isBetweenMemoryUsers(const Symptom &Shown, const Needs &Needed) {
-  return Shown.Race || Needed.MemoryUsers > 1 ||
-         (Needed.MemoryUsers && Needed.Kinds.contains("call"));
-}
-
 /// The traits that only say which type, combiner or layout an op has.
 static FeatureSet flavours() {
   using enum Feature;
   return FeatureSet::of(FeatureGroup::Type) | FeatureSet::of(FeatureGroup::Combiner) |
-         FeatureSet{Unsigned, NanPropagation, ZeroBases, XorBases,
-                    UnitAxis, Elementwise,    Casts,     SpecialFloats};
+         FeatureSet{Unsigned,    NanPropagation, ZeroBases,     XorBases,   UnitAxis,
+                    Elementwise, Casts,          SpecialFloats, MixedWidths};
 }
 
 static void addOps(Signature &S, const Symptom &Shown, const Needs &Needed) {
   using enum Feature;
   S.Ops = Needed.Kinds;
-  if (isBetweenMemoryUsers(Shown, Needed)) {
+  // A bug between ops that use shared memory shows with any such ops. Whether the damage is a race,
+  // a wrong value or an unwritten one depends on what else lies there.
+  if (Needed.MemoryUsers > 1 || (Needed.MemoryUsers && Needed.Kinds.contains("call"))) {
     std::erase_if(S.Ops,
                   [&](const std::string &Kind) { return Needed.MemoryKinds.contains(Kind); });
-    if (Needed.MemoryUsers)
-      S.Ops.insert("shared memory");
-    S.Traits = Needed.Features & FeatureSet{BufferCalls, Slices, Temporaries};
-    // Whether the damage is a wrong value or an unwritten one depends on what lay there.
-    S.Class = Shown.Kind == Verdict::Uninitialized ? Verdict::WrongResult : Shown.Kind;
+    S.Ops.insert("shared memory");
+    S.Traits = Needed.Features & FeatureSet{BufferCalls, LiveAcrossCall, Slices, Temporaries};
+    if (Shown.Kind == Verdict::Uninitialized || Shown.Kind == Verdict::WrongResult)
+      S.Class = Verdict::Race;
     return;
   }
+  // A hazard says more of its cause than a wrong value does, and needs no traits beside it.
+  if (Shown.Kind >= Verdict::BadAccess && Shown.Kind <= Verdict::Uninitialized)
+    return;
   S.NeedsSeveralOps = Needed.ActiveOps > 1;
   S.NeedsSpecialInputs = Needed.HasSpecialInputs && !S.NeedsSeveralOps;
   if (!S.NeedsSeveralOps)
@@ -66,7 +64,7 @@ std::string Signature::key() const {
   Add(NeedsSeveralOps, "several ops");
   Add(NeedsSpecialInputs, "special inputs");
   Add(Race && Race->Between == Meeting::Threads::Ctas, "between CTAs");
-  Add(Race && Race->Crossing != Meeting::Calls::None, "across a call");
+  Add(Race && Race->IsOfOneStore, "one store");
   Add(Race && Race->IsVolatile, "volatile");
   llvm::append_values(Parts, llvm::join(Rest, ","), Traits.str());
   return versionPrefix() + llvm::join(Parts, " | ");
@@ -77,14 +75,18 @@ std::string variantKey(const Signature &Own, const Needs &Needed) {
                           llvm::join(Needed.Kinds, ","), llvm::join(Needed.Arithmetic, ","));
 }
 
-/// An assertion's file and function come before its condition, which says more.
+/// What says where a compiler failed comes before what went wrong, which a title has more use for.
 static std::string gistOf(const Judgement &Seen, const Symptom &Shown) {
   for (const Problem &P : Seen.Problems) {
-    const StringRef Message = compilerMessage(P);
+    StringRef Message = compilerMessage(P);
     if (normalisedMessage(Message) != Shown.Message)
       continue;
-    const size_t Assertion = Message.find("Assertion");
-    return withoutPlaces(Assertion == StringRef::npos ? Message : Message.substr(Assertion));
+    if (const size_t Assertion = Message.find("Assertion `"); Assertion != StringRef::npos)
+      Message = Message.substr(Assertion);
+    else if (auto [Place, Words] = Message.split(": ");
+             Place.contains(" raised in ") && !Words.empty())
+      Message = Words;
+    return withoutPlaces(Message.rtrim(": "));
   }
   return Shown.Message;
 }

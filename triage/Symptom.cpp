@@ -18,20 +18,14 @@ static Meeting meetingOf(const RaceSite &Race) {
             FromCall ? (ToCall ? Between : OutOf)
             : ToCall ? Into
                      : None};
-  M.IsVolatile = M.Between == Lanes && M.Crossing == None && (First.Volatile || Second.Volatile);
+  M.IsOfOneStore =
+      First.Writes && Second.Writes && A == First.Stack.end() && B == Second.Stack.end();
+  M.IsVolatile = M.Between == Lanes && M.Crossing == None && !M.IsOfOneStore &&
+                 (First.Volatile || Second.Volatile);
   return M;
 }
 
-/// The threads of one store race only if their copies of an element differ, so one copy is wrong.
-static bool isOfOneStore(const RaceSite &Race) {
-  return Race.First.Writes && Race.Second.Writes &&
-         std::ranges::equal(Race.First.Stack, Race.Second.Stack, {}, &StackFrame::Line,
-                            &StackFrame::Line);
-}
-
 static Symptom symptomOf(const Problem &P, const Judgement &Seen) {
-  if (P.Race && isOfOneStore(*P.Race))
-    return {Verdict::WrongResult};
   Symptom S{.Kind = P.Kind, .Message = normalisedMessage(compilerMessage(P))};
   if (!Seen.Passes.empty() && Seen.Passes.back().Failed)
     S.Pass = Seen.Passes.back().Name;
@@ -41,7 +35,9 @@ static Symptom symptomOf(const Problem &P, const Judgement &Seen) {
   return S;
 }
 
-static bool isAmongLanes(const Symptom &S) { return S.Race && S.Race->Between == Lanes; }
+static bool isAmongLanes(const Symptom &S) {
+  return S.Race && S.Race->Between == Lanes && !S.Race->IsOfOneStore;
+}
 
 std::vector<Symptom> Symptom::allOf(const Judgement &Seen) {
   std::vector<Symptom> All;
@@ -71,13 +67,18 @@ std::vector<Symptom> Symptom::allOf(const Judgement &Seen) {
 /// inlined, a race between them enters or leaves the other.
 static bool standsFor(const Meeting &New, const Meeting &Old) {
   using enum Meeting::Calls;
-  return New.IsVolatile == Old.IsVolatile && (New.Between == Old.Between || New.Between == Warps) &&
+  return New.IsVolatile == Old.IsVolatile && New.IsOfOneStore == Old.IsOfOneStore &&
+         (New.Between == Old.Between || New.Between == Warps || New.IsOfOneStore) &&
          (New.Crossing == Old.Crossing || (Old.Crossing == Between && New.Crossing != None));
 }
 
 std::optional<Symptom> Symptom::shownIn(const Judgement &Seen) const {
   std::optional<Symptom> Plainest;
   for (Symptom &S : allOf(Seen)) {
+    // The threads of one store race only if their copies of an element differ, so one is wrong.
+    if (Race && Race->IsOfOneStore &&
+        (S.Kind == Verdict::WrongResult || S.Kind == Verdict::Uninitialized))
+      return std::move(S);
     auto WasThere = [&](const std::string &Each) {
       return llvm::is_contained(Circumstances, Each);
     };
@@ -97,6 +98,7 @@ std::string Symptom::str() const {
   std::string Text = verdictName(Kind).str();
   if (Race) {
     constexpr std::array Calls = {"", " into a call", " out of a call", " between calls"};
+    Text += Race->IsOfOneStore ? " of one store" : "";
     Text += Race->Between == Ctas ? " between CTAs" : "";
     Text += Race->IsVolatile ? " between lanes at a volatile access" : "";
     Text += Calls[static_cast<unsigned>(Race->Crossing)];

@@ -14,6 +14,8 @@ struct Meeting {
   Calls Crossing = Calls::None;
   /// Of lanes alone, whose code then counts on their running in lockstep.
   bool IsVolatile = false;
+  /// Threads store different values in one place with one instruction.
+  bool IsOfOneStore = false;
 };
 
 /// What one run shows of a failure, apart from the program. A reduction holds it fixed.

@@ -2,17 +2,17 @@
 
 import sys
 import time
-from typing import Any
 
-from lanesmith_adapter import Compiled, Program, serve
+from lanesmith_adapter import Compiled, Program, Tracer, serve
 from lanesmith_triton import adapter, pipeline
 from lanesmith_triton.source import Source
 
 
-def timed(source: Source) -> Any:
+def timed(source: Source, tracer: Tracer) -> Compiled:
     times = [time.monotonic()]
+    vars(tracer)["stage"] = lambda *_: times.append(time.monotonic())
     try:
-        return pipeline.compile_source(source, lambda *_: times.append(time.monotonic()))
+        return pipeline.compile_source(source, tracer)
     finally:
         with open(sys.argv[1], "a") as log:
             print(times[-1] - times[0], file=log)

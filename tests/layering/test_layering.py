@@ -19,7 +19,8 @@ MAY_USE = {
     "reduce": ["ir", "process"],
     "store": ["device/launch"],
 }
-MAY_USE["corpus"] = [folder for folder in MAY_USE if folder != "compiler"]
+MAY_USE["corpus"] = ["store", "device/launch"]
+MAY_USE["triage"] = ["ir", "oracle", "reduce", "store", "device/launch"]
 MAY_USE["campaign"] = list(MAY_USE)
 MAY_USE["cli"] = list(MAY_USE)
 

@@ -86,7 +86,7 @@ protected:
   Launch exportOf(const std::string &Case, const std::string &Fault, Verdict Kind) {
     Judgement J = explained(Case, {withFault(Fault)});
     EXPECT_EQ(J.verdict(), Kind) << J.evidence();
-    for (const NamedFile &File : J.Files)
+    for (const NamedFile &File : J.Attached.Files)
       Folder.write(File.Name, File.Contents);
     EXPECT_EQ(Folder.read("kernel.ptx"), J.Ptx);
     return valueOf(readLaunchFile(Folder.path("launch.json")));
@@ -121,7 +121,7 @@ TEST_F(Reproducer, ATargetThatStoresRowMajorCopiesIsHeldToThose) {
     std::get<Executable>(*Result).Copies = {2};
     return Result;
   });
-  for (const NamedFile &File : explained(SplitSum, {RowMajor}).Files)
+  for (const NamedFile &File : explained(SplitSum, {RowMajor}).Attached.Files)
     Folder.write(File.Name, File.Contents);
   Buffer Output = valueOf(readLaunchFile(Folder.path("launch.json"))).Buffers[1];
   ASSERT_EQ(Output.Spans.at(0).Count, 4U);

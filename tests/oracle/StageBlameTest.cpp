@@ -22,7 +22,7 @@ TEST(Blame, WithNoGpuItIsTheCompiler) {
 TEST(Blame, APassHasNoBlameAndNoFiles) {
   Judgement J = explained(SplitSum, {valueOf(referenceTarget())});
   EXPECT_EQ(J.Blame, "");
-  EXPECT_TRUE(J.Files.empty());
+  EXPECT_TRUE(J.Attached.Files.empty());
 }
 
 TEST(Blame, ACompilerThatGivesNoPtx) {
@@ -36,7 +36,7 @@ TEST(Blame, ACompilerThatGivesNoPtx) {
   };
   EXPECT_THAT(Ending(Verdict::CompileCrash).Blame, EndsWith("it crashed on a valid program."));
   EXPECT_THAT(Ending(Verdict::CompileError).Blame, EndsWith("it rejected a valid program."));
-  EXPECT_TRUE(Ending(Verdict::CompileError).Files.empty());
+  EXPECT_TRUE(Ending(Verdict::CompileError).Attached.Files.empty());
   EXPECT_EQ(Ending(Verdict::Refused).Blame, "");
 }
 
@@ -46,9 +46,9 @@ TEST(Blame, PtxThatPtxasRejectsComesWithNoLaunch) {
   Judgement J =
       explained(SplitSum, {.Compiler = valueOf(referenceTarget()), .Assembler = Rejecting});
   EXPECT_EQ(J.Blame, "The compiler is at fault: ptxas rejects its PTX.");
-  ASSERT_EQ(J.Files.size(), 1U);
-  EXPECT_EQ(J.Files[0].Name, "kernel.ptx");
-  EXPECT_EQ(J.Files[0].Contents, J.Ptx);
+  ASSERT_EQ(J.Attached.Files.size(), 1U);
+  EXPECT_EQ(J.Attached.Files[0].Name, "kernel.ptx");
+  EXPECT_EQ(J.Attached.Files[0].Contents, J.Ptx);
 }
 
 /// The stand-in GPU runs the PTX, after a ptxas that may turn its sums into differences.

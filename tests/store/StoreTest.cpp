@@ -30,7 +30,8 @@ TEST_F(Stored, ForeignTextAndTheLargestSeedComeBackAsTheyWere) {
   CampaignRecord Campaign = begin(Db, {.Seed = UINT64_MAX, .Target = Text});
   save(Db, Campaign,
        {.Reduced =
-            ReducedFailure{Text, Text, "", {Text}, CaseRecord{.Evidence = Text}, {{"file", Text}}},
+            ReducedFailure{
+                Text, "", Text, {}, {Text}, CaseRecord{.Evidence = Text}, {{"file", Text}}},
         .Met = {{Text, {}}}});
   llvm::cantFail(Db.mark(1, Event{EventKind::Note, Text}));
   Store Merged = storeAt(Folder.path("merged.db"));

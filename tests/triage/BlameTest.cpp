@@ -39,6 +39,11 @@ TEST(Blame, OfSeveralCuresNamesTheLastAndListsTheOthers) {
                               "away without clean.");
 }
 
+TEST(Blame, GoesByTheRunThatCuresAndNotByAPassesLaterRuns) {
+  EXPECT_EQ(blameOf([](const RunsPass &Runs) { return Runs("fold#1") && Runs("clean#1"); }).Pass,
+            "clean");
+}
+
 TEST(Blame, FallsOnThePassThatLowersTheOpsIfNoSkipHelps) {
   const Blame Found = blameOf([](const RunsPass &) { return true; });
   EXPECT_EQ(Found.Known, MadeTheInstructions);
@@ -60,7 +65,7 @@ TEST(Blame, FallsOnThePassOfEachPlantedFault) {
     const Blame Found = blameOf(Case, valueOf(referenceTarget(F.Name.str())));
     EXPECT_EQ(Found.Pass, F.Pass) << F.Name.str();
     EXPECT_THAT(Found.Before, HasSubstr("lane.program")) << F.Name.str();
-    EXPECT_NE(Found.Before, Found.After) << F.Name.str();
+    EXPECT_EQ(Found.After.empty(), Found.Known == FailsIn) << F.Name.str();
   }
 }
 

@@ -64,7 +64,7 @@ TEST(Symptom, ARaceBetweenWarpsIsNeverReducedToOneBetweenLanes) {
   EXPECT_TRUE(symptomOf(race({1}, {2}, 0)).shownIn({{race({1}, {2})}}));
 }
 
-TEST(Symptom, ARaceOfOneStoreWithItselfIsAWrongValue) {
+TEST(Symptom, ARaceOfOneStoreWithItselfMayComeFromAWrongCopy) {
   EXPECT_TRUE(symptomOf(race({1}, {1})).shownIn({{{Verdict::WrongResult}}}));
   EXPECT_FALSE(symptomOf(race({1}, {2})).shownIn({{{Verdict::WrongResult}}}));
 }
@@ -116,17 +116,18 @@ TEST(Signature, OfAnErrorHasTheOpsUnlessItSaysWhereItWasRaised) {
   EXPECT_FALSE(AreOne("ValueError: no scratch"));
 }
 
-TEST(Signature, OfARaceIgnoresWhichOpsUseTheMemory) {
-  const std::string Buffered = caseOf(R"(%b = lane.alloc : !b
+TEST(Signature, OfABugBetweenUsersOfMemoryIgnoresWhichTheyAre) {
+  const std::string
+      Buffered = R"(%b = lane.alloc : !b
     lane.write %in to %b : !t to !b
-    %0 = lane.read %b : !b to !t
-    lane.store %0 : !t)");
-  const std::string Converting = caseOf(R"(
-    %0 = lane.convert %in : !t to #lane.layout<lane = [[2], [1], [4], [8], [16]]>
-    lane.store %0 : tensor<32xi32, #lane.layout<lane = [[2], [1], [4], [8], [16]]>>)");
-  const Symptom Plain = symptomOf(race({1}, {2}));
-  EXPECT_EQ(keyOf(Plain, Buffered), keyOf(Plain, Converting));
-  EXPECT_NE(keyOf(Plain, Buffered), keyOf(symptomOf(race({1}, {2, 6})), Buffered));
+    )",
+      Converting = R"(%c = lane.convert %in : !t to #lane.layout<lane = [[2], [1], [4], [8], [16]]>
+    )",
+      Second = "%d = lane.alloc : !b\nlane.write %in to %d : !t to !b";
+  const Symptom Race = symptomOf(race({1}, {2}));
+  EXPECT_EQ(keyOf(Race, caseOf(Buffered + Second)), keyOf(Wrong, caseOf(Converting + Second)));
+  EXPECT_NE(keyOf(Race, caseOf(Buffered)), keyOf(Race, caseOf(Converting)));
+  EXPECT_NE(keyOf(Race, caseOf(Buffered + Second)), keyOf(Race, caseOf(Buffered)));
 }
 
 TEST(Title, IsShortAndHasTheCompilersOwnWords) {
