@@ -1,4 +1,4 @@
-"""Runs the commands that the manual shows, shortened, and follows its links."""
+"""Runs the manual's commands, shortened, follows its links, and compares it with the code."""
 
 import os
 import re
@@ -43,6 +43,20 @@ def statuses_of(line):
 def anchors_of(page):
     titles = re.findall(r"^#+ (.*)", page.read_text(), re.M)
     return [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+
+
+def rows_of(page, *heading):
+    """The cells, with no backquotes, of the one table whose heading starts with these."""
+    [rows] = re.findall(
+        rf"^\| {' [|] '.join(heading)} \|.*\n[|-]+\n((?:\|.*\n)+)",
+        (ROOT / "docs" / page).read_text(),
+        re.M,
+    )
+    return [line.replace("`", "").strip("| ").split(" | ") for line in rows.splitlines()]
+
+
+def found_in(source, pattern):
+    return re.findall(pattern, (ROOT / source).read_text(), re.M)
 
 
 class Manual(CommandTest):
@@ -99,6 +113,47 @@ class Manual(CommandTest):
         for page in PAGES:
             for name in re.findall(rf"`((?!build)(?:{folders})/[\w./-]+)`", page.read_text()):
                 self.assertTrue((ROOT / name).exists(), f"{page.name}: {name}")
+
+    def test_every_option_is_named(self):
+        manual = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+        named = set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", manual))
+        commands = re.findall(r"^  ([a-z]+)  ", self.lanesmith("--help").stdout, re.M)
+        self.assertIn("fuzz", commands)
+        for command in commands:
+            usage = self.lanesmith(command, "--help").stdout
+            options = re.findall(r"^  (?:(-\w) \[ )?(--[\w-]+)", usage, re.M)
+            with self.subTest(command):
+                self.assertIn(("-h", "--help"), options)
+                self.assertEqual([long for short, long in options if not {short, long} & named], [])
+
+
+class Tables(unittest.TestCase):
+    maxDiff = None
+
+    def test_the_features_and_their_groups(self):
+        listed = [
+            (name, group.split()[0])
+            for group, names in rows_of("generator.md", "Group", "Features")
+            for name in re.sub(r" \(.*?\)", "", names).split(", ")
+        ]
+        for group in ("Construct", "Trait"):
+            listed += [(name, group) for name, _ in rows_of("generator.md", group)]
+        declared = found_in("ir/features/Features.def", r'^FEATURE\(\w+,\s*"(.*?)",\s*(\w+)')
+        self.assertEqual(listed, declared)
+
+    def test_the_faults_and_their_passes(self):
+        listed = [(name, guilty) for name, guilty, *_ in rows_of("selftest.md", "Fault", "Pass")]
+        declared = found_in("compiler/Faults.def", r'^FAULT\(\w+,\s*"(.*?)",\s*"(.*?)"')
+        self.assertEqual(listed, declared)
+
+    def test_the_passes_in_order_and_which_are_optional(self):
+        listed = [(name, optional == "Yes") for name, optional, _ in rows_of("compiler.md", "Pass")]
+        [table] = found_in("compiler/Pipeline.cpp", r"(?s)PipelinePass All\[\] = \{(.*?)^  \};")
+        declared = [
+            (entry.partition('"')[0], "/*IsOptional=*/true" in entry)
+            for entry in table.split('{"')[1:]
+        ]
+        self.assertEqual(listed, declared)
 
 
 if __name__ == "__main__":
