@@ -32,12 +32,29 @@ static void listMember(lane::ReduceOp Reduce, lane::Combiners Named, size_t Posi
   }
 }
 
+/// Leaves a plain reduction of the first operand, with a new input if `Recipe` is given.
+static void dropIndex(lane::ReduceOp Reduce, Combiner Plain, std::optional<unsigned> Recipe) {
+  ImplicitLocOpBuilder B(Reduce.getLoc(), Reduce);
+  const Value Values = Reduce->getOperand(0);
+  auto Sole = lane::ReduceOp::create(B, Values, Reduce.getAxis(),
+                                     lane::combinerFor(Plain, lane::elementOf(Values.getType())));
+  Sole.setFirst(Reduce.getFirst());
+  Sole.setAllreduce(Reduce.getAllreduce());
+  lane::StoreOp::create(B, Sole.getResult(0));
+  removeOp(Reduce);
+  if (Recipe)
+    setInputs(Values, *Recipe);
+}
+
 Pass plainCombiners() {
   auto List = [](lane::ProgramOp Program) {
     Edits All;
     lane::Ties Tied(Program);
     Program.walk([&](lane::ReduceOp Reduce) {
       lane::Combiners Named = lane::matchCombiner(Reduce.getCombiner()).value_or(lane::Combiners());
+      if (!Named.empty() && lane::isIndexed(Named.front()))
+        All.insert(All.end(), {[=] { dropIndex(Reduce, Combiner::AddI, 0); },
+                               [=] { dropIndex(Reduce, Combiner::MaxSI, std::nullopt); }});
       ValueRange Members = Reduce.getInputs();
       for (auto [Position, C] : llvm::enumerate(Named)) {
         auto Holds = [&](const auto &Set) { return llvm::is_contained(Set, Members.front()); };

@@ -170,7 +170,7 @@ static std::string ruleOf(const Symptom &Shown, const Judgement &Seen) {
   const std::string Rule = Shown.Pass + " " + Shown.rule();
   for (const Violation &V : Seen.Violations)
     if (V.Rule == Shown.Message && V.Circumstances == Shown.Circumstances && !V.Where.empty())
-      return Rule + " (" + V.Where + " of case.mlir)";
+      return Rule + " (" + V.Where + " of the case)";
   return Rule;
 }
 

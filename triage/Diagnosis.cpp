@@ -24,6 +24,13 @@ static llvm::Error leaveDetour(TriageWorkers &Workers, std::string &Case, Sympto
   return llvm::Error::success();
 }
 
+static std::string onMainRoute(StringRef Case) {
+  std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
+  const lane::OwnedProgram Program = llvm::cantFail(lane::parseCase(Case, "case.mlir", *Context));
+  setRoute(*Program, "");
+  return lane::printCase(*Program);
+}
+
 llvm::Expected<Diagnosis> diagnose(TriageWorkers Workers, StringRef Case, Symptom Shown,
                                    const Predicate::Listener &Improved) {
   std::string Text = Case.str();
@@ -42,6 +49,16 @@ llvm::Expected<Diagnosis> diagnose(TriageWorkers Workers, StringRef Case, Sympto
     return Guilty.takeError();
   Result.Guilty = Guilty->value_or(Blame());
   Result.BlameSeconds = Watch.seconds();
+  if (Result.Guilty.Known != Blame::Basis::GoesAwayWithout || Result.Needed.Route.empty())
+    return Result;
+  // If the case fails on the main route too, the pass may only lead this one to the same bug.
+  const std::string Direct = onMainRoute(Result.Small.Text);
+  Symptom There = Result.Shown;
+  llvm::Expected<std::optional<size_t>> Shows = Workers.firstShowing(There, Direct);
+  if (!Shows)
+    return Shows.takeError();
+  if (*Shows)
+    return diagnose(Workers, Direct, std::move(There), Improved);
   return Result;
 }
 

@@ -71,9 +71,8 @@ StringRef compilerMessage(const Problem &P) {
   return "";
 }
 
-bool saysWhereItFailed(const Problem &P) {
-  return P.Kind == Verdict::CompileCrash ||
-         compilerMessage(P).split(':').first.contains(" raised in ");
+bool namesItsFunction(const Problem &P) {
+  return compilerMessage(P).split(':').first.contains(" raised in ");
 }
 
 } // namespace lanesmith

@@ -10,8 +10,8 @@ namespace lanesmith {
 /// assertion in its log. Empty if there is none.
 llvm::StringRef compilerMessage(const Problem &P);
 
-/// Whether that line is a crash's, or has the form "ValueError raised in reduce:" of the protocol.
-bool saysWhereItFailed(const Problem &P);
+/// Whether that line has the protocol's form "ValueError raised in reduce: ...".
+bool namesItsFunction(const Problem &P);
 
 /// Takes out paths, and places in the compiled program.
 std::string withoutPlaces(llvm::StringRef Message);

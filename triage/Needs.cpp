@@ -48,8 +48,8 @@ Needs Needs::of(lane::ProgramOp Reduced) {
     Result.Kinds.insert(kindOf(Op));
     if (isa<arith::ArithDialect>(Op->getDialect()))
       Result.Arithmetic.insert(Name);
-    // Some compilers take a conversion among lanes through memory too.
-    if (Own.has(Feature::SharedMemory) || Own.has(Feature::ConvertInWarp)) {
+    // Some compilers take every conversion through memory.
+    if (Own.has(Feature::SharedMemory) || isa<lane::ConvertOp>(Op)) {
       ++Result.MemoryUsers;
       Result.MemoryKinds.insert(kindOf(Op));
     }

@@ -40,7 +40,8 @@ static void addOps(Signature &S, const Symptom &Shown, const Needs &Needed) {
 Signature Signature::of(const Symptom &Shown, const Blame &Guilty, const Needs &Needed) {
   if (Shown.IsViolation)
     return {.Pass = Shown.Pass, .Place = Shown.rule()};
-  Signature S{Shown.Kind, Shown.Pass, Shown.Message, Shown.Race};
+  // Several passes may call one faulty function, while one assertion of a library may stop many.
+  Signature S{Shown.Kind, Shown.NamesFunction ? "" : Shown.Pass, Shown.Message, Shown.Race};
   if (Shown.isConclusive())
     return S;
   if (Guilty.Known == Blame::Basis::GoesAwayWithout)
@@ -83,8 +84,8 @@ static std::string gistOf(const Judgement &Seen, const Symptom &Shown) {
       continue;
     if (const size_t Assertion = Message.find("Assertion `"); Assertion != StringRef::npos)
       Message = Message.substr(Assertion);
-    else if (auto [Place, Words] = Message.split(": ");
-             Place.contains(" raised in ") && !Words.empty())
+    else if (const StringRef Words = Message.split(": ").second;
+             Shown.NamesFunction && !Words.empty())
       Message = Words;
     return withoutPlaces(Message.rtrim(": "));
   }

@@ -29,7 +29,7 @@ static Symptom symptomOf(const Problem &P, const Judgement &Seen) {
   Symptom S{.Kind = P.Kind, .Message = normalisedMessage(compilerMessage(P))};
   if (!Seen.Passes.empty() && Seen.Passes.back().Failed)
     S.Pass = Seen.Passes.back().Name;
-  S.NamesPlace = !S.Message.empty() && (!S.Pass.empty() || saysWhereItFailed(P));
+  S.NamesFunction = namesItsFunction(P);
   if (P.Race)
     S.Race = meetingOf(*P.Race);
   return S;
@@ -44,7 +44,7 @@ std::vector<Symptom> Symptom::allOf(const Judgement &Seen) {
   if (!isFailure(Seen.verdict()))
     return All;
   for (const Violation &V : Seen.Violations)
-    All.push_back({Seen.verdict(), V.Pass, V.Rule, /*NamesPlace=*/true, /*IsViolation=*/true,
+    All.push_back({Seen.verdict(), V.Pass, V.Rule, /*NamesFunction=*/false, /*IsViolation=*/true,
                    V.Circumstances});
   if (!All.empty())
     return All;
@@ -52,6 +52,10 @@ std::vector<Symptom> Symptom::allOf(const Judgement &Seen) {
   // The simulator runs a converged warp in lockstep, so a race among its lanes causes no other
   // problem, and must hide none.
   auto Each = llvm::map_to_vector<1>(Seen.Problems, [&](auto &P) { return symptomOf(P, Seen); });
+  // Any other race may be what made the copies differ.
+  auto IsOfOneStore = [](const Symptom &S) { return S.Race && S.Race->IsOfOneStore; };
+  if (llvm::any_of(Each, [&](auto &S) { return S.Race && !IsOfOneStore(S) && !isAmongLanes(S); }))
+    llvm::erase_if(Each, IsOfOneStore);
   std::ranges::stable_partition(Each, std::not_fn(isAmongLanes));
   Verdict Gravest = Verdict::Pass;
   for (const Symptom &S : Each)
@@ -89,6 +93,12 @@ std::optional<Symptom> Symptom::shownIn(const Judgement &Seen) const {
       Plainest = std::move(S);
   }
   return Plainest;
+}
+
+bool Symptom::isConclusive() const {
+  if (Message.empty())
+    return Race && Race->IsVolatile;
+  return Kind == Verdict::CompileCrash || !Pass.empty() || NamesFunction;
 }
 
 std::string Symptom::str() const {

@@ -33,15 +33,15 @@ struct Symptom {
     return Message + (Circumstances.empty() ? "" : " " + Circumstances.front());
   }
   /// Whether it alone tells which bug it is.
-  bool isConclusive() const { return NamesPlace || (Race && Race->IsVolatile); }
+  bool isConclusive() const;
 
   Verdict Kind = Verdict::Pass;
   /// The pass in which the compiler failed, or that broke a rule.
   std::string Pass;
   /// What the compiler said, normalised, or the rule.
   std::string Message;
-  /// The message is that of an assertion, or comes with the pass or the function that gave it.
-  bool NamesPlace = false;
+  /// The message says which function raised it.
+  bool NamesFunction = false;
   bool IsViolation = false;
   std::vector<std::string> Circumstances;
   std::optional<Meeting> Race;

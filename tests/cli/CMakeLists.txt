@@ -6,6 +6,6 @@ lanesmith_unit_test(cli_main SOURCES MainTest.cpp RunCommandTest.cpp LINK lanesm
 add_dependencies(cli_main_test lanesmith stand_in_driver)
 
 foreach(name campaigns cases database history judged merge outputs release_files replay
-             report resume)
+             report resume triage)
   lanesmith_python_test(cli_${name} test_${name}.py)
 endforeach()

@@ -36,7 +36,11 @@ class Loop(CommandTest):
         names = ("case.mlir", "original.mlir", "report.md", "kernel.ptx")
         files = {name: (self.folder / "bug report" / name).read_text() for name in names}
         self.assertEqual(files["case.mlir"], finding["case"])
-        self.assertIn(files["report.md"], self.lanesmith("findings", 1).stdout)
+        shown = self.lanesmith("findings", 1).stdout
+        for text in (files["report.md"], shown):
+            self.assertIn(finding["title"], text)
+            self.assertIn(finding["blame"], text)
+        self.assertNotRegex(shown, r"[`\\]")
         self.assertIn(self.lanesmith("--version").stdout, files["report.md"])
         self.assertLessEqual(len(files["case.mlir"]), len(files["original.mlir"]))
         generated = self.shell(re.search("`(lanesmith gen .*)`", files["report.md"])[1]).stdout
@@ -112,7 +116,7 @@ class Fuzz(CommandTest):
         self.assertGreater(sum(summary["features"].values()), 0)
         self.assertCountEqual(
             summary["seconds"],
-            ["wall", "generate", "interpret", "compile", "assemble", "execute", "reduce"],
+            ["wall", "generate", "interpret", "compile", "assemble", "execute", "reduce", "blame"],
         )
 
     def test_the_number_of_workers_changes_nothing(self):
@@ -171,7 +175,7 @@ class Fuzz(CommandTest):
             shown += os.read(terminal, 4096)
         self.assertRegex(shown, rb"\d+ s  \d+ programs  \d+/s")
         screen = [line.split(b"\r\x1b[K")[-1] for line in shown.split(b"\r\n")]
-        self.assertRegex(screen[1], rb"^program \d+: finding 1, [a-z0-9, -]+$")
+        self.assertRegex(screen[1], rb"^program \d+: finding 1, [a-z0-9,:() -]+$")
         self.assertEqual(screen[-1], b"$")
 
 

@@ -63,7 +63,8 @@ class Merge(CommandTest):
             sum(f["hits"] for f in merged["findings"]), one["verdicts"]["wrong-result"]
         )
         keys = {key for i in range(3) for key in self.sql("SELECT key FROM keys", f"shard-{i}.db")}
-        self.assertCountEqual(self.sql("SELECT key FROM findings"), keys)
+        self.assertCountEqual(self.sql("SELECT key FROM keys"), keys)
+        self.assertEqual(len(merged["findings"]), len(one["findings"]))
         self.assertEqual(self.sql("SELECT count(*) FROM sightings WHERE finding = 1"), [(3,)])
         self.lanesmith("export", 1, "-o", "out", "--db", "team.db")
         self.assertTrue((self.folder / "out/kernel.ptx").exists())

@@ -66,7 +66,8 @@ class ReleaseFiles(CommandTest):
             self.lanesmith("export", number, "-o", number)
             written = (self.folder / str(number)).iterdir()
             now = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in written}
-            self.assertEqual(now, files)
+            # The report is written anew from what was stored.
+            self.assertEqual({**now, "report.md": ""}, {**files, "report.md": ""})
 
     def test_a_merge_reads_one_without_changing_it_and_counts_nothing_twice(self):
         self.lanesmith("merge", "lanesmith.db", "shard.db", "lanesmith.db", "--db", "team.db")
@@ -94,7 +95,14 @@ class ReleaseFiles(CommandTest):
         summary = self.json("fuzz", "--seed", 1, "--count", 1, *LAST_BUILD, status=1)
         met = {finding["id"]: finding["status"] for finding in summary["findings"]}
         self.assertEqual((met[1], met[3], summary["pending"]), ("back", "known", 0))
+        renewed = self.json("findings", 3)
+        self.assertEqual((renewed["pass"], renewed["variants"]), ("lane-insert-barriers", 1))
         self.assertTrue(all(finding["reduced"] for finding in self.json("findings")["findings"]))
+
+    def test_a_fresh_seed_joins_its_findings(self):
+        fresh = ("fuzz", "--seed", 5, "--count", 30, "--only", "split-lanes", "--assemble", "none")
+        hits = {each["id"]: each["hits"] for each in self.json(*fresh, *FAULT, status=1)["findings"]}
+        self.assertGreater(hits[1], 0)
 
     def test_a_promoted_case_still_shows_what_it_expects(self):
         self.assertEqual(
