@@ -74,6 +74,7 @@ class ReplayCommand final : public CaseRunner {
       Fields["expected"] = llvm::json::Array(llvm::map_range(Case.Wanted.Allowed, verdictName));
       Fields["standing"] = standingName(*Case.standing());
     }
+    Fields["signatures"] = llvm::json::Array(llvm::map_range(Case.Symptoms, signatureText));
     if (Case.Wanted.Line)
       Fields["expectation_line"] = Case.Wanted.Line;
     printJson(Out, Case.Path, R, std::move(Fields));

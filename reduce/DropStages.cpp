@@ -22,7 +22,7 @@ Pass dropStages() {
       All.emplace_back([A = Kernels[I - 1], B = Kernels[I]] { append(A, B); });
     return All;
   };
-  return {"drop stages", List, Pass::Search::EachAlone, {Feature::PrivateTemporary}};
+  return {"drop stages", List};
 }
 
 } // namespace lanesmith::reduce

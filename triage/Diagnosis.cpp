@@ -57,9 +57,12 @@ llvm::Expected<Diagnosis> diagnose(TriageWorkers Workers, StringRef Case, Sympto
   llvm::Expected<std::optional<size_t>> Shows = Workers.firstShowing(There, Direct);
   if (!Shows)
     return Shows.takeError();
-  if (*Shows)
-    return diagnose(Workers, Direct, std::move(There), Improved);
-  return Result;
+  if (!*Shows)
+    return Result;
+  llvm::Expected<Diagnosis> Again = diagnose(Workers, Direct, std::move(There), Improved);
+  if (Again)
+    Again->BlameSeconds += Result.BlameSeconds;
+  return Again;
 }
 
 llvm::Expected<Blame> blameCase(const TriageWorkers &Workers, StringRef Case,

@@ -98,6 +98,8 @@ static bool allowsGain(const FeatureSet &Had, const FeatureSet &Gained) {
   FeatureSet Harmless = commonFeatures();
   // What spanned CTAs spans warps once they are one CTA.
   Harmless.set(Feature::CrossWarp, Had.has(Feature::CrossCta));
+  // A temporary is private for a moment on its way out.
+  Harmless.set(Feature::PrivateTemporary, Had.has(Feature::Temporaries));
   return Harmless.includes(Gained);
 }
 

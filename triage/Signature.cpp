@@ -1,17 +1,19 @@
 #include "triage/Signature.h"
 
+#include "reduce/Removable.h"
 #include "triage/Message.h"
 
 using llvm::StringRef;
 
 namespace lanesmith {
 
-/// The traits that only say which type, combiner or layout an op has.
+/// The traits that only say which type, combiner, layout or form of its kind an op has.
 static FeatureSet flavours() {
   using enum Feature;
   return FeatureSet::of(FeatureGroup::Type) | FeatureSet::of(FeatureGroup::Combiner) |
-         FeatureSet{Unsigned,    NanPropagation, ZeroBases,     XorBases,   UnitAxis,
-                    Elementwise, Casts,          SpecialFloats, MixedWidths};
+         FeatureSet{Unsigned, NanPropagation, SpecialFloats, MixedWidths, Elementwise, Casts} |
+         FeatureSet{ZeroBases,      XorBases,      UnitAxis,    AllReduceWarp,
+                    AllReduceWarps, AllReduceTree, SharedMemory};
 }
 
 static void addOps(Signature &S, const Symptom &Shown, const Needs &Needed) {
@@ -33,8 +35,12 @@ static void addOps(Signature &S, const Symptom &Shown, const Needs &Needed) {
     return;
   S.NeedsSeveralOps = Needed.ActiveOps > 1;
   S.NeedsSpecialInputs = Needed.HasSpecialInputs && !S.NeedsSeveralOps;
-  if (!S.NeedsSeveralOps)
-    S.Traits = Needed.traits() & ~flavours();
+  if (S.NeedsSeveralOps)
+    return;
+  S.Traits = Needed.Features & ~flavours() & ~commonFeatures();
+  // An all-reduce deals the elements out anew, wherever they were.
+  if (S.Traits.has(AllReduce))
+    S.Traits.set(CrossWarp, false);
 }
 
 Signature Signature::of(const Symptom &Shown, const Blame &Guilty, const Needs &Needed) {

@@ -24,7 +24,9 @@ PATIENCE = 600
 
 
 def all_faults():
-    return re.findall(r'^FAULT\(\w+, "(.*?)"', (ROOT / "compiler/Faults.def").read_text(), re.M)
+    """The pass of each, by its name."""
+    table = (ROOT / "compiler/Faults.def").read_text()
+    return dict(re.findall(r'^FAULT\(\w+, "(.*?)", "(.*?)"', table, re.M))
 
 
 def inject(*faults):

@@ -3,13 +3,14 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import campaign, database, long_cases, scaling, triton
+from . import campaign, database, long_cases, passes, scaling, triton
 from .bench import Bench
 
 # Each prints its rows, and may return remarks.
 PARTS: dict[str, Callable[[Bench], list[str] | None]] = {
     "campaign": campaign.measure,
     "triton": triton.measure,
+    "passes": passes.measure,
     "scaling": scaling.measure,
     "long-cases": long_cases.measure,
     "database": database.measure,

@@ -7,6 +7,7 @@ from typing import Any
 from .bench import Bench, show
 
 LIBRARY = Path(__file__).resolve().parents[1]
+ADAPTERS = LIBRARY.parents[1] / "targets/adapters"
 COUNTS = {"barriers": "", "shared_bytes": "bytes", "shared_wavefronts": ""}
 WORST_SHOWN = 3
 
@@ -34,8 +35,7 @@ def measure(bench: Bench) -> list[str]:
     if not bench.triton:
         raise SystemExit("the comparison with Triton needs --python")
     log, cases = bench.folder / "triton-seconds", bench.folder / "cases"
-    adapters = LIBRARY.parents[1] / "targets/adapters"
-    timed = ["env", f"PYTHONPATH={adapters}", bench.triton, "-B", LIBRARY / "timed_triton.py", log]
+    timed = ["env", f"PYTHONPATH={ADAPTERS}", bench.triton, "-B", LIBRARY / "timed_triton.py", log]
     target = ("--target", "exec:" + shlex.join(map(str, timed)))
     bench.run("gen", *target, "--seed", 1, "--count", bench.programs, "-o", cases)
 
