@@ -160,7 +160,9 @@ class Compile(CommandTest):
 class Reduce(CommandTest):
     def test_the_result_is_smaller_and_still_fails(self):
         result = self.lanesmith("reduce", CASE, *FAULT, "-o", "small.mlir")
-        self.assertRegex(result.stderr, r"3 ops, .*: wrong-result from lane-lower-reduce: .*split-lanes")
+        self.assertRegex(
+            result.stderr, r"3 ops, .*: wrong-result from lane-lower-reduce: .*split-lanes"
+        )
         self.lanesmith("check", "small.mlir", *FAULT, status=1)
         self.lanesmith("check", "small.mlir")
 

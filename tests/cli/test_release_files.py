@@ -96,12 +96,15 @@ class ReleaseFiles(CommandTest):
         met = {finding["id"]: finding["status"] for finding in summary["findings"]}
         self.assertEqual((met[1], met[3], summary["pending"]), ("back", "known", 0))
         renewed = self.json("findings", 3)
-        self.assertEqual((renewed["pass"], renewed["variants"]), ("lane-insert-barriers", 1))
+        # Its callee overwrites its caller's buffer, which is the work of callee-base-dropped.
+        self.assertEqual((renewed["pass"], renewed["variants"]), ("lane-lower-memory", 1))
         self.assertTrue(all(finding["reduced"] for finding in self.json("findings")["findings"]))
 
     def test_a_fresh_seed_joins_its_findings(self):
         fresh = ("fuzz", "--seed", 5, "--count", 30, "--only", "split-lanes", "--assemble", "none")
-        hits = {each["id"]: each["hits"] for each in self.json(*fresh, *FAULT, status=1)["findings"]}
+        hits = {
+            each["id"]: each["hits"] for each in self.json(*fresh, *FAULT, status=1)["findings"]
+        }
         self.assertGreater(hits[1], 0)
 
     def test_a_promoted_case_still_shows_what_it_expects(self):

@@ -19,7 +19,9 @@ class Blame(CommandTest):
         self.assertIn("lane.scatter", result["ir_before"])
         self.assertIn("lane.scatter", result["ir_after"])
         shown = self.lanesmith("check", "--blame", CASE, *FAULT, status=1).stdout
-        self.assertRegex(shown, r"(?s)from the pass lane-lower-reduce.*IR before.*lane.reduce.*after")
+        self.assertRegex(
+            shown, r"(?s)from the pass lane-lower-reduce.*IR before.*lane.reduce.*after"
+        )
 
     def test_a_case_that_passes_has_no_pass(self):
         self.assertIsNone(self.json("check", "--blame", CASE)["pass"])

@@ -78,6 +78,8 @@ class Manual(CommandTest):
         lines = commands_of(page)
         if any("corpus/cases" in line for line in lines):
             shutil.copytree(ROOT / "corpus/cases/reference", folder / "corpus/cases")
+        for name in re.findall(r"corpus/cases/\S+\.mlir", " ".join(lines)):
+            self.write(f"{page.name}/{name}", (ROOT / name).read_text())
         for tool in ("nvcc", "ptxas"):
             if any(line.startswith(tool) for line in lines) and not shutil.which(tool):
                 self.skipTest(f"there is no {tool}")

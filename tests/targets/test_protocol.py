@@ -72,7 +72,7 @@ class ProtocolTest(CommandTest):
         self.environment["TMPDIR"] = str(temporary := self.folder / "tmp")
         temporary.mkdir()
         (finding,) = self.campaign(unruly("abort"), status=1)["findings"]
-        self.assertIn("Assertion `warps < N' failed", finding["title"])
+        self.assertIn("Assertion `warps < 1' failed", finding["title"])
         self.lanesmith("export", finding["id"], "-o", "out")
         self.assertEqual((self.folder / "out/notes/arch.txt").read_text(), "sm_90")
         self.assertEqual(list(temporary.iterdir()), [])

@@ -84,7 +84,8 @@ class PinnedReleaseTest(TritonTest):
         options = ("--seed", 1, "--count", 3, "--only", "split-lanes,i32,add")
         summary = self.json("fuzz", *TRITON, *options, "--without", "cross-warp,clusters", status=1)
         (finding,) = summary["findings"]
-        self.assertIn("lane bits are not adjacent", finding["title"])
+        self.assertEqual(finding["pass"], "convert-triton-gpu-to-llvm")
+        self.assertIn("reduce (split-lanes)", finding["title"])
         self.lanesmith("export", finding["id"], "-o", "out")
         self.assertIn("tt.reduce", (self.folder / "out/kernel.ttgir").read_text())
         self.assertIn("shfl", (self.folder / "out/stages/kernel.llir").read_text())

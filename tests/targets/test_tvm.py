@@ -21,6 +21,7 @@ exists = os.path.exists
 os.path.exists = lambda path: not str(path).startswith("/usr/local/cuda") and exists(path)
 runpy.run_path("repro.py", run_name="__main__")
 """
+LOCKSTEP = "race between lanes at a volatile access"
 
 
 class PinnedReleaseTest(CommandTest):
@@ -38,7 +39,7 @@ class PinnedReleaseTest(CommandTest):
         self.assertEqual(verdicts["pass"] + verdicts["race"], 24)
         self.assertGreater(verdicts["pass"], verdicts["race"])
         for finding in summary["findings"]:
-            self.assertIn("counts on lockstep", finding["title"])
+            self.assertIn(LOCKSTEP, finding["title"])
 
     def test_the_repro_of_an_error_needs_no_gpu_and_has_the_variables_that_count(self):
         with mock.patch.dict(
@@ -60,7 +61,7 @@ class PinnedReleaseTest(CommandTest):
         self.execute([PYTHON, "-Bc", RUN_WITHOUT_A_TOOLKIT], 0)
 
     def test_the_repro_of_a_race_expects_what_the_cpu_gives(self):
-        self.assertIn("counts on lockstep", self.export_only_finding("lockstep-tail.mlir")["title"])
+        self.assertIn(LOCKSTEP, self.export_only_finding("lockstep-tail.mlir")["title"])
         self.assertIn("volatile", (self.folder / "out/stages/kernels.cu").read_text())
         self.execute([PYTHON, "-B", "out/repro.py", "--cpu"], 0)
 

@@ -158,7 +158,7 @@ class Stopping(GuidedTest):
             self.until(lambda before=before: self.counted() > before)
             for pid in (*guides, process.pid):
                 os.kill(pid, number)
-            self.assertIn("Programs with each feature", process.communicate(timeout=PATIENCE)[0])
+            self.assertIn("The programs had", process.communicate(timeout=PATIENCE)[0])
             self.assertEqual(process.returncode, 0)
             self.assertFalse(guides & processes().keys())
 
