@@ -1,5 +1,6 @@
 // The last axis of three, under a tile of two.
 // expect: mosaic compile-error
+// expect-signature: compile-error in lower_jaxpr_to_module: ValueError raised in tile_dimension: Invalid dimension N for tiling ...
 // expect: * pass|refused
 #l = #lane.layout<register = [[1, 0, 0]], lane = [[0, 0, 1], [0, 1, 0], [0, 2, 0], [0, 4, 0], [0, 8, 0]]>
 #l1 = #lane.layout<register = [[1, 0]], lane = [[0, 0], [0, 1], [0, 2], [0, 4], [0, 8]]>

@@ -1,5 +1,6 @@
 // The sum over an axis of one element goes to shared memory.
 // expect: mosaic compile-error
+// expect-signature: compile-error in infer_layout: AssertionError raised in find_assignments_for: A satisfiable system should not have remaining unsatisfied constraints. This is a bug.
 // expect: * pass|refused
 #l = #lane.layout<register = [[4, 0, 0], [8, 0, 0], [16, 0, 0], [32, 0, 0]], lane = [[0, 1, 0], [0, 2, 0], [0, 4, 0], [1, 0, 0], [2, 0, 0]]>
 #l1 = #lane.layout<register = [[4, 0], [8, 0], [16, 0], [32, 0]], lane = [[0, 1], [0, 2], [0, 4], [1, 0], [2, 0]]>

@@ -1,5 +1,6 @@
 // Eight tiles of rank 4 make an array of 36 dimensions.
 // expect: mosaic compile-error
+// expect-signature: compile-error in lower_jaxpr_to_module: RuntimeError raised in mlir_dtype: this function only supports up to N dimensions but the array has N.
 // expect: * pass|refused
 #l = #lane.layout<register = [[0, 1, 0, 0], [1, 0, 0, 0], [32, 0, 0, 0]], lane = [[4, 0, 0, 0], [128, 0, 0, 0], [8, 0, 0, 0], [64, 0, 0, 0], [2, 0, 0, 0]], warp = [[16, 0, 0, 0]]>
 #l1 = #lane.layout<register = [[1, 0, 0], [32, 0, 0]], lane = [[4, 0, 0], [128, 0, 0], [8, 0, 0], [64, 0, 0], [2, 0, 0]], warp = [[16, 0, 0]]>

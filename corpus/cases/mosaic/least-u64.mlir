@@ -1,5 +1,6 @@
 // The identity of this minimum is too large for a signed integer.
 // expect: mosaic compile-error
+// expect-signature: compile-error in lower_jaxpr_to_module: RuntimeError raised in __init__: std::bad_cast
 // expect: * pass|refused
 #l = #lane.layout<register = [[0, 1]], lane = [[1, 0], [0, 0], [0, 0], [0, 0], [0, 0]]>
 #l1 = #lane.layout<lane = [[1], [0], [0], [0], [0]]>

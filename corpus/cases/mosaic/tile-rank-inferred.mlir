@@ -1,5 +1,6 @@
 // The middle axis of three, under a tile of two and Warpgroup semantics.
 // expect: mosaic <0.11 compile-error
+// expect-signature: compile-error in infer_layout: Failed to infer a possible set of layouts. This should only happen if user-provided layout casts are unsatisfiable.
 // expect: mosaic <0.12.1 compile-error|pass
 // expect: mosaic pass
 // expect: * pass|refused

@@ -1,5 +1,6 @@
 // A shared buffer of two numbers, under Warpgroup semantics.
 // expect: mosaic <0.11 compile-error
+// expect-signature: compile-error in lower_mgpu_dialect: ZeroDivisionError raised in plan_tiled_transfer: integer modulo by zero
 // expect: mosaic <0.12.1 compile-error|pass
 // expect: mosaic pass
 // expect: * pass|refused

@@ -1,5 +1,6 @@
 // The minimum of both zeros in f64 differs between the threads that all store it.
 // expect: mosaic <0.11 race
+// expect-signature: race of one store
 // expect: mosaic <0.12.1 race|pass
 // expect: mosaic pass
 // expect: * pass|refused

@@ -1,5 +1,6 @@
 // No barrier parts a callee's write to its argument from the next use of that buffer's bytes.
 // expect: triton <3.9 race
+// expect-signature: race out of a call
 // expect: triton pass
 // expect: * pass|refused
 #l = #lane.layout<lane = [[0], [0], [0], [0], [0]], warp = [[1]]>

@@ -1,5 +1,6 @@
 // No barrier parts the caller's last read from the callee's first write to the same bytes.
 // expect: triton <3.9 race
+// expect-signature: race into a call
 // expect: triton pass
 // expect: * pass|refused
 lane.program version 1 sm_90 warps 1 ctas 1 {

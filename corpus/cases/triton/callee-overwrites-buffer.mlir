@@ -1,6 +1,7 @@
 // The callee's scratch lies on top of the buffer that lives across the call.
 // expect: triton <3.8 wrong-result
 // expect: triton <3.9 race
+// expect-signature: race into a call
 // expect: triton pass
 // expect: * pass|refused
 #l = #lane.layout<lane = [[0], [0], [0], [0], [0]], warp = [[1]]>

@@ -1,6 +1,7 @@
 // Plain Triton with two CTAs, and a loop that yields one tensor twice.
 // expect: triton <3.8 refused
 // expect: triton <3.9 compile-error
+// expect-signature: compile-error in mlir-to-llvmir: LLVM Translation failed for operation: builtin.unrealized_conversion_cast
 // expect: triton pass
 // expect: * pass|refused
 #l = #lane.layout<register = [[0, 32], [1, 0]], lane = [[0, 0], [0, 1], [0, 2], [0, 4], [0, 8]], block = [[0, 16]]>

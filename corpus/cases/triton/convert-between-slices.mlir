@@ -1,5 +1,6 @@
 // In a cluster, a conversion between two slice layouts that hold the same elements.
 // expect: triton <3.8 compile-crash
+// expect-signature: compile-crash in convert-triton-gpu-to-llvm: LLVM ERROR: Layout conversion to be implemented
 // expect: triton pass
 // expect: * pass|refused
 #l = #lane.layout<register = [[1, 0]], lane = [[0, 0], [0, 0], [0, 0], [0, 0], [0, 0]], block = [[0, 0]]>

@@ -1,5 +1,6 @@
 // The axis has warp bits 0 and 2, so two warps store their sums to one place.
 // expect: triton <3.8 race
+// expect-signature: race of one store
 // expect: triton pass
 // expect: * pass|refused
 #l = #lane.layout<lane = [[0, 0], [0, 0], [0, 0], [0, 0], [0, 0]], warp = [[1, 0], [0, 1], [2, 0]]>

@@ -1,6 +1,7 @@
 // The analysis of addresses skips a loop that never runs, and the lowering of its load asks
 // anyway.
 // expect: triton <3.7 compile-crash
+// expect-signature: compile-crash in convert-triton-gpu-to-llvm: Assertion `idx < size()' failed
 // expect: triton pass
 // expect: * pass|refused
 #l = #lane.layout<lane = [[0], [0], [0], [0], [0]]>

@@ -1,5 +1,8 @@
 // The CTAs share out the low bit of a dimension, and the layout has a slice.
+// expect: triton <3.7 compile-crash
+// expect-signature: compile-crash in front-end: LLVM ERROR: Invalid basis N for in-dim 'N' and out-dim 'dimN'. Basis must be less than the out-dim size.
 // expect: triton <3.8 compile-crash
+// expect-signature: compile-crash in convert-triton-gpu-to-llvm: LLVM ERROR: Invalid basis N for in-dim 'N' and out-dim 'dimN'. Basis must be less than the out-dim size.
 // expect: triton pass
 // expect: * pass|refused
 #l = #lane.layout<register = [[0, 1], [2, 0]], lane = [[0, 0], [0, 0], [0, 0], [0, 0], [0, 0]], block = [[1, 0]]>

@@ -1,6 +1,7 @@
 // Plain Triton, with four CTAs for a tensor of two columns.
 // expect: triton <3.8 refused
 // expect: triton <3.9 compile-error
+// expect-signature: compile-error in triton-nvidia-gpu-plan-cta: Result has an invalid layout: #ttg.slice<>.
 // expect: triton bad-access
 // expect: * pass|refused
 #l = #lane.layout<register = [[1, 0], [2, 0], [4, 0], [8, 0]], lane = [[0, 1], [0, 0], [0, 0], [0, 0], [0, 0]], block = [[0, 0], [0, 0]]>

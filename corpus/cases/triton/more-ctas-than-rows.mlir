@@ -1,7 +1,9 @@
 // Plain Triton, with four CTAs for a tensor of two rows.
 // expect: triton <3.8 refused
 // expect: triton <3.9 compile-error
+// expect-signature: compile-error in triton-nvidia-gpu-plan-cta: Result has an invalid layout: #ttg.slice<>.
 // expect: triton compile-crash
+// expect-signature: compile-crash in convert-triton-gpu-to-llvm: Assertion `op->hasAttr("allocation.offset")' failed
 // expect: * pass|refused
 #l = #lane.layout<register = [[0, 0, 1]], lane = [[0, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0]], block = [[1, 0, 0], [0, 0, 0]]>
 #l1 = #lane.layout<lane = [[0, 0], [0, 0], [0, 0], [0, 0], [0, 0]], block = [[1, 0], [0, 0]]>

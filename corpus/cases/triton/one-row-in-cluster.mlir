@@ -1,6 +1,7 @@
 // Plain Triton with two CTAs, and the sum of a tensor's only row.
 // expect: triton <3.8 refused
 // expect: triton <3.9 compile-error
+// expect-signature: compile-error in triton-nvidia-gpu-plan-cta: Result has an invalid layout: #ttg.slice<>.
 // expect: triton pass
 // expect: * pass|refused
 #l = #lane.layout<lane = [[0, 1], [0, 2], [0, 4], [0, 8], [0, 16]], block = [[0, 32]]>

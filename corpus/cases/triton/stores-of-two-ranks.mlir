@@ -1,6 +1,7 @@
 // Plain Triton with two CTAs, and stores of a vector and of a matrix.
 // expect: triton <3.8 refused
 // expect: triton <3.9 compile-crash
+// expect-signature: compile-crash in triton-nvidia-gpu-plan-cta: Assertion `succeeded( ConcreteT::verifyInvariants(getDefaultDiagnosticEmitFn(ctx), args...))' failed
 // expect: triton pass
 // expect: * pass|refused
 #l = #lane.layout<lane = [[0], [0], [0], [0], [0]], block = [[0]]>

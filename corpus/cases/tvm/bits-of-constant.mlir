@@ -1,5 +1,6 @@
 // The bits of a constant.
 // expect: tvm compile-error
+// expect-signature: compile-error in NVRTC: NVRTC rejects TVM's CUDA: expression must be an lvalue or a function designator
 // expect: * pass|refused
 lane.program version 1 sm_90 warps 1 ctas 1 {
   func.func @main() {

@@ -1,5 +1,6 @@
 // Each column is scaled by a vector, and summed.
 // expect: tvm compile-error
+// expect-signature: compile-error in ApplyDefaultSchedule: AssertionError raised in normalize:
 // expect: * pass|refused
 #l = #lane.layout<register = [[1, 0]], lane = [[0, 1], [0, 0], [0, 0], [0, 0], [0, 0]]>
 #l1 = #lane.layout<lane = [[1], [0], [0], [0], [0]]>

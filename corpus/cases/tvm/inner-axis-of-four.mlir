@@ -1,5 +1,6 @@
 // DLight cannot schedule a sum along an inner axis of a tensor of rank 4.
 // expect: tvm <0.27 compile-error
+// expect-signature: compile-error in ApplyDefaultSchedule: ScheduleError raised in Bind: ScheduleError: An error occurred in the schedule primitive 'bind'.
 // expect: tvm pass
 // expect: * pass|refused
 #l = #lane.layout<register = [[0, 0, 1, 0], [0, 1, 0, 0], [1, 0, 0, 0]], lane = [[0, 0, 0, 1], [0, 0, 0, 2], [0, 0, 0, 4], [0, 0, 0, 8], [0, 0, 0, 16]]>

@@ -1,5 +1,6 @@
 // An i16 has no shuffle, so lanes meet in volatile shared memory, with no barrier.
 // expect: tvm race
+// expect-signature: race between lanes at a volatile access
 // expect: * pass|refused
 #l = #lane.layout<lane = [[1], [2], [0], [0], [0]]>
 lane.program version 1 sm_90 warps 1 ctas 1 {

@@ -1,5 +1,6 @@
 // A reduction that reads no buffer, and is too large to be folded.
 // expect: tvm compile-error
+// expect-signature: compile-error in ApplyDefaultSchedule: AssertionError raised in detect_dominant_read:
 // expect: * pass|refused
 #l = #lane.layout<register = [[0, 0, 32], [0, 0, 64], [0, 0, 128], [0, 1, 0], [0, 2, 0], [1, 0, 0]], lane = [[0, 0, 1], [0, 0, 2], [0, 0, 4], [0, 0, 8], [0, 0, 16]]>
 #l1 = #lane.layout<register = [[0, 32], [0, 64], [0, 128], [1, 0], [2, 0]], lane = [[0, 1], [0, 2], [0, 4], [0, 8], [0, 16]]>

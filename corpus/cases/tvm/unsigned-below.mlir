@@ -1,5 +1,8 @@
 // An unsigned comparison of two constants.
+// expect: tvm <0.27 compile-error
+// expect-signature: compile-error in tirx.StmtSimplify: InternalError raised in TryConstFold: Check failed: (!((pa && pa->ty.as_or_throw<>().MatchesCode(DLDataTypeCode::kDLUInt) && pa->value == NU) && (pb && pb->ty.as_or_throw<>().MatchesCode(DLDataTypeCod
 // expect: tvm compile-error
+// expect-signature: compile-error in s_tir.StmtSimplify: InternalError raised in TryConstFold: Check failed: (!((pa && pa->ty.as_or_throw<>().MatchesCode(DLDataTypeCode::kDLUInt) && pa->value == NU) && (pb && pb->ty.as_or_throw<>().MatchesCode(DLDataTypeCod
 // expect: * pass|refused
 lane.program version 1 sm_80 warps 1 ctas 1 {
   func.func @main() {
