@@ -1,16 +1,18 @@
+add_subdirectory(simt)
+
 lanesmith_library(compiler
   SOURCES
     Compiler.cpp EdgeCounters.cpp Faults.cpp Pipeline.cpp
     backend/Distribute.cpp backend/Nvptx.cpp backend/ToLlvm.cpp
     convert/LowerConvert.cpp convert/Shuffles.cpp convert/Swizzle.cpp
     emit/Access.cpp emit/Emitter.cpp emit/Hardware.cpp
-    memory/Allocate.cpp memory/Footprint.cpp memory/InsertBarriers.cpp memory/LowerAccesses.cpp
-    memory/LowerMemory.cpp memory/PlaceTemporaries.cpp
+    memory/Allocate.cpp memory/ControlFlow.cpp memory/Footprint.cpp memory/InsertBarriers.cpp
+    memory/LowerAccesses.cpp memory/LowerMemory.cpp memory/PlaceTemporaries.cpp
     profile/Instrument.cpp profile/Records.cpp
     reduce/ByLayout.cpp reduce/ByThreads.cpp reduce/LowerReduce.cpp reduce/Partial.cpp
     reduce/RegisterTree.cpp
   LINK
-    lanesmith_dialect llvm_codegen MLIRArithToLLVM MLIRBuiltinToLLVMIRTranslation
+    lanesmith_simt llvm_codegen MLIRArithToLLVM MLIRBuiltinToLLVMIRTranslation
     MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRLLVMToLLVMIRTranslation MLIRNVVMToLLVMIRTranslation
     MLIRPass MLIRSCFToControlFlow MLIRTransforms)
 

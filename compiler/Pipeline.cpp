@@ -3,6 +3,7 @@
 #include "compiler/backend/Nvptx.h"
 #include "compiler/backend/ToLlvm.h"
 #include "compiler/emit/Hardware.h"
+#include "compiler/simt/Simt.h"
 #include "ir/dialect/CaseRules.h"
 
 #include "mlir/Pass/Pass.h"
@@ -34,7 +35,7 @@ ArrayRef<PipelinePass> pipeline() {
 }
 
 void registerDialects(DialectRegistry &Registry) {
-  Registry.insert<lane::LaneDialect>();
+  Registry.insert<lane::LaneDialect, simt::SimtDialect>();
   registerHardwareDialects(Registry);
   Nvptx::registerTranslations(Registry);
 }

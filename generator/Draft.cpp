@@ -26,7 +26,7 @@ bool Draft::commit(Operation *Op) {
     return !isa<TensorType>(V.getType()) || (hasOnly(Filter.Allowed, Machine.tensor(V)) &&
                                              (Mix.uses(Feature::InexactSums) || !IsInexact(V)));
   };
-  if (!Filter.Allowed.includes(featuresOfOp(Op)) || llvm::errorToBool(Machine.execute(Op)) ||
+  if (!Filter.Allowed.includes(lane::featuresOfOp(Op)) || llvm::errorToBool(Machine.execute(Op)) ||
       !llvm::all_of(Op->getResults(), HasAllowedValues)) {
     Op->erase();
     return false;
@@ -51,8 +51,10 @@ Type Draft::pickElementType() {
 }
 
 RankedTensorType Draft::pickTensorType() {
-  unsigned Rank = 1 + static_cast<unsigned>(Mix.pick(Draw, FeatureGroup::Rank)) -
-                  static_cast<unsigned>(Feature::Rank1);
+  const Feature Chosen = Mix.pick(Draw, FeatureGroup::Rank);
+  unsigned Rank = 1;
+  while (rankFeature(Rank) != Chosen)
+    ++Rank;
   Layout L = Layouts.layout(Layouts.shape(Rank));
   return lane::tensorOf(L, pickElementType());
 }

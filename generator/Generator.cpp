@@ -37,7 +37,7 @@ static void eraseLeftovers(lane::ProgramOp Program) {
       Called.insert(Graph.calleeOf(Call));
     Function.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *Op) {
       if (Op->getNumResults() == 1 && Op->use_empty() &&
-          (isa<lane::LoadOp, lane::IotaOp>(Op) ||
+          ((lane::movementOf(Op) == lane::Movement::Source && !isa<arith::ConstantOp>(Op)) ||
            (!isa<TensorType>(Op->getResult(0).getType()) && !isa<func::CallOp>(Op))))
         Op->erase();
     });

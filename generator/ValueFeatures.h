@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/features/Feature.h"
+#include "ir/dialect/Feature.h"
 #include "ir/interpreter/Interpreter.h"
 
 namespace lanesmith {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ir/dialect/Case.h"
-#include "ir/features/Feature.h"
+#include "ir/dialect/Feature.h"
 #include "oracle/Oracle.h"
 #include "process/WorkerPool.h"
 

@@ -65,7 +65,7 @@ Pass cutValues() {
     for (func::FuncOp Function : Graph.calleesFirst())
       listFunction(Function, Graph.callsOf(Function), All);
     for (Operation *Op : opsBackwards(Program))
-      if (isa<scf::ForOp, scf::IfOp>(Op))
+      if (lane::runsRegions(Op))
         listControl(Op, All);
     return All;
   };

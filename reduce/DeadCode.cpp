@@ -43,7 +43,7 @@ static void eraseUnusedOps(func::FuncOp Function) {
     Function.walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *Op) {
       if (isOpTriviallyDead(Op))
         Op->erase();
-      else if (isa<scf::ForOp, scf::IfOp>(Op))
+      else if (lane::runsRegions(Op))
         Again |= eraseUnusedResults(Op);
     });
 }

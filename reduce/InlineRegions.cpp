@@ -57,7 +57,7 @@ Pass inlineRegions() {
   auto List = [](lane::ProgramOp Program) {
     Edits All;
     for (Operation *Op : opsBackwards(Program)) {
-      if (isa<func::CallOp, scf::ForOp, scf::IfOp>(Op))
+      if (lane::movementOf(Op) == lane::Movement::Control)
         All.emplace_back([Op] { inlineBody(Op); });
       if (isa<scf::IfOp>(Op) && !Op->getRegion(1).empty())
         All.insert(All.end(), {[Op] { inlineBody(Op, 1); }, [Op] { inlineBothArms(Op); }});

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ir/dialect/Case.h"
+#include "ir/dialect/Feature.h"
 #include "ir/dialect/Lane.h"
-#include "ir/features/Feature.h"
 
 namespace lanesmith::reduce {
 

@@ -52,7 +52,7 @@ Pass plainBuffers() {
   auto List = [](lane::ProgramOp Program) {
     SmallVector<Operation *> Buffers;
     Program.walk([&](Operation *Op) {
-      if (isa<lane::SliceOp, lane::ViewOp, lane::TemporaryOp>(Op))
+      if (lane::movementOf(Op) == lane::Movement::Buffer && !isa<lane::AllocOp>(Op))
         Buffers.push_back(Op);
     });
     // One use alone would make the others private.

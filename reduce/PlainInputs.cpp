@@ -59,7 +59,8 @@ Pass plainInputs() {
     Program.walk([&](Operation *Op) {
       if (isa<lane::LoadOp>(Op))
         Inputs.push_back(Op->getResult(0));
-      else if (isa<lane::IotaOp, arith::ConstantOp>(Op) && isa<TensorType>(Op->getResultTypes()[0]))
+      else if (lane::movementOf(Op) == lane::Movement::Source &&
+               isa<TensorType>(Op->getResultTypes()[0]))
         All.emplace_back([Op] { replaceByInput(Op); });
     });
     size_t Recipes = plainRecipes(Program.getContext(), 0).size();

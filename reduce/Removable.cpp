@@ -38,17 +38,17 @@ llvm::MapVector<Operation *, FeatureSet> removableFeaturesByOp(lane::ProgramOp P
         Own = Own | FeaturesOfType(T);
     Own = Own & Removable;
   }
-  Features[Program].set(Feature::Stages, Program.getKernels().size() > 1);
-  Features[Program].set(Feature::Clusters, Program.getCtas() > 1);
+  Features[Program] = lane::featuresOfOp(Program);
   return Features;
 }
 
 bool isActive(Operation *Op) {
-  if (isa<arith::ArithDialect>(Op->getDialect()))
-    return Op->getNumOperands() && isa<TensorType>(Op->getResult(0).getType());
-  return !Op->hasTrait<OpTrait::IsTerminator>() &&
-         !isa<lane::ProgramOp, func::FuncOp, lane::LoadOp, lane::StoreOp, lane::IotaOp,
-              lane::ScalarOp>(Op);
+  using enum lane::Movement;
+  const lane::Movement Moves = lane::movementOf(Op);
+  // Work on scalars belongs to the loop or the branch that it serves.
+  if (Moves == Elementwise || Moves == InThread)
+    return isa<TensorType>(Op->getResult(0).getType());
+  return !llvm::is_contained({Structure, Source, Sink}, Moves);
 }
 
 } // namespace lanesmith

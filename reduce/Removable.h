@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ir/dialect/Feature.h"
 #include "ir/dialect/Lane.h"
-#include "ir/features/Feature.h"
 
 #include "llvm/ADT/MapVector.h"
 

@@ -9,7 +9,7 @@ namespace lanesmith::reduce {
 SmallVector<Operation *> opsBackwards(lane::ProgramOp Program) {
   SmallVector<Operation *> Ops;
   Program.getBodyRegion().walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *Op) {
-    if (!isa<lane::ReduceOp>(Op->getParentOp()))
+    if (!lane::hasCombiner(Op->getParentOp()))
       Ops.push_back(Op);
   });
   return Ops;
@@ -32,7 +32,7 @@ void removeBuffer(Value Buffer) {
   for (Operation *User : llvm::to_vector(Buffer.getUsers())) {
     if (auto View = dyn_cast<lane::ViewOp>(User))
       removeBuffer(View);
-    else if (isa<lane::ReadOp, lane::WriteOp>(User))
+    else if (lane::movementOf(User) == lane::Movement::Access)
       removeOp(User);
   }
   if (Buffer.use_empty() && Buffer.getDefiningOp())
@@ -45,7 +45,7 @@ Pass removeOps() {
     for (Operation *Op : opsBackwards(Program)) {
       if (llvm::any_of(Op->getResultTypes(), llvm::IsaPred<lane::BufferType>))
         All.emplace_back([Op] { removeBuffer(Op->getResult(0)); });
-      else if (!isa<func::FuncOp, lane::LoadOp>(Op) && !Op->hasTrait<OpTrait::IsTerminator>() &&
+      else if (lane::movementOf(Op) != lane::Movement::Structure && !isa<lane::LoadOp>(Op) &&
                llvm::all_of(Op->getResultTypes(), llvm::IsaPred<TensorType>))
         All.emplace_back([Op] { removeOp(Op); });
     }

@@ -15,7 +15,7 @@ Pass unrollLoops() {
     Edits All;
     for (Operation *Op : opsBackwards(Program)) {
       auto Loop = dyn_cast<scf::ForOp>(Op);
-      int64_t Trips = Loop ? *lane::tripCount(Loop) : 0;
+      int64_t Trips = Loop ? lane::tripCount(Loop) : 0;
       if (Trips > 1)
         All.emplace_back([Op] { inlineBody(Op, 0, 2); });
       if (Trips > 2 && Trips <= MostUnrolled)

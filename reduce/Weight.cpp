@@ -35,12 +35,12 @@ static uint64_t clutterOf(Operation *Op) {
   if (auto Reduce = dyn_cast<lane::ReduceOp>(Op))
     return Reduce.getFirst() ? Reduce.getExtent() : 0;
   if (auto Loop = dyn_cast<scf::ForOp>(Op))
-    return *lane::tripCount(Loop);
+    return lane::tripCount(Loop);
   if (auto Program = dyn_cast<lane::ProgramOp>(Op))
     return (Program.getRecords() != DefaultRecords) + !Program.lookupSymbol("main");
   if (isa<lane::SliceOp, lane::ViewOp>(Op))
     return Op->getAttrOfType<IntegerAttr>("offset").getInt();
-  return isa<lane::IotaOp, arith::ConstantOp>(Op) ? 8 : 0;
+  return lane::movementOf(Op) == lane::Movement::Source ? 8 : 0;
 }
 
 static bool isOfValues(Feature F) {

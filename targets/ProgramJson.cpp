@@ -89,6 +89,27 @@ static json::Object attributesOf(lane::ReduceOp Reduce) {
                       {"combiners", std::move(Names)}};
 }
 
+static json::Value attributeAsJson(Attribute Attr) {
+  return llvm::TypeSwitch<Attribute, json::Value>(Attr)
+      .Case([](UnitAttr) { return true; })
+      .Case([](IntegerAttr Number) { return Number.getInt(); })
+      .Case([](StringAttr Text) { return json::fixUTF8(Text); })
+      .Case([](DenseI32ArrayAttr List) { return json::Array(List.asArrayRef()); })
+      .Default([](Attribute Other) -> json::Value {
+        llvm::reportFatalInternalError(Twine("the protocol has no form for ") +
+                                       llvm::to_string(Other));
+      });
+}
+
+static json::Object inherentAttributes(Operation *Op) {
+  json::Object Fields;
+  // Those of `arith` are flags, which a case leaves unset.
+  if (!isa<arith::ArithDialect>(Op->getDialect()))
+    for (NamedAttribute Named : Op->getAttrDictionary())
+      Fields[Named.getName().str()] = attributeAsJson(Named.getValue());
+  return Fields;
+}
+
 json::Object Writer::attributes(Operation *Op) {
   auto Place = [&](const llvm::MapVector<Operation *, uint64_t> &Offsets) {
     auto Found = Offsets.find(Op);
@@ -98,10 +119,6 @@ json::Object Writer::attributes(Operation *Op) {
       .Case([&](lane::LoadOp) { return Place(Plan.inputs()); })
       .Case([&](lane::StoreOp) { return Place(Plan.outputs()); })
       .Case([](lane::ReduceOp Reduce) { return attributesOf(Reduce); })
-      .Case<lane::IotaOp, lane::BroadcastOp>(
-          [](auto Own) { return json::Object{{"axis", Own.getAxis()}}; })
-      .Case<lane::SliceOp, lane::ViewOp>(
-          [](auto Own) { return json::Object{{"offset", Own.getOffset()}}; })
       .Case([&](lane::TemporaryOp Own) {
         return json::Object{{"name", json::fixUTF8(Own.getName())}, {"offset", Plan.offsetOf(Own)}};
       })
@@ -115,7 +132,7 @@ json::Object Writer::attributes(Operation *Op) {
       })
       .Case([](func::CallOp Own) { return json::Object{{"callee", Own.getCallee()}}; })
       .Case([](scf::ForOp Own) { return json::Object{{"trips", lane::tripCount(Own)}}; })
-      .Default([](Operation *) { return json::Object(); });
+      .Default(inherentAttributes);
 }
 
 json::Value Writer::block(Block &Body) {

@@ -23,7 +23,7 @@ struct OpSummary {
 static llvm::MapVector<Operation *, OpSummary> summarise(lane::ProgramOp Program) {
   llvm::MapVector<Operation *, OpSummary> All;
   for (const auto &[Op, Own] : removableFeaturesByOp(Program))
-    if (isActive(Op) && !isa<lane::ReadOp, lane::WriteOp, lane::ViewOp>(Op))
+    if (isActive(Op) && lane::movementOf(Op) != lane::Movement::Access && !isa<lane::ViewOp>(Op))
       All[Op] = {kindOf(Op), withoutDirection(Own) & ~commonFeatures()};
   return All;
 }
@@ -56,7 +56,7 @@ lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced) {
       return {};
 
   lane::OwnedProgram Copy = Program.clone();
-  auto HoldsOps = llvm::IsaPred<func::CallOp, scf::ForOp, scf::IfOp>;
+  auto HoldsOps = [](Operation *Op) { return lane::movementOf(Op) == lane::Movement::Control; };
   for (Operation *Op : llvm::filter_to_vector(opsUnlike(Parts, *Copy), HoldsOps))
     reduce::inlineBody(Op);
   reduce::eraseDeadCode(*Copy);
@@ -90,7 +90,7 @@ static lane::OwnedProgram alone(Operation *Op) {
 std::vector<lane::OwnedProgram> eachMemoryUserAlone(lane::ProgramOp Program) {
   std::vector<lane::OwnedProgram> Cases;
   for (const auto &[Op, Own] : removableFeaturesByOp(Program))
-    if (isa<lane::ReduceOp, lane::ConvertOp>(Op) && Own.has(Feature::SharedMemory))
+    if (lane::movementOf(Op) == lane::Movement::Exchange && Own.has(Feature::SharedMemory))
       if (lane::OwnedProgram Case = alone(Op); hasOneResult(*Case))
         Cases.push_back(std::move(Case));
   return Cases;

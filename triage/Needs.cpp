@@ -15,16 +15,15 @@ FeatureSet withoutDirection(FeatureSet Features) {
   return Features & ~FeatureSet{Min, ArgMin};
 }
 
-static bool isBuffer(Type T) { return isa<lane::BufferType>(T); }
-
 std::string kindOf(Operation *Op) {
   if (!isActive(Op))
     return "";
-  if (isa<arith::ArithDialect>(Op->getDialect()))
+  const lane::Movement Moves = lane::movementOf(Op);
+  if (Moves == lane::Movement::Elementwise)
     return isa<CastOpInterface>(Op) ? "cast" : "elementwise";
-  if (isa<lane::ReadOp, lane::WriteOp>(Op) || llvm::any_of(Op->getResultTypes(), isBuffer))
+  if (Moves == lane::Movement::Access || Moves == lane::Movement::Buffer)
     return "buffer";
-  if (isa<lane::ReduceOp>(Op) && withoutDirection(featuresOfOp(Op)).has(Feature::ArgMax))
+  if (isa<lane::ReduceOp>(Op) && withoutDirection(lane::featuresOfOp(Op)).has(Feature::ArgMax))
     return "argmax";
   return Op->getName().stripDialect().str();
 }
@@ -46,7 +45,7 @@ Needs Needs::of(lane::ProgramOp Reduced) {
     ++Result.ActiveOps;
     Result.Ops.insert(Name);
     Result.Kinds.insert(kindOf(Op));
-    if (isa<arith::ArithDialect>(Op->getDialect()))
+    if (lane::movementOf(Op) == lane::Movement::Elementwise)
       Result.Arithmetic.insert(Name);
     // Some compilers take every conversion through memory.
     if (Own.has(Feature::SharedMemory) || isa<lane::ConvertOp>(Op)) {

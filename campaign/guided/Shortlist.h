@@ -1,7 +1,7 @@
 #pragma once
 
 #include "campaign/guided/Coverage.h"
-#include "ir/features/Feature.h"
+#include "ir/dialect/Feature.h"
 
 namespace lanesmith::guided {
 

@@ -97,46 +97,54 @@ static Registers elementwise(Emitter &E, Operation *Op) {
 }
 
 /// The registers of all the results of `Op`.
-static Registers distributeOp(Emitter &E, Operation *Op) {
-  if (isa<lane::UnpackOp, lane::ScalarOp>(Op))
+static FailureOr<Registers> distributeOp(Emitter &E, Operation *Op) {
+  if (isa<simt::UnpackOp, lane::ScalarOp>(Op))
     return E.unpack(Op->getOperand(0));
   if (auto Iota = dyn_cast<lane::IotaOp>(Op))
     return iota(E, Iota);
   if (auto Broadcast = dyn_cast<lane::BroadcastOp>(Op))
     return broadcast(E, Broadcast);
-  return elementwise(E, Op);
+  if (isa<arith::ArithDialect>(Op->getDialect()))
+    return elementwise(E, Op);
+  return Op->emitOpError() << "has no lowering to the registers of one thread";
 }
 
-static void distributeBlock(Emitter &E, Block &Body) {
+static LogicalResult distributeBlock(Emitter &E, Block &Body) {
   if (llvm::any_of(Body.getArgumentTypes(), isTensor))
     flattenArguments(E, Body);
   for (Operation &Next : llvm::make_early_inc_range(Body)) {
     Operation *Op = &Next;
-    if (!isa<lane::PackOp>(Op) && (llvm::any_of(Op->getOperandTypes(), isTensor) ||
+    if (!isa<simt::PackOp>(Op) && (llvm::any_of(Op->getOperandTypes(), isTensor) ||
                                    llvm::any_of(Op->getResultTypes(), isTensor))) {
       E.moveTo(Op);
       if (isa<func::FuncDialect, scf::SCFDialect>(Op->getDialect())) {
         Op = recreate(E, Op, flatten(E, Op->getOperands()), registerTypes(Op->getResultTypes()));
         replaceByFlat(E, Next.getResults(), Op->getResults());
       } else {
-        replaceByFlat(E, Next.getResults(), distributeOp(E, std::exchange(Op, nullptr)));
+        FailureOr<Registers> Flat = distributeOp(E, std::exchange(Op, nullptr));
+        if (failed(Flat))
+          return failure();
+        replaceByFlat(E, Next.getResults(), *Flat);
       }
       Next.erase();
     }
     for (Region &Nested : Op ? Op->getRegions() : MutableArrayRef<Region>())
       for (Block &Inner : Nested)
-        distributeBlock(E, Inner);
+        if (failed(distributeBlock(E, Inner)))
+          return failure();
   }
+  return success();
 }
 
 LogicalResult distribute(lane::ProgramOp Program, const FaultSet &) {
   for (func::FuncOp Function : Program.getOps<func::FuncOp>()) {
     // In program order, every tensor has become a pack by the time that it is used.
     Emitter E(Function);
-    distributeBlock(E, Function.front());
+    if (failed(distributeBlock(E, Function.front())))
+      return failure();
     Function.setType(E.getFunctionType(registerTypes(Function.getArgumentTypes()),
                                        registerTypes(Function.getResultTypes())));
-    Function.walk([](lane::PackOp Pack) { Pack.erase(); });
+    Function.walk([](simt::PackOp Pack) { Pack.erase(); });
   }
   return success();
 }

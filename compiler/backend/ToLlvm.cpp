@@ -41,7 +41,7 @@ static LogicalResult flattenControlFlow(ModuleOp Module) {
 
   SmallVector<Operation *> Structured;
   Module.walk([&](Operation *Op) {
-    if (isa<scf::IfOp, scf::ForOp>(Op))
+    if (lane::runsRegions(Op))
       Structured.push_back(Op);
   });
   PatternRewriter Rewriter(Module.getContext());

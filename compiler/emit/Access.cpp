@@ -24,7 +24,7 @@ static uint64_t alignmentOf(Value Buffer) {
   auto Whole = cast<lane::BufferType>(Buffer.getType());
   return llvm::TypeSwitch<Operation *, uint64_t>(Buffer.getDefiningOp())
       .Case([&](lane::AllocOp) { return allocationAlignment(Whole.getBytes()); })
-      .Case<lane::SliceOp, lane::GlobalOp>(
+      .Case<lane::SliceOp, simt::GlobalOp>(
           [](auto Op) { return llvm::MinAlign(MaxVectorBytes, Op.getOffset()); })
       .Case([](lane::ViewOp View) {
         return llvm::MinAlign(isa<BlockArgument>(View.getSource()) ? 1
@@ -61,7 +61,7 @@ struct Vectorized {
 
 void scatter(Emitter &E, const Registers &Values, Value Buffer, const AccessPattern &Pattern) {
   Vectorized Access(Buffer, Pattern);
-  lane::ScatterOp::create(E,
+  simt::ScatterOp::create(E,
                           rebase(Values, Pattern.Map[Level::Register], Access.Map[Level::Register]),
                           Buffer, Pattern.Guard, lane::LayoutAttr::get(E.getContext(), Access.Map),
                           Pattern.Flip, Pattern.Idle, Access.Width);
@@ -71,7 +71,7 @@ Registers gather(Emitter &E, Value Buffer, const AccessPattern &Pattern) {
   Vectorized Access(Buffer, Pattern);
   SmallVector<Type> Types(Access.Map.numRegisters(),
                           cast<lane::BufferType>(Buffer.getType()).getElementType());
-  auto Gather = lane::GatherOp::create(E, Types, Buffer, Pattern.Guard,
+  auto Gather = simt::GatherOp::create(E, Types, Buffer, Pattern.Guard,
                                        lane::LayoutAttr::get(E.getContext(), Access.Map),
                                        Pattern.Flip, Pattern.Idle, Access.Width);
   return rebase(Registers(Gather.getRegisters()), Access.Map[Level::Register],

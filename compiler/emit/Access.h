@@ -7,7 +7,7 @@ namespace lanesmith::compiler {
 /// No access is wider than this.
 inline constexpr unsigned MaxVectorBytes = 16;
 
-/// Which element each register of each thread accesses, as `lane.scatter` describes it.
+/// Which element each register of each thread accesses, as `simt.scatter` describes it.
 struct AccessPattern {
   /// Sends a location to element `Elements(location)` of CTA 0, or of global or local memory.
   static AccessPattern inFirstCta(const Layout &Elements, unsigned Ctas);

@@ -95,10 +95,10 @@ Registers Emitter::guarded(Value Condition, TypeRange Results, function_ref<Regi
 }
 
 Registers Emitter::unpack(Value Tensor) {
-  if (auto Pack = Tensor.getDefiningOp<lane::PackOp>())
+  if (auto Pack = Tensor.getDefiningOp<simt::PackOp>())
     return Pack.getRegisters();
   SmallVector<Type> Types(lane::numRegistersOf(Tensor.getType()), getElementTypeOrSelf(Tensor));
-  return lane::UnpackOp::create(*this, Types, Tensor).getRegisters();
+  return simt::UnpackOp::create(*this, Types, Tensor).getRegisters();
 }
 
 Value Emitter::pack(const Layout &L, ValueRange Values) {
@@ -106,7 +106,7 @@ Value Emitter::pack(const Layout &L, ValueRange Values) {
 }
 
 Value Emitter::pack(Type Tensor, ValueRange Values) {
-  return lane::PackOp::create(*this, Tensor, Values);
+  return simt::PackOp::create(*this, Tensor, Values);
 }
 
 Layout withDistinctRegisters(Layout L) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/dialect/Lane.h"
+#include "compiler/simt/Simt.h"
 
 namespace lanesmith::compiler {
 

@@ -21,23 +21,23 @@ Value ctaInCluster(Emitter &E) { return NVVM::ClusterId::create(E, E.getI32Type(
 
 Value readClock(Emitter &E) { return NVVM::ClockOp::create(E, E.getI32Type()); }
 
-void synchronize(Emitter &E, lane::Scope Among) {
-  if (Among == lane::Scope::Warp)
+void synchronize(Emitter &E, simt::Scope Among) {
+  if (Among == simt::Scope::Warp)
     NVVM::SyncWarpOp::create(E, E.i32(AllLanes));
-  if (Among == lane::Scope::Cta)
+  if (Among == simt::Scope::Cta)
     NVVM::Barrier0Op::create(E);
-  if (Among == lane::Scope::Cluster) {
+  if (Among == simt::Scope::Cluster) {
     NVVM::ClusterArriveOp::create(E, /*aligned=*/E.getUnitAttr());
     NVVM::ClusterWaitOp::create(E, /*aligned=*/E.getUnitAttr());
   }
 }
 
-std::optional<lane::Scope> scopeOfBarrier(Operation *Op) {
+std::optional<simt::Scope> scopeOfBarrier(Operation *Op) {
   if (isa<NVVM::SyncWarpOp>(Op))
-    return lane::Scope::Warp;
+    return simt::Scope::Warp;
   if (isa<NVVM::Barrier0Op>(Op))
-    return lane::Scope::Cta;
-  return isa<NVVM::ClusterWaitOp>(Op) ? std::optional(lane::Scope::Cluster) : std::nullopt;
+    return simt::Scope::Cta;
+  return isa<NVVM::ClusterWaitOp>(Op) ? std::optional(simt::Scope::Cluster) : std::nullopt;
 }
 
 static Value bitcast(Emitter &E, Type To, Value V) {

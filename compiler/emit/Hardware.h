@@ -14,9 +14,9 @@ void registerHardwareDialects(mlir::DialectRegistry &Registry);
 mlir::Value threadInCta(Emitter &E);
 mlir::Value ctaInCluster(Emitter &E);
 mlir::Value readClock(Emitter &E);
-void synchronize(Emitter &E, lane::Scope Among);
+void synchronize(Emitter &E, simt::Scope Among);
 /// The threads that an op of `synchronize` waits for. None for any other op.
-std::optional<lane::Scope> scopeOfBarrier(mlir::Operation *Op);
+std::optional<simt::Scope> scopeOfBarrier(mlir::Operation *Op);
 
 enum class Shuffle { Xor, Down, Index };
 /// Shuffles a value of any element type.

@@ -1,6 +1,7 @@
 #include "compiler/Choice.h"
 #include "compiler/Passes.h"
 #include "compiler/emit/Access.h"
+#include "compiler/memory/ControlFlow.h"
 #include "compiler/memory/Frames.h"
 #include "ir/dialect/CallGraph.h"
 
@@ -73,11 +74,11 @@ Lifetime FrameAllocator::liveRange(lane::AllocOp Alloc) const {
     // A use in a loop comes again, so the buffer must last to the loop's end.
     for (Operation *Outer = Use->getParentOp(); Outer != Alloc->getParentOp();
          Outer = Outer->getParentOp())
-      if (isa<scf::ForOp>(Outer))
+      if (isa<LoopLikeOpInterface>(Outer))
         Live.Last = std::max(Live.Last, Numbers.at(Outer).Last);
-    if (Faults.has(Fault::LiveRangeEndsEarly) && isa<lane::GatherOp>(Use))
+    if (Faults.has(Fault::LiveRangeEndsEarly) && isa<simt::GatherOp>(Use))
       break;
-    if (Faults.has(Fault::ProfileOverlapsKernel) && isa<lane::InitOp>(Use))
+    if (Faults.has(Fault::ProfileOverlapsKernel) && isa<simt::InitOp>(Use))
       break;
   }
   return Live;
@@ -128,6 +129,8 @@ void FrameAllocator::run() {
 }
 
 LogicalResult allocate(lane::ProgramOp Program, const FaultSet &Faults) {
+  if (failed(verifyControlFlow(Program)))
+    return failure();
   lane::CallGraph Graph(Program);
   for (func::FuncOp Function : Graph.calleesFirst())
     FrameAllocator(Function, Graph, Faults).run();

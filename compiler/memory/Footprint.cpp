@@ -4,7 +4,7 @@
 #include "compiler/memory/Frames.h"
 
 using namespace mlir;
-using lanesmith::lane::Scope;
+using lanesmith::simt::Scope;
 
 namespace lanesmith::compiler {
 
@@ -24,7 +24,7 @@ std::optional<Place> Place::of(Value Buffer) {
     return Place{Base::Frame, 0, *Alloc.getOffset(), Op};
   if (auto Slice = dyn_cast<lane::SliceOp>(Op))
     return Place{Base::Arena, 0, Slice.getOffset(), Op};
-  if (auto Global = dyn_cast<lane::GlobalOp>(Op);
+  if (auto Global = dyn_cast<simt::GlobalOp>(Op);
       Global && Global.getBuffer() == lane::GlobalBuffer::Temporaries)
     return Place{Base::Temporaries, 0, Global.getOffset(), Op};
   return std::nullopt;
@@ -38,7 +38,7 @@ static std::optional<Footprint> footprintOf(AccessOp Access) {
   lane::BufferType Buffer = Access.getBuffer().getType();
   Layout Map = accessMap(lane::programOf(Access), Access.getMap(), Buffer);
   Footprint Result{Access, *Start, static_cast<uint64_t>(Buffer.getBytes()),
-                   std::is_same_v<AccessOp, lane::ScatterOp>, Buffer.getIsVolatile()};
+                   std::is_same_v<AccessOp, simt::ScatterOp>, Buffer.getIsVolatile()};
 
   unsigned ElementBytes = lane::bytesOf(Buffer.getElementType());
   auto Add = [&](Bits Address, Bits Thread) {
@@ -60,9 +60,9 @@ static std::optional<Footprint> footprintOf(AccessOp Access) {
 }
 
 std::optional<Footprint> Footprint::of(Operation *Access) {
-  if (auto Scatter = dyn_cast<lane::ScatterOp>(Access))
+  if (auto Scatter = dyn_cast<simt::ScatterOp>(Access))
     return footprintOf(Scatter);
-  if (auto Gather = dyn_cast<lane::GatherOp>(Access))
+  if (auto Gather = dyn_cast<simt::GatherOp>(Access))
     return footprintOf(Gather);
   return std::nullopt;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/Faults.h"
-#include "ir/dialect/Lane.h"
+#include "compiler/simt/Simt.h"
 
 namespace lanesmith::compiler {
 
@@ -50,7 +50,7 @@ struct Footprint {
 };
 
 /// The narrowest barrier that orders two accesses: `thread` if they need none.
-lane::Scope scopeBetween(const Footprint &A, const Footprint &B, lane::ProgramOp Program,
+simt::Scope scopeBetween(const Footprint &A, const Footprint &B, lane::ProgramOp Program,
                          const FaultSet &Faults);
 
 } // namespace lanesmith::compiler

@@ -2,11 +2,12 @@
 
 #include "compiler/Choice.h"
 #include "compiler/Passes.h"
+#include "compiler/memory/ControlFlow.h"
 #include "compiler/memory/Footprint.h"
 #include "ir/dialect/CallGraph.h"
 
 using namespace mlir;
-using lanesmith::lane::Scope;
+using lanesmith::simt::Scope;
 
 namespace lanesmith::compiler {
 
@@ -109,10 +110,10 @@ void BarrierInserter::guard(Operation *Op, ArrayRef<Pending> Upcoming, FlowState
     }
   if (Needed != Scope::Thread) {
     // An earlier trip round a loop may have left a narrower one.
-    if (auto Narrower = dyn_cast_if_present<lane::BarrierOp>(Op->getPrevNode()))
+    if (auto Narrower = dyn_cast_if_present<simt::BarrierOp>(Op->getPrevNode()))
       Narrower.erase();
     ImplicitLocOpBuilder B(Op->getLoc(), Op);
-    lane::BarrierOp::create(B, Needed);
+    simt::BarrierOp::create(B, Needed);
     passBarrier(Needed, State);
   }
   Choice::report(Op, "barrier", static_cast<unsigned>(Needed));
@@ -136,7 +137,7 @@ void BarrierInserter::visitCall(func::CallOp Call, FlowState &State) {
 }
 
 void BarrierInserter::visitLoop(scf::ForOp Loop, FlowState &State) {
-  int64_t Trips = *lane::tripCount(Loop);
+  int64_t Trips = lane::tripCount(Loop);
   if (Trips == 0)
     return;
   FlowState Head = State;
@@ -150,7 +151,7 @@ void BarrierInserter::visitLoop(scf::ForOp Loop, FlowState &State) {
 /// ordered and the later not, and their loads would need another.
 static SmallVector<Pending, 2> withFollowingStores(Operation *Op, const Footprint &Own) {
   SmallVector<Pending, 2> Run = {{Own}};
-  for (; isa<lane::ScatterOp>(Op) && isa<lane::ScatterOp>(Op->getNextNode());
+  for (; isa<simt::ScatterOp>(Op) && isa<simt::ScatterOp>(Op->getNextNode());
        Op = Op->getNextNode())
     if (std::optional<Footprint> Next = Footprint::of(Op->getNextNode()))
       Run.push_back({*Next});
@@ -159,7 +160,7 @@ static SmallVector<Pending, 2> withFollowingStores(Operation *Op, const Footprin
 
 void BarrierInserter::visitRegion(Region &Body, FlowState &State) {
   for (Operation &Op : Body.getOps()) {
-    if (auto Barrier = dyn_cast<lane::BarrierOp>(Op)) {
+    if (auto Barrier = dyn_cast<simt::BarrierOp>(Op)) {
       passBarrier(Barrier.getScope(), State);
     } else if (auto Call = dyn_cast<func::CallOp>(Op)) {
       visitCall(Call, State);
@@ -198,6 +199,8 @@ void BarrierInserter::run() {
 }
 
 LogicalResult insertBarriers(lane::ProgramOp Program, const FaultSet &Faults) {
+  if (failed(verifyControlFlow(Program)))
+    return failure();
   BarrierInserter(Program, Faults).run();
   return success();
 }

@@ -13,7 +13,7 @@ static AccessPattern rowMajor(Emitter &E, Type Tensor) {
 
 static Value globalView(Emitter &E, lane::GlobalBuffer Which, uint64_t Offset,
                         ArrayRef<int64_t> Extents, Type Element) {
-  return lane::GlobalOp::create(
+  return simt::GlobalOp::create(
       E, lane::BufferType::get(E.getContext(), Extents, Element, lane::Space::Global, false), Which,
       Offset);
 }
@@ -40,7 +40,7 @@ static void lowerAccess(Emitter &E, const lane::MemoryPlan &Plan, lane::StoreOp 
 }
 
 static void lowerAccess(Emitter &E, const lane::MemoryPlan &Plan, lane::TemporaryOp Temporary) {
-  Temporary.replaceAllUsesWith(lane::GlobalOp::create(E, Temporary.getType(),
+  Temporary.replaceAllUsesWith(simt::GlobalOp::create(E, Temporary.getType(),
                                                       lane::GlobalBuffer::Temporaries,
                                                       Plan.offsetOf(Temporary))
                                    .getResult());

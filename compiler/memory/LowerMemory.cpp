@@ -57,7 +57,7 @@ static Signatures findHiddenArguments(const lane::CallGraph &Graph) {
   for (unsigned I = 0; I < lane::NumGlobalBuffers; ++I) {
     auto Which = static_cast<GlobalBuffer>(I);
     auto Users = Graph.reaching([&](Operation *Op) {
-      return isa<lane::GlobalOp>(Op) && cast<lane::GlobalOp>(Op).getBuffer() == Which;
+      return isa<simt::GlobalOp>(Op) && cast<simt::GlobalOp>(Op).getBuffer() == Which;
     });
     for (func::FuncOp Function : Graph.calleesFirst())
       if (Function.isPublic() || Users.contains(Function))
@@ -98,7 +98,7 @@ Value FunctionLowering::pointerOf(Operation *Definition) {
       .Case([&](lane::ViewOp View) {
         return advance(E, pointer(View->getOperand(0)), View.getOffset());
       })
-      .Case([&](lane::GlobalOp Global) {
+      .Case([&](simt::GlobalOp Global) {
         return advance(E, global(Global.getBuffer()), Global.getOffset());
       });
 }
@@ -152,21 +152,21 @@ bool FunctionLowering::lower(Operation *Op) {
     passHiddenArguments(Call);
     return false;
   }
-  if (isa<lane::AllocOp, lane::SliceOp, lane::ViewOp, lane::GlobalOp>(Op))
+  if (isa<lane::AllocOp, lane::SliceOp, lane::ViewOp, simt::GlobalOp>(Op))
     Pointers.map(Op->getResult(0), pointerOf(Op));
-  else if (auto Scatter = dyn_cast<lane::ScatterOp>(Op))
+  else if (auto Scatter = dyn_cast<simt::ScatterOp>(Op))
     access(Scatter, Scatter.getRegisters());
-  else if (auto Gather = dyn_cast<lane::GatherOp>(Op))
+  else if (auto Gather = dyn_cast<simt::GatherOp>(Op))
     Gather.replaceAllUsesWith(access(Gather, {}));
-  else if (auto Barrier = dyn_cast<lane::BarrierOp>(Op))
+  else if (auto Barrier = dyn_cast<simt::BarrierOp>(Op))
     synchronize(E, Faults.has(Fault::CtaBarrierForCluster)
-                       ? std::min(Barrier.getScope(), lane::Scope::Cta)
+                       ? std::min(Barrier.getScope(), simt::Scope::Cta)
                        : Barrier.getScope());
-  else if (auto Init = dyn_cast<lane::InitOp>(Op))
+  else if (auto Init = dyn_cast<simt::InitOp>(Op))
     emitInit(E, pointer(Init.getBuffer()));
-  else if (auto Record = dyn_cast<lane::CircularRecordOp>(Op))
+  else if (auto Record = dyn_cast<simt::CircularRecordOp>(Op))
     emitRecord(E, pointer(Record.getBuffer()), Record.getTag());
-  else if (auto Finalize = dyn_cast<lane::FinalizeOp>(Op))
+  else if (auto Finalize = dyn_cast<simt::FinalizeOp>(Op))
     emitFinalize(E, pointer(Finalize.getBuffer()), global(GlobalBuffer::Profile),
                  Finalize.getKernel());
   else

@@ -1,4 +1,5 @@
 #include "compiler/Passes.h"
+#include "compiler/simt/Simt.h"
 #include "ir/dialect/CallGraph.h"
 #include "ir/dialect/MemoryPlan.h"
 
@@ -10,7 +11,7 @@ namespace lanesmith::compiler {
 static Value openBuffer(func::FuncOp Kernel, lane::BufferType Type) {
   auto B = ImplicitLocOpBuilder::atBlockBegin(Kernel.getLoc(), &Kernel.front());
   Value Buffer = lane::AllocOp::create(B, Type, IntegerAttr());
-  lane::InitOp::create(B, Buffer);
+  simt::InitOp::create(B, Buffer);
   return Buffer;
 }
 
@@ -38,7 +39,7 @@ LogicalResult instrument(lane::ProgramOp Program, const FaultSet &Faults) {
     Function.walk([&](Operation *Op) {
       if (auto Record = dyn_cast<lane::RecordOp>(Op)) {
         ImplicitLocOpBuilder B(Op->getLoc(), Op);
-        LastRecord = lane::CircularRecordOp::create(B, Buffer, Plan.tagOf(Record));
+        LastRecord = simt::CircularRecordOp::create(B, Buffer, Plan.tagOf(Record));
         Record.erase();
       } else if (auto Call = dyn_cast<func::CallOp>(Op);
                  Call && Recording.contains(Graph.calleeOf(Call))) {
@@ -51,7 +52,7 @@ LogicalResult instrument(lane::ProgramOp Program, const FaultSet &Faults) {
                              Faults.has(Fault::WriteBackHoisted)
                                  ? Function.front().findAncestorOpInBlock(*LastRecord)
                                  : Function.front().getTerminator());
-      lane::FinalizeOp::create(B, Buffer, llvm::find(Kernels, Function) - Kernels.begin());
+      simt::FinalizeOp::create(B, Buffer, llvm::find(Kernels, Function) - Kernels.begin());
     }
   }
   return success();

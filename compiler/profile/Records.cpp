@@ -52,7 +52,7 @@ void emitRecord(Emitter &E, Value Buffer, uint32_t Tag) {
 
 void emitFinalize(Emitter &E, Value Buffer, Value Profile, unsigned Kernel) {
   lane::ProgramOp Program = E.program();
-  synchronize(E, lane::Scope::Warp);
+  synchronize(E, simt::Scope::Warp);
   Value From = segment(E, Buffer, threadInCta(E));
   Value Earlier = E.i32(Kernel * Program.getThreadsPerCta() * Program.getCtas());
   Value To = segment(E, Profile, arith::AddIOp::create(E, E.thread(), Earlier));

@@ -40,13 +40,13 @@ static void listElements(AccessOp Op, function_ref<void(const ElementAccess &)> 
 }
 
 void forEachElement(Operation *Access, function_ref<void(const ElementAccess &)> Visit) {
-  llvm::TypeSwitch<Operation *>(Access).Case<lane::ScatterOp, lane::GatherOp>(
+  llvm::TypeSwitch<Operation *>(Access).Case<simt::ScatterOp, simt::GatherOp>(
       [&](auto Op) { listElements(Op, Visit); });
 }
 
 TypedValue<lane::BufferType> accessedBuffer(Operation *Op) {
   return llvm::TypeSwitch<Operation *, TypedValue<lane::BufferType>>(Op)
-      .Case<lane::ScatterOp, lane::GatherOp>([](auto Access) { return Access.getBuffer(); })
+      .Case<simt::ScatterOp, simt::GatherOp>([](auto Access) { return Access.getBuffer(); })
       .Default([](Operation *) { return nullptr; });
 }
 

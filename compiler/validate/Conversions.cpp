@@ -17,7 +17,7 @@ struct Member {
 /// Follows the elements of one member through its view of the scratch.
 class ScratchReplay {
 public:
-  ScratchReplay(Member M, lane::PackOp Result, lane::ViewOp Scratch)
+  ScratchReplay(Member M, simt::PackOp Result, lane::ViewOp Scratch)
       : From(lane::layoutOf(M.In.getResultTypes().front())), To(lane::layoutOf(Result.getType())),
         Scratch(Scratch) {
     for (auto [Number, Register] : llvm::enumerate(Result.getRegisters()))
@@ -33,7 +33,7 @@ public:
       return "misaligns the scratch of a conversion";
     for (Operation &Op : *Scratch->getBlock())
       if (accessedBuffer(&Op) == Scratch.getResult())
-        isa<lane::ScatterOp>(Op) ? store(&Op) : load(&Op);
+        isa<simt::ScatterOp>(Op) ? store(&Op) : load(&Op);
     if (HasWrongAddress)
       return "loads an element from another address than it was stored at";
     return HasWrongCta ? "loads an element from the scratch of the wrong CTA" : "";
@@ -96,8 +96,8 @@ std::vector<Violation> validateConversions(lane::ProgramOp Program,
   Lower(*Copy);
   std::vector<Violation> Found;
   for (Member M : Members) {
-    auto Result = M.Out.getOperand(0).getDefiningOp<lane::PackOp>();
-    auto Load = Result ? Result.getRegisters().front().getDefiningOp<lane::GatherOp>() : nullptr;
+    auto Result = M.Out.getOperand(0).getDefiningOp<simt::PackOp>();
+    auto Load = Result ? Result.getRegisters().front().getDefiningOp<simt::GatherOp>() : nullptr;
     if (!Load)
       continue;
     const StringRef Rule =

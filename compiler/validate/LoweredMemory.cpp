@@ -12,7 +12,7 @@ namespace lanesmith::compiler {
 namespace {
 /// By the op that each was made from.
 struct Lowered {
-  llvm::DenseMap<Operation *, lane::Scope> Barriers;
+  llvm::DenseMap<Operation *, simt::Scope> Barriers;
   llvm::DenseMap<Operation *, uint64_t> FrameOffsets;
 };
 } // namespace
@@ -23,7 +23,7 @@ static Lowered readBack(lane::ProgramOp Program, function_ref<void(lane::Program
   auto Copy = cast<lane::ProgramOp>(Program->clone(Copies));
   Module->push_back(Copy);
   Program.walk([&](Operation *Op) {
-    if (isa<lane::BarrierOp, func::CallOp>(Op))
+    if (isa<simt::BarrierOp, func::CallOp>(Op))
       Copies.lookup(Op)->setLoc(OpaqueLoc::get(Op, Op->getLoc()));
   });
   Lower(Copy);
@@ -31,7 +31,7 @@ static Lowered readBack(lane::ProgramOp Program, function_ref<void(lane::Program
   Lowered Made;
   Copy.walk([&](Operation *Op) {
     Operation *Source = OpaqueLoc::getUnderlyingLocationOrNull<Operation *>(Op->getLoc());
-    if (std::optional<lane::Scope> Among = scopeOfBarrier(Op); Source && Among)
+    if (std::optional<simt::Scope> Among = scopeOfBarrier(Op); Source && Among)
       Made.Barriers[Source] = *Among;
     // A callee that has a frame takes it last.
     if (auto Call = dyn_cast<func::CallOp>(Op);
@@ -54,8 +54,8 @@ void validateLoweredMemory(lane::ProgramOp Program, const std::vector<bool> &Dec
   };
 
   bool Differs = false;
-  Program.walk([&](lane::BarrierOp Barrier) {
-    const lane::Scope Among = Made.Barriers.lookup_or(Barrier, lane::Scope::Thread);
+  Program.walk([&](simt::BarrierOp Barrier) {
+    const simt::Scope Among = Made.Barriers.lookup_or(Barrier, simt::Scope::Thread);
     Differs |= Among != Barrier.getScope();
     Barrier.setScope(Among);
   });

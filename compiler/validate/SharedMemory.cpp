@@ -9,7 +9,7 @@
 #include <deque>
 
 using namespace mlir;
-using lanesmith::lane::Scope;
+using lanesmith::simt::Scope;
 
 namespace lanesmith::compiler {
 
@@ -18,6 +18,8 @@ namespace {
 struct Storage {
   enum class Kind { Buffer, Profile, Arena, Temporaries } Is = Kind::Buffer;
   uint64_t End = UINT64_MAX;
+  /// The serials of the calls that it was passed to. It is live throughout each.
+  SmallVector<unsigned, 2> PassedTo = {};
 };
 
 struct Pointer {
@@ -154,6 +156,12 @@ void Replay::reportEarlyWriteBack(Operation *Op) {
                {nameOfPass(instrument), "writes the profile back too early", {}, lineOf(Op)});
 }
 
+static bool isArgumentDuring(const Storage &S, const Access &Moment) {
+  return llvm::any_of(Moment.Within, [&](const Activation &Call) {
+    return llvm::is_contained(S.PassedTo, Call.Serial);
+  });
+}
+
 void Replay::checkOrder(const Touch &Earlier, const Access &Now, unsigned Thread) {
   const unsigned Apart = (Earlier.Thread ^ Thread) | Earlier.Differing;
   // The threads of one store may write copies of an element.
@@ -164,9 +172,10 @@ void Replay::checkOrder(const Touch &Earlier, const Access &Now, unsigned Thread
                                                            : Scope::Warp;
   if (const auto At = static_cast<unsigned>(Needed); Earlier.By->Passed[At] != Passed[At])
     return;
-  // Only plain buffers may take turns in the same bytes.
+  // Only plain buffers may take turns in the same bytes, and not while a callee holds one.
   const Storage *A = Earlier.By->Buffer.Into, *B = Now.Buffer.Into;
-  if (A != B && std::max(A->Is, B->Is) != Storage::Kind::Buffer)
+  if (A != B && (std::max(A->Is, B->Is) != Storage::Kind::Buffer || isArgumentDuring(*A, Now) ||
+                 isArgumentDuring(*B, *Earlier.By)))
     reportOverlap(*Earlier.By, Now);
   else if (B->Is != Storage::Kind::Profile)
     reportUnordered(*Earlier.By, Now, Needed);
@@ -211,7 +220,7 @@ void Replay::access(Operation *Op, TypedValue<lane::BufferType> Buffer) {
   const Pointer Start = Pointers.lookup(Buffer);
   if (!Start.Into)
     return;
-  const Access &Now = begin(Op, Start, isa<lane::ScatterOp>(Op), Buffer.getType().getIsVolatile());
+  const Access &Now = begin(Op, Start, isa<simt::ScatterOp>(Op), Buffer.getType().getIsVolatile());
   bool LeavesCta = false;
   forEachElement(Op, [&](const ElementAccess &A) {
     LeavesCta |= A.Cta != A.Thread / Program.getThreadsPerCta();
@@ -238,14 +247,14 @@ void Replay::accessProfile(Operation *Op, Pointer Buffer) {
             Bytes);
   };
   Buffer.Into->Is = Storage::Kind::Profile;
-  if (!isa<lane::InitOp>(Op))
+  if (!isa<simt::InitOp>(Op))
     InEachWarp(/*Writes=*/false, 0, WordBytes);
-  if (isa<lane::FinalizeOp>(Op)) {
+  if (isa<simt::FinalizeOp>(Op)) {
     WriteBack = Op;
     return InEachWarp(/*Writes=*/false, HeaderBytes, std::min(Records, Capacity) * RecordBytes);
   }
   InEachWarp(/*Writes=*/true, 0, WordBytes);
-  if (isa<lane::InitOp>(Op))
+  if (isa<simt::InitOp>(Op))
     return;
   InEachWarp(/*Writes=*/true, HeaderBytes + Records++ % Capacity * RecordBytes, RecordBytes);
   if (WriteBack)
@@ -263,7 +272,7 @@ void Replay::define(Operation *Op, uint64_t Frame) {
   } else if (auto View = dyn_cast<lane::ViewOp>(Op)) {
     Start = Pointers.lookup(View.getSource());
     Start.Address += View.getOffset();
-  } else if (auto Global = dyn_cast<lane::GlobalOp>(Op);
+  } else if (auto Global = dyn_cast<simt::GlobalOp>(Op);
              Global && Global.getBuffer() == lane::GlobalBuffer::Temporaries) {
     Start = {&Temporaries, Global.getOffset(), Op};
   }
@@ -279,21 +288,25 @@ void Replay::enter(Operation *Op, Block &Body, uint64_t Frame) {
 
 void Replay::walk(Block &Body, uint64_t Frame) {
   for (Operation &Op : Body) {
-    if (auto Barrier = dyn_cast<lane::BarrierOp>(Op)) {
+    if (auto Barrier = dyn_cast<simt::BarrierOp>(Op)) {
       for (unsigned At = 0; At <= static_cast<unsigned>(Barrier.getScope()); ++At)
         ++Passed[At];
       Remote = Barrier.getScope() == Scope::Cluster ? nullptr : Remote;
     } else if (TypedValue<lane::BufferType> Buffer = accessedBuffer(&Op)) {
       access(&Op, Buffer);
-    } else if (isa<lane::InitOp, lane::CircularRecordOp, lane::FinalizeOp>(Op)) {
+    } else if (isa<simt::InitOp, simt::CircularRecordOp, simt::FinalizeOp>(Op)) {
       accessProfile(&Op, Pointers.at(Op.getOperand(0)));
     } else if (auto Call = dyn_cast<func::CallOp>(Op)) {
       auto Callee = Program.lookupSymbol<func::FuncOp>(Call.getCallee());
-      for (auto [Argument, Operand] : llvm::zip_equal(Callee.getArguments(), Call.getOperands()))
-        Pointers.insert_or_assign(Argument, Pointers.lookup(Operand));
+      for (auto [Argument, Operand] : llvm::zip_equal(Callee.getArguments(), Call.getOperands())) {
+        const Pointer Given = Pointers.lookup(Operand);
+        Pointers.insert_or_assign(Argument, Given);
+        if (Given.Into)
+          Given.Into->PassedTo.push_back(Serial);
+      }
       enter(Call, Callee.front(), Frame + frameOffset(Call));
     } else if (auto Loop = dyn_cast<scf::ForOp>(Op)) {
-      for (int64_t Trip = *lane::tripCount(Loop); Trip > 0; --Trip)
+      for (int64_t Trip = lane::tripCount(Loop); Trip > 0; --Trip)
         enter(Loop, *Loop.getBody(), Frame);
     } else if (auto Branch = dyn_cast<scf::IfOp>(Op)) {
       for (Block &Arm : *Decision++ ? Branch.getThenRegion() : Branch.getElseRegion())

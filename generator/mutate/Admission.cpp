@@ -48,7 +48,7 @@ static bool fitsEveryGpu(lane::ProgramOp Program) {
   int64_t BufferBytes = 0;
   Program.walk([&](Operation *Op) {
     Fits &= llvm::all_of(Op->getResultTypes(), isSmallTensor);
-    if (isa<lane::ReduceOp, lane::ConvertOp>(Op))
+    if (lane::movementOf(Op) == lane::Movement::Exchange)
       Fits &= fitsScratch(Op);
     if (auto Alloc = dyn_cast<lane::AllocOp>(Op))
       BufferBytes += Alloc.getType().getBytes();
@@ -69,7 +69,7 @@ static uint64_t workOf(Region &Body, const lane::CallGraph &Graph) {
     if (auto Call = dyn_cast<func::CallOp>(Op))
       Work += workOf(Graph.calleeOf(Call).getBody(), Graph);
     else if (auto Loop = dyn_cast<scf::ForOp>(Op))
-      Work += *lane::tripCount(Loop) * workOf(Loop.getRegion(), Graph);
+      Work += lane::tripCount(Loop) * workOf(Loop.getRegion(), Graph);
     else if (isa<scf::IfOp>(Op))
       Work += std::max(workOf(Op.getRegion(0), Graph), workOf(Op.getRegion(1), Graph));
   }

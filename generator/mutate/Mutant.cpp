@@ -21,7 +21,7 @@ Mutant::Mutant(lane::ProgramOp Original, Random &Draw, const FeatureFilter &Filt
 Operation *Mutant::pickOp(function_ref<bool(Operation *)> Fits) {
   SmallVector<Operation *> Candidates;
   Program->getBodyRegion().walk([&](Operation *Op) {
-    if (!isa<func::FuncOp>(Op) && !isa<lane::ReduceOp>(Op->getParentOp()) && Fits(Op))
+    if (!isa<func::FuncOp>(Op) && !lane::hasCombiner(Op->getParentOp()) && Fits(Op))
       Candidates.push_back(Op);
   });
   return Candidates.empty() ? nullptr : Draw.pick(Candidates);
@@ -50,7 +50,7 @@ static bool isEmpty(Region &Body) { return Body.empty() || llvm::hasSingleElemen
 static bool hasEffect(Operation *Op, const lane::CallGraph &Graph) {
   if (auto Call = dyn_cast<func::CallOp>(Op))
     return !isEmpty(Graph.calleeOf(Call).getBody());
-  if (isa<scf::ForOp, scf::IfOp>(Op))
+  if (lane::runsRegions(Op))
     return !llvm::all_of(Op->getRegions(), isEmpty);
   return Op->getNumResults() == 0;
 }
@@ -59,7 +59,7 @@ void Mutant::sweep() {
   lane::CallGraph Graph(*Program);
   for (func::FuncOp Function : Graph.calleesFirst()) {
     Function.walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *Op) {
-      if (Op->use_empty() && !hasEffect(Op, Graph) && !isa<lane::ReduceOp>(Op->getParentOp()))
+      if (Op->use_empty() && !hasEffect(Op, Graph) && !lane::hasCombiner(Op->getParentOp()))
         Op->erase();
     });
   }

@@ -16,8 +16,8 @@ static bool isTensor(Value V) { return isa<TensorType>(V.getType()); }
 
 /// The ops whose order matters to a compiler.
 static bool mayUseMemory(Operation *Op) {
-  return isa<lane::ReduceOp, lane::ConvertOp, lane::ReadOp, lane::WriteOp, func::CallOp, scf::ForOp,
-             scf::IfOp>(Op);
+  using enum lane::Movement;
+  return llvm::is_contained({Exchange, Access, Control}, lane::movementOf(Op));
 }
 
 static Operation *pickLaterOp(Mutant &M, Operation *Op) {

@@ -1,6 +1,6 @@
-// Verifiers of the ops on buffers.
+// The ops on buffers.
 
-#include "ir/dialect/Lane.h"
+#include "ir/dialect/OpFeatures.h"
 
 using namespace mlir;
 
@@ -23,6 +23,14 @@ static LogicalResult verifyWindow(Operation *Op, BufferType Window, int64_t Offs
   return success();
 }
 
+/// For an op that gives a buffer of its own, which every CTA of a cluster uses.
+static void addBufferFeatures(Operation *Op, Feature Kind, FeatureSet &Found) {
+  Found.set(Kind);
+  Found.set(Feature::Volatile, cast<BufferType>(Op->getResult(0).getType()).getIsVolatile());
+  Found.set(Feature::SharedMemory, Kind != Feature::Temporaries);
+  Found.set(Feature::CtaExchange, programOf(Op).getCtas() > 1);
+}
+
 LogicalResult AllocOp::verify() {
   if (getType().getSpace() == Space::Global)
     return emitOpError() << "cannot allocate global memory inside a kernel; use lane.temporary";
@@ -32,6 +40,10 @@ LogicalResult AllocOp::verify() {
   return success();
 }
 
+void AllocOp::tieTypes(TypeTies &) {}
+
+void AllocOp::addFeatures(FeatureSet &Found) { addBufferFeatures(*this, Feature::Buffers, Found); }
+
 LogicalResult SliceOp::verify() {
   ProgramOp Program = programOf(*this);
   if (!Program)
@@ -40,6 +52,10 @@ LogicalResult SliceOp::verify() {
     return failure();
   return verifyWindow(*this, getType(), getOffset(), Program.getArena());
 }
+
+void SliceOp::tieTypes(TypeTies &) {}
+
+void SliceOp::addFeatures(FeatureSet &Found) { addBufferFeatures(*this, Feature::Slices, Found); }
 
 LogicalResult ViewOp::verify() {
   BufferType Source = getSource().getType();
@@ -56,7 +72,20 @@ LogicalResult ViewOp::verify() {
   return verifyWindow(*this, getType(), getOffset(), Source.getBytes());
 }
 
+void ViewOp::tieTypes(TypeTies &) {}
+
+void ViewOp::addFeatures(FeatureSet &Found) {
+  Found.set(Feature::Views);
+  Found.set(Feature::Volatile, getType().getIsVolatile());
+}
+
 LogicalResult TemporaryOp::verify() { return verifySpace(*this, getType(), Space::Global); }
+
+void TemporaryOp::tieTypes(TypeTies &Ties) { Ties.named(getNameAttr(), getResult()); }
+
+void TemporaryOp::addFeatures(FeatureSet &Found) {
+  addBufferFeatures(*this, Feature::Temporaries, Found);
+}
 
 static LogicalResult verifyHolds(Operation *Op, BufferType Buffer, RankedTensorType Tensor) {
   if (Buffer.getShape() != Tensor.getShape() || Buffer.getElementType() != Tensor.getElementType())
@@ -65,37 +94,23 @@ static LogicalResult verifyHolds(Operation *Op, BufferType Buffer, RankedTensorT
   return success();
 }
 
+static void tieHolds(Value Buffer, Value Tensor, TypeTies &Ties) {
+  Ties.sameShape(Buffer, Tensor);
+  Ties.sameElements(Buffer, Tensor);
+}
+
 LogicalResult WriteOp::verify() {
   return verifyHolds(*this, getBuffer().getType(), getValue().getType());
 }
 
+void WriteOp::tieTypes(TypeTies &Ties) { tieHolds(getBuffer(), getValue(), Ties); }
+
+void WriteOp::addFeatures(FeatureSet &) {}
+
 LogicalResult ReadOp::verify() { return verifyHolds(*this, getBuffer().getType(), getType()); }
 
-template <typename AccessOp>
-static LogicalResult verifyAccess(AccessOp Op) {
-  BufferType Buffer = Op.getBuffer().getType();
-  LayoutAttr Map = Op.getMap();
-  if (Map.getRank() != 2)
-    return Op.emitOpError() << "needs a map to pairs of CTA and element, found rank "
-                            << Map.getRank();
-  size_t Registers = bit(Map.getCounts().front());
-  if (!llvm::equal(Op.getRegisters().getTypes(),
-                   SmallVector<Type>(Registers, Buffer.getElementType())))
-    return Op.emitOpError() << "needs " << Registers << " registers of " << Buffer.getElementType();
-  int64_t Reach = Op.getFlip();
-  for (size_t I = 1; I < Map.getCoordinates().size(); I += 2)
-    Reach |= Map.getCoordinates()[I];
-  if (Reach < 0 || Reach >= Buffer.getNumElements())
-    return Op.emitOpError() << "must stay within " << Buffer.getNumElements()
-                            << " elements, but reaches " << Reach;
-  if (!llvm::isPowerOf2_32(Op.getWidth()) || Op.getWidth() > Registers)
-    return Op.emitOpError() << "needs a width that divides " << Registers << ", found "
-                            << Op.getWidth();
-  return success();
-}
+void ReadOp::tieTypes(TypeTies &Ties) { tieHolds(getBuffer(), getResult(), Ties); }
 
-LogicalResult ScatterOp::verify() { return verifyAccess(*this); }
-
-LogicalResult GatherOp::verify() { return verifyAccess(*this); }
+void ReadOp::addFeatures(FeatureSet &Found) { addLayoutFeatures(getType(), Found); }
 
 } // namespace lanesmith::lane

@@ -1,3 +1,7 @@
+lanesmith_tablegen(lanesmith_interface_headers CaseOp.td
+  CaseOp.h.inc -gen-op-interface-decls
+  CaseOp.cpp.inc -gen-op-interface-defs)
+
 lanesmith_tablegen(lanesmith_dialect_headers LaneOps.td
   LaneDialect.h.inc "-gen-dialect-decls -dialect=lane"
   LaneDialect.cpp.inc "-gen-dialect-defs -dialect=lane"
@@ -9,11 +13,13 @@ lanesmith_tablegen(lanesmith_dialect_headers LaneOps.td
   LaneTypes.cpp.inc "-gen-typedef-defs -typedefs-dialect=lane"
   LaneOps.h.inc -gen-op-decls
   LaneOps.cpp.inc -gen-op-defs)
+add_dependencies(lanesmith_dialect_headers lanesmith_interface_headers)
 
 lanesmith_library(dialect LAYER ir
-  SOURCES BufferOps.cpp CallGraph.cpp Case.cpp CaseRules.cpp CaseText.cpp Combiner.cpp Forms.cpp
-          Lane.cpp LaneAttrs.cpp LaneTypes.cpp MemoryPlan.cpp OpSyntax.cpp ProgramOp.cpp Temporaries.cpp
-          TensorOps.cpp
+  SOURCES BufferOps.cpp CallGraph.cpp Case.cpp CaseOp.cpp CaseRules.cpp CaseText.cpp Combiner.cpp
+          Feature.cpp Forms.cpp Lane.cpp LaneAttrs.cpp LaneTypes.cpp MemoryPlan.cpp OpFeatures.cpp
+          OpSyntax.cpp ProgramOp.cpp ReduceOp.cpp Temporaries.cpp TensorOps.cpp UpstreamOps.cpp
+          Verifiers.cpp
   LINK lanesmith_layout lanesmith_support MLIRArithDialect MLIRFuncDialect MLIRParser
        MLIRSCFDialect)
 add_dependencies(lanesmith_dialect lanesmith_dialect_headers)

@@ -107,7 +107,7 @@ CaseSize sizeOf(ProgramOp Program) {
   Program.getBodyRegion().walk<WalkOrder::PreOrder>([&](Operation *Op) {
     Size.Ops += !isa<func::FuncOp>(Op) && !Op->hasTrait<OpTrait::IsTerminator>();
     Size.Calls += isa<func::CallOp>(Op);
-    return isa<ReduceOp>(Op) ? WalkResult::skip() : WalkResult::advance();
+    return hasCombiner(Op) ? WalkResult::skip() : WalkResult::advance();
   });
   return Size;
 }

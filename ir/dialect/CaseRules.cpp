@@ -6,14 +6,6 @@ using namespace mlir;
 
 namespace lanesmith::lane {
 
-static bool isCaseArithmetic(Operation *Op) {
-  using namespace arith;
-  return isa<ConstantOp, AddIOp, SubIOp, MulIOp, AndIOp, OrIOp, XOrIOp, MinSIOp, MaxSIOp, MinUIOp,
-             MaxUIOp, ShLIOp, ShRSIOp, ShRUIOp, AddFOp, SubFOp, MulFOp, NegFOp, MinNumFOp,
-             MaxNumFOp, MinimumFOp, MaximumFOp, CmpIOp, CmpFOp, SelectOp, ExtSIOp, ExtUIOp,
-             TruncIOp, ExtFOp, TruncFOp, SIToFPOp, UIToFPOp, FPToSIOp, FPToUIOp, BitcastOp>(Op);
-}
-
 /// Flags license other results than the one that the interpreter computes.
 static bool hasFlags(Operation *Op) {
   return llvm::any_of(Op->getAttrDictionary(), [](NamedAttribute Named) {
@@ -43,7 +35,7 @@ static LogicalResult verifyArithmetic(Operation *Op) {
 }
 
 static LogicalResult verifyLoop(scf::ForOp Loop) {
-  std::optional<int64_t> Count = tripCount(Loop);
+  std::optional<int64_t> Count = constantTripCount(Loop);
   if (!Count || *Count > MaxTripCount || !Loop.getStep().getType().isInteger(32))
     return Loop.emitOpError() << "must count in i32 from 0, by 1, to a constant up to "
                               << MaxTripCount;
@@ -89,7 +81,7 @@ static LogicalResult verifyLayouts(Operation *Op, llvm::DenseSet<Type> &Checked)
 static LogicalResult verifyCaseOp(Operation *Op) {
   if (isa<ProgramOp>(Op->getParentOp()) && !isa<func::FuncOp>(Op))
     return Op->emitOpError() << "must stand in a function";
-  if (isCaseArithmetic(Op))
+  if (isa<arith::ArithDialect>(Op->getDialect()))
     return verifyArithmetic(Op);
   if (auto Loop = dyn_cast<scf::ForOp>(Op))
     return verifyLoop(Loop);
@@ -100,16 +92,10 @@ static LogicalResult verifyCaseOp(Operation *Op) {
   return success();
 }
 
-static bool isInVocabulary(Operation *Op) {
-  return isCaseArithmetic(Op) ||
-         isa<scf::ForOp, scf::IfOp, scf::YieldOp, func::FuncOp, func::CallOp, func::ReturnOp>(Op) ||
-         (isa<LaneDialect>(Op->getDialect()) && !Op->hasTrait<Lowered>() && !isa<ProgramOp>(Op));
-}
-
 LogicalResult verifyCaseVocabulary(ProgramOp Program) {
   unsigned Ops = 0, Functions = 0;
   auto VerifyOp = [&](Operation *Op) -> LogicalResult {
-    if (Op != Program && !isInVocabulary(Op))
+    if (!isa<CaseOp>(Op) || (Op != Program && isa<ProgramOp>(Op)))
       return Op->emitOpError() << "cannot stand in a case";
     for (NamedAttribute Named : Op->getDiscardableAttrs())
       if (Op != Program || Named.getName() != RouteAttribute || !isa<StringAttr>(Named.getValue()))

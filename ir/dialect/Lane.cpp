@@ -30,6 +30,7 @@ void LaneDialect::initialize() {
 #include "ir/dialect/LaneOps.cpp.inc"
       >();
   addInterfaces<LayoutAliases>();
+  describeUpstreamOps(*getContext());
 }
 
 std::unique_ptr<MLIRContext> makeContext() {
@@ -82,7 +83,15 @@ RankedTensorType sliceOf(Type Tensor, unsigned Axis) {
 
 ProgramOp programOf(Operation *Op) { return Op->getParentOfType<ProgramOp>(); }
 
-std::optional<int64_t> tripCount(scf::ForOp Loop) {
+bool isComparison(Operation *Op) { return isa<arith::CmpIOp, arith::CmpFOp>(Op); }
+
+bool runsRegions(Operation *Op) { return isa<RegionBranchOpInterface>(Op); }
+
+bool hasCombiner(Operation *Op) {
+  return Op->getNumRegions() && isa<CaseOp>(Op) && movementOf(Op) == Movement::Exchange;
+}
+
+std::optional<int64_t> constantTripCount(scf::ForOp Loop) {
   APInt Lower, Upper, Step;
   if (!matchPattern(Loop.getLowerBound(), m_ConstantInt(&Lower)) ||
       !matchPattern(Loop.getUpperBound(), m_ConstantInt(&Upper)) ||
@@ -90,6 +99,13 @@ std::optional<int64_t> tripCount(scf::ForOp Loop) {
       Upper.isNegative())
     return std::nullopt;
   return Upper.getSExtValue();
+}
+
+int64_t tripCount(scf::ForOp Loop) {
+  std::optional<int64_t> Count = constantTripCount(Loop);
+  if (!Count)
+    llvm::reportFatalInternalError("a loop of a case has no constant count of trips");
+  return *Count;
 }
 
 } // namespace lanesmith::lane

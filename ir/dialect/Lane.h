@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/dialect/Mlir.h"
+#include "ir/dialect/CaseOp.h"
 #include "ir/layout/Layout.h"
 #include "support/Architecture.h"
 
@@ -19,10 +19,6 @@ inline constexpr unsigned MaxCallDepth = 32;
 
 bool isElementType(mlir::Type T);
 bool isLaneTensor(mlir::Type T);
-
-/// Marks the ops that only the reference compiler makes.
-template <typename Op>
-class Lowered : public mlir::OpTrait::TraitBase<Op, Lowered> {};
 
 } // namespace lanesmith::lane
 
@@ -56,7 +52,15 @@ mlir::RankedTensorType sliceOf(mlir::Type Tensor, unsigned Axis);
 
 ProgramOp programOf(mlir::Operation *Op);
 
-/// How often a loop runs, if its bounds are constants.
-std::optional<int64_t> tripCount(mlir::scf::ForOp Loop);
+bool isComparison(mlir::Operation *Op);
+/// Whether it is a loop or a branch.
+bool runsRegions(mlir::Operation *Op);
+/// Whether its region combines elements, and so holds none of the program's own ops.
+bool hasCombiner(mlir::Operation *Op);
+
+/// How often a loop runs, if it counts from 0, by 1, to a constant.
+std::optional<int64_t> constantTripCount(mlir::scf::ForOp Loop);
+/// The same for a loop of a case, which always does.
+int64_t tripCount(mlir::scf::ForOp Loop);
 
 } // namespace lanesmith::lane

@@ -21,8 +21,6 @@ def Lane_Dialect : Dialect {
   }];
 }
 
-class Lane_Op<string mnemonic, list<Trait> traits = []> : Op<Lane_Dialect, mnemonic, traits>;
-
 // Each case is a pair of its C++ name and its keyword.
 class Lane_Enum<string name, string summary, list<list<string>> names>
     : I32EnumAttr<name, summary, !foreach(i, !range(names),
@@ -42,9 +40,6 @@ def Lane_Space : Lane_Enum<"Space", "memory space",
 def Lane_GlobalBuffer : Lane_Enum<"GlobalBuffer", "global buffer",
     [["Input", "input"], ["Output", "output"], ["Temporaries", "temporaries"],
      ["Profile", "profile"]]>;
-
-def Lane_Scope : Lane_Enum<"Scope", "set of threads",
-    [["Thread", "thread"], ["Warp", "warp"], ["Cta", "cta"], ["Cluster", "cluster"]]>;
 
 def Lane_Edge : Lane_Enum<"Edge", "end of a profiled region", [["Begin", "begin"], ["End", "end"]]>;
 

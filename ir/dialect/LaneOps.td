@@ -1,11 +1,18 @@
 #ifndef LANE_OPS_TD
 #define LANE_OPS_TD
 
+include "ir/dialect/CaseOp.td"
 include "ir/dialect/LaneBase.td"
 include "mlir/IR/SymbolInterfaces.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
-def Lane_ProgramOp : Lane_Op<"program",
+// `movement` names a member of `Movement`. The op's source file defines the other methods of CaseOp.
+class Lane_Op<string mnemonic, string movement, list<Trait> traits = []>
+    : Op<Lane_Dialect, mnemonic, traits # [DeclareOpInterfaceMethods<CaseOp>]> {
+  let extraClassDefinition = "Movement $cppClass::getMovement() { return Movement::" # movement # "; }";
+}
+
+def Lane_ProgramOp : Lane_Op<"program", "Structure",
     [IsolatedFromAbove, SymbolTable, SingleBlock, NoTerminator, NoRegionArguments]> {
   let summary = "kernels, which run in order, and the functions that they call";
   let description = [{
@@ -33,7 +40,7 @@ def Lane_ProgramOp : Lane_Op<"program",
   }];
 }
 
-def Lane_LoadOp : Lane_Op<"load", [MemoryEffects<[MemRead]>]> {
+def Lane_LoadOp : Lane_Op<"load", "Source", [MemoryEffects<[MemRead]>]> {
   let summary = "reads an input, given by a recipe or by its values";
   let arguments = (ins AnyAttrOf<[Lane_RecipeAttr, ElementsAttr]>:$source);
   let results = (outs Lane_Tensor:$result);
@@ -41,13 +48,13 @@ def Lane_LoadOp : Lane_Op<"load", [MemoryEffects<[MemRead]>]> {
   let hasVerifier = 1;
 }
 
-def Lane_StoreOp : Lane_Op<"store", [MemoryEffects<[MemWrite]>]> {
+def Lane_StoreOp : Lane_Op<"store", "Sink", [MemoryEffects<[MemWrite]>]> {
   let summary = "writes an output of its own, with a slot for every copy of every element";
   let arguments = (ins Lane_Tensor:$value);
   let assemblyFormat = "$value attr-dict `:` type($value)";
 }
 
-def Lane_IotaOp : Lane_Op<"iota", [Pure]> {
+def Lane_IotaOp : Lane_Op<"iota", "Source", [Pure]> {
   let summary = "each element's coordinate along an axis, wrapped to the element type";
   let arguments = (ins I32Attr:$axis);
   let results = (outs Lane_Tensor:$result);
@@ -55,7 +62,7 @@ def Lane_IotaOp : Lane_Op<"iota", [Pure]> {
   let hasVerifier = 1;
 }
 
-def Lane_ReduceOp : Lane_Op<"reduce", [Pure, SingleBlock, IsolatedFromAbove]> {
+def Lane_ReduceOp : Lane_Op<"reduce", "Exchange", [Pure, SingleBlock, IsolatedFromAbove]> {
   let summary = "combines tensors along an axis, in any order";
   let description = [{
     The operands share a shape and a layout, and the results have its slice. The combiner takes
@@ -81,13 +88,13 @@ def Lane_ReduceOp : Lane_Op<"reduce", [Pure, SingleBlock, IsolatedFromAbove]> {
   }];
 }
 
-def Lane_YieldOp : Lane_Op<"yield", [Pure, Terminator, HasParent<"ReduceOp">]> {
+def Lane_YieldOp : Lane_Op<"yield", "Structure", [Pure, Terminator, HasParent<"ReduceOp">]> {
   let summary = "the result of a combiner";
   let arguments = (ins Variadic<Lane_Element>:$values);
   let assemblyFormat = "$values attr-dict `:` type($values)";
 }
 
-def Lane_BroadcastOp : Lane_Op<"broadcast", [Pure]> {
+def Lane_BroadcastOp : Lane_Op<"broadcast", "InThread", [Pure]> {
   let summary = "repeats a slice along the axis that it lacks";
   let arguments = (ins Lane_Tensor:$input, I32Attr:$axis);
   let results = (outs Lane_Tensor:$result);
@@ -98,7 +105,7 @@ def Lane_BroadcastOp : Lane_Op<"broadcast", [Pure]> {
   let hasVerifier = 1;
 }
 
-def Lane_ConvertOp : Lane_Op<"convert", [Pure]> {
+def Lane_ConvertOp : Lane_Op<"convert", "Exchange", [Pure]> {
   let summary = "moves tensors of one layout to another";
   let arguments = (ins Variadic<Lane_Tensor>:$inputs);
   let results = (outs Variadic<Lane_Tensor>:$results);
@@ -110,7 +117,7 @@ def Lane_ConvertOp : Lane_Op<"convert", [Pure]> {
   let hasVerifier = 1;
 }
 
-def Lane_ScalarOp : Lane_Op<"scalar", [Pure,
+def Lane_ScalarOp : Lane_Op<"scalar", "InThread", [Pure,
     TypesMatchWith<"the result is the tensor's element", "input", "result",
                    "::mlir::getElementTypeOrSelf($_self)">]> {
   let summary = "the element of a rank-0 tensor, which is the same in every thread";
@@ -119,7 +126,7 @@ def Lane_ScalarOp : Lane_Op<"scalar", [Pure,
   let assemblyFormat = "$input attr-dict `:` type($input)";
 }
 
-def Lane_AllocOp : Lane_Op<"alloc"> {
+def Lane_AllocOp : Lane_Op<"alloc", "Buffer"> {
   let summary = "an unwritten buffer that lives until its last use";
   let description = [{ Allocation sets `offset`, the place in the function's frame. }];
   let arguments = (ins OptionalAttr<I32Attr>:$offset);
@@ -128,7 +135,7 @@ def Lane_AllocOp : Lane_Op<"alloc"> {
   let hasVerifier = 1;
 }
 
-def Lane_SliceOp : Lane_Op<"slice", [Pure]> {
+def Lane_SliceOp : Lane_Op<"slice", "Buffer", [Pure]> {
   let summary = "a typed view of the kernel's arena, at a byte offset";
   let arguments = (ins I32Attr:$offset);
   let results = (outs Lane_Buffer:$result);
@@ -136,7 +143,7 @@ def Lane_SliceOp : Lane_Op<"slice", [Pure]> {
   let hasVerifier = 1;
 }
 
-def Lane_ViewOp : Lane_Op<"view", [Pure]> {
+def Lane_ViewOp : Lane_Op<"view", "Buffer", [Pure]> {
   let summary = "a typed view of a buffer, at a byte offset";
   let arguments = (ins Lane_Buffer:$source, I32Attr:$offset);
   let results = (outs Lane_Buffer:$result);
@@ -146,7 +153,7 @@ def Lane_ViewOp : Lane_Op<"view", [Pure]> {
   let hasVerifier = 1;
 }
 
-def Lane_TemporaryOp : Lane_Op<"temporary", [Pure]> {
+def Lane_TemporaryOp : Lane_Op<"temporary", "Buffer", [Pure]> {
   let summary = "the buffer of this name, which outlives the kernel";
   let arguments = (ins StrAttr:$name);
   let results = (outs Lane_Buffer:$result);
@@ -154,7 +161,7 @@ def Lane_TemporaryOp : Lane_Op<"temporary", [Pure]> {
   let hasVerifier = 1;
 }
 
-def Lane_WriteOp : Lane_Op<"write"> {
+def Lane_WriteOp : Lane_Op<"write", "Access"> {
   let summary = "fills a buffer with a tensor";
   let arguments = (ins Lane_Tensor:$value, Arg<Lane_Buffer, "", [MemWrite]>:$buffer);
   let assemblyFormat = [{
@@ -163,7 +170,7 @@ def Lane_WriteOp : Lane_Op<"write"> {
   let hasVerifier = 1;
 }
 
-def Lane_ReadOp : Lane_Op<"read"> {
+def Lane_ReadOp : Lane_Op<"read", "Access"> {
   let summary = "reads a whole buffer, in any layout";
   let arguments = (ins Arg<Lane_Buffer, "", [MemRead]>:$buffer);
   let results = (outs Lane_Tensor:$result);
@@ -172,12 +179,10 @@ def Lane_ReadOp : Lane_Op<"read"> {
 }
 
 // The catch-all effects keep a marker in its place among the memory accesses.
-def Lane_RecordOp : Lane_Op<"record", [MemoryEffects<[MemRead, MemWrite]>]> {
+def Lane_RecordOp : Lane_Op<"record", "Marker", [MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "marks an end of a profiled region; it has no storage and changes no value";
   let arguments = (ins Lane_Edge:$edge, StrAttr:$name);
   let assemblyFormat = "$edge $name attr-dict";
 }
-
-include "ir/dialect/LoweredOps.td"
 
 #endif

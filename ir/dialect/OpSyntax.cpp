@@ -110,27 +110,6 @@ static void printNewLayout(OpAsmPrinter &Printer, Operation *, TypeRange, TypeRa
   Printer << cast<RankedTensorType>(Results.front()).getEncoding();
 }
 
-static ParseResult parseRegisterTypes(OpAsmParser &Parser, Type Tensor,
-                                      SmallVectorImpl<Type> &Registers) {
-  if (!isLaneTensor(Tensor))
-    return Parser.emitError(Parser.getNameLoc())
-           << "needs a tensor with a layout, found " << Tensor;
-  Registers.assign(numRegistersOf(Tensor), getElementTypeOrSelf(Tensor));
-  return success();
-}
-
-static void printRegisterTypes(OpAsmPrinter &, Operation *, Type, TypeRange) {}
-
-static ParseResult parseAccessTypes(OpAsmParser &Parser, LayoutAttr Map, Type Buffer,
-                                    SmallVectorImpl<Type> &Registers) {
-  if (!isa<BufferType>(Buffer))
-    return Parser.emitError(Parser.getNameLoc()) << "needs a buffer, found " << Buffer;
-  Registers.assign(bit(Map.getCounts().front()), cast<BufferType>(Buffer).getElementType());
-  return success();
-}
-
-static void printAccessTypes(OpAsmPrinter &, Operation *, LayoutAttr, Type, TypeRange) {}
-
 static ParseResult parseCombinerNames(OpAsmParser &Parser, Combiners &Named) {
   SMLoc Start = Parser.getCurrentLocation();
   StringRef Name;

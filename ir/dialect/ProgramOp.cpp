@@ -1,6 +1,7 @@
-// The rules that hold of a whole program, at every stage of its lowering.
+// The program and its markers. These rules hold at every stage of its lowering.
 
 #include "ir/dialect/CallGraph.h"
+#include "ir/dialect/Feature.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -93,7 +94,8 @@ LogicalResult ProgramOp::verifyRegions() {
     for (Type T : Defined) {
       if (Checked.insert(T).second && failed(verifyTensorFits(*this, Op, T)))
         return failure();
-      if (isa<BufferType>(T) && !isa<func::FuncOp>(Op) && !isa<LaneDialect>(Op->getDialect()))
+      if (isa<BufferType>(T) && !isa<func::FuncOp>(Op) &&
+          isa<arith::ArithDialect, func::FuncDialect, scf::SCFDialect>(Op->getDialect()))
         return Op->emitOpError() << "cannot give a buffer";
     }
     if (auto Temporary = dyn_cast<TemporaryOp>(Op)) {
@@ -111,5 +113,16 @@ LogicalResult ProgramOp::verifyRegions() {
     return failure();
   return verifyCalls(*this);
 }
+
+void ProgramOp::tieTypes(TypeTies &) {}
+
+void ProgramOp::addFeatures(FeatureSet &Found) {
+  Found.set(Feature::Stages, getKernels().size() > 1);
+  Found.set(Feature::Clusters, getCtas() > 1);
+}
+
+void RecordOp::tieTypes(TypeTies &) {}
+
+void RecordOp::addFeatures(FeatureSet &Found) { Found.set(Feature::Markers); }
 
 } // namespace lanesmith::lane

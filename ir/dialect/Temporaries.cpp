@@ -18,7 +18,7 @@ bool Temporary::fitsInThread() const {
 static bool isUnderUnitExtents(WriteOp Write) {
   for (auto Loop = Write->getParentOfType<scf::ForOp>(); Loop;
        Loop = Loop->getParentOfType<scf::ForOp>())
-    if (tripCount(Loop) != 1)
+    if (constantTripCount(Loop) != 1)
       return false;
   auto Reduce = Write.getValue().getDefiningOp<ReduceOp>();
   return !Reduce || Reduce.getExtent() == 1;

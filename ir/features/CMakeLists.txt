@@ -1,1 +1,1 @@
-lanesmith_library(features SOURCES Detect.cpp DetectInContext.cpp Feature.cpp Route.cpp LINK lanesmith_dialect)
+lanesmith_library(features SOURCES Detect.cpp Route.cpp LINK lanesmith_dialect)

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ir/dialect/Feature.h"
 #include "ir/dialect/MemoryPlan.h"
-#include "ir/features/Feature.h"
 
 namespace lanesmith {
 

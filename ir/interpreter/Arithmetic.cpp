@@ -129,6 +129,8 @@ static llvm::Expected<Tensor> evaluateCast(const Mapper &Map) {
     return Map("is out of range", [&, IsSigned = isa<arith::FPToSIOp>(Map.Op)](Element E) {
       return floatToInteger(To, From.asDouble(E.Value), IsSigned);
     });
+  if (!isa<arith::BitcastOp>(Map.Op))
+    return unknownOp();
   return Map("shows the bits of a NaN or of a zero of either sign, or makes a signalling NaN",
              [&](Element E) {
                bool Defined = !E.EitherZero && !From.isNan(E.Value) && !To.isSignalling(E.Value);

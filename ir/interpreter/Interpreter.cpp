@@ -33,7 +33,7 @@ llvm::Error Interpreter::execute(Operation *Op) {
   Callees.clear();
   Spent = 0;
   // Any other op fails before it writes.
-  if (!isa<func::CallOp, scf::ForOp, scf::IfOp>(Op))
+  if (lane::movementOf(Op) != lane::Movement::Control)
     return step(Op);
   Memory Before = Contents;
   llvm::Error Why = step(Op);
@@ -94,14 +94,29 @@ llvm::Error Interpreter::step(Operation *Op) {
         !tensor(Operand).Inexact.empty())
       return Blame(undefined("uses an inexact sum, which may only go straight to an output"));
 
-  if (Op->hasTrait<OpTrait::IsTerminator>())
+  using enum lane::Movement;
+  switch (lane::movementOf(Op)) {
+  case Structure:
     return llvm::Error::success();
-  if (isa<func::CallOp, scf::ForOp, scf::IfOp>(Op))
+  case Control:
     return stepControl(Op);
-  if (isa<lane::AllocOp, lane::SliceOp, lane::ViewOp, lane::TemporaryOp, lane::WriteOp,
-          lane::ReadOp>(Op))
+  case Buffer:
+  case Access:
     return Blame(stepBuffer(Op));
-  return Blame(stepTensor(Op));
+  case Elementwise:
+    return Blame(define(Op->getResult(0), evaluateElementwise(Op, operandsOf(Op))));
+  case Source:
+  case Sink:
+  case InThread:
+  case Exchange:
+  case Marker:
+    return Blame(stepTensor(Op));
+  }
+  llvm_unreachable("unknown movement");
+}
+
+SmallVector<const Tensor *> Interpreter::operandsOf(Operation *Op) const {
+  return llvm::map_to_vector(Op->getOperands(), [&](Value V) { return &tensor(V); });
 }
 
 llvm::Error Interpreter::stepControl(Operation *Op) {
@@ -119,9 +134,11 @@ llvm::Error Interpreter::stepControl(Operation *Op) {
     Region &Taken = Holds ? Branch.getThenRegion() : Branch.getElseRegion();
     return Taken.empty() ? llvm::Error::success() : runBlock(Taken.front(), Branch.getResults());
   }
-  auto Loop = cast<scf::ForOp>(Op);
+  auto Loop = dyn_cast<scf::ForOp>(Op);
+  if (!Loop)
+    return unknownOp();
   bindAll(Loop.getRegionIterArgs(), Loop.getInitArgs());
-  for (int64_t Trip = 0, Count = *lane::tripCount(Loop); Trip < Count; ++Trip) {
+  for (int64_t Trip = 0, Count = lane::tripCount(Loop); Trip < Count; ++Trip) {
     Tensor Counter(Loop.getInductionVar().getType());
     Counter.Elements.front().Value = Trip;
     llvm::cantFail(define(Loop.getInductionVar(), std::move(Counter)));
@@ -139,6 +156,8 @@ llvm::Error Interpreter::stepBuffer(Operation *Op) {
     Contents.write(address(Write.getBuffer()), tensor(Write.getValue()));
     return llvm::Error::success();
   }
+  if (lane::movementOf(Op) != lane::Movement::Buffer)
+    return unknownOp();
   size_t Bytes = cast<lane::BufferType>(Op->getResult(0).getType()).getBytes();
   Memory::Address Start;
   if (auto Slice = dyn_cast<lane::SliceOp>(Op)) {
@@ -148,8 +167,10 @@ llvm::Error Interpreter::stepBuffer(Operation *Op) {
     Start.Offset += View.getOffset();
   } else if (auto Temporary = dyn_cast<lane::TemporaryOp>(Op)) {
     Start = Contents.find(Temporary.getNameAttr().getAsOpaquePointer(), Bytes);
-  } else {
+  } else if (isa<lane::AllocOp>(Op)) {
     Start = Contents.reset(Op, Bytes);
+  } else {
+    return unknownOp();
   }
   Values[Op->getResult(0)] = Start;
   return llvm::Error::success();
@@ -168,7 +189,7 @@ static Tensor alongAxis(RankedTensorType T, unsigned Axis,
 }
 
 llvm::Error Interpreter::stepTensor(Operation *Op) {
-  auto Operands = llvm::map_to_vector(Op->getOperands(), [&](Value V) { return &tensor(V); });
+  const SmallVector<const Tensor *> Operands = operandsOf(Op);
   return llvm::TypeSwitch<Operation *, llvm::Error>(Op)
       .Case([&](lane::LoadOp Load) {
         llvm::Error Why = define(Load, materialize(Load.getSource(), Load.getType()));
@@ -209,8 +230,7 @@ llvm::Error Interpreter::stepTensor(Operation *Op) {
           llvm::cantFail(define(V, std::move(Result)));
         return llvm::Error::success();
       })
-      .Default(
-          [&](Operation *) { return define(Op->getResult(0), evaluateElementwise(Op, Operands)); });
+      .Default([](Operation *) { return unknownOp(); });
 }
 
 } // namespace lanesmith

@@ -45,6 +45,7 @@ private:
   llvm::Error stepControl(mlir::Operation *Op);
   llvm::Error stepBuffer(mlir::Operation *Op);
   llvm::Error stepTensor(mlir::Operation *Op);
+  llvm::SmallVector<const Tensor *> operandsOf(mlir::Operation *Op) const;
   /// Runs a block and binds `Results` to the operands of its terminator.
   llvm::Error runBlock(mlir::Block &Body, mlir::ValueRange Results);
   void bindAll(mlir::ValueRange To, mlir::ValueRange From);

@@ -35,5 +35,6 @@ using TensorRef = std::shared_ptr<const Tensor>;
 
 /// The program has no single defined result, or the interpreter cannot show that it has.
 inline llvm::Error undefined(const llvm::Twine &Why) { return llvm::createStringError(Why); }
+inline llvm::Error unknownOp() { return undefined("has no meaning in the interpreter"); }
 
 } // namespace lanesmith

@@ -21,7 +21,7 @@ Type elementOf(Type T) {
 
 namespace {
 /// Each value has a slot for its element type, one for its layout and one for each dimension.
-class Slots {
+class Slots : public TypeTies {
 public:
   explicit Slots(ProgramOp Program) : Graph(Program) {}
 
@@ -29,13 +29,21 @@ public:
     First[V] = Count;
     Classes.grow(Count += 2 + extentsOf(V.getType()).size());
   }
-  void tieAround(Operation *Op);
 
   unsigned element(Value V) const { return Classes.findLeader(First.at(V)); }
   unsigned layout(Value V) const { return Classes.findLeader(First.at(V) + 1); }
   unsigned dimension(Value V, unsigned Dim) const {
     return Classes.findLeader(First.at(V) + 2 + Dim);
   }
+
+  void sameElements(Value A, Value B) override { Classes.join(element(A), element(B)); }
+  void sameShape(Value A, Value B) override;
+  void sameLayout(Value A, Value B) override;
+  void sliced(Value Whole, Value Slice, unsigned Axis) override;
+  void named(StringAttr Name, Value V) override {
+    sameTypes(V, Named.try_emplace(Name, V).first->second);
+  }
+  func::FuncOp calleeOf(func::CallOp Call) const override { return Graph.calleeOf(Call); }
 
   struct Slicing {
     Value Whole, Slice;
@@ -44,93 +52,31 @@ public:
   SmallVector<Slicing> Slicings;
 
 private:
-  void tieElements(Value A, Value B) { Classes.join(element(A), element(B)); }
-  void tieShapes(Value A, Value B);
-  void tieLayouts(Value A, Value B);
-  void tieTypes(ValueRange Some, ValueRange Others);
-  void tieSlice(Value Whole, Value Slice, unsigned Axis);
-  void tieArithmetic(Operation *Op);
-
   CallGraph Graph;
   llvm::DenseMap<Value, unsigned> First;
-  llvm::DenseMap<Attribute, Value> Temporaries;
+  llvm::DenseMap<Attribute, Value> Named;
   llvm::IntEqClasses Classes;
   unsigned Count = 0;
 };
 } // namespace
 
-void Slots::tieShapes(Value A, Value B) {
-  // The ranks differ once `replaceCopies` has given one to the operand of a `lane.scalar`.
+void Slots::sameShape(Value A, Value B) {
+  // The ranks may differ while a rewrite is under way.
   size_t Rank = std::min(extentsOf(A.getType()).size(), extentsOf(B.getType()).size());
   for (unsigned Dim = 0; Dim < Rank; ++Dim)
     Classes.join(dimension(A, Dim), dimension(B, Dim));
 }
 
-void Slots::tieLayouts(Value A, Value B) {
-  tieShapes(A, B);
+void Slots::sameLayout(Value A, Value B) {
+  sameShape(A, B);
   Classes.join(layout(A), layout(B));
 }
 
-void Slots::tieTypes(ValueRange Some, ValueRange Others) {
-  for (auto [A, B] : llvm::zip_equal(Some, Others)) {
-    tieElements(A, B);
-    tieLayouts(A, B);
-  }
-}
-
-void Slots::tieSlice(Value Whole, Value Slice, unsigned Axis) {
-  tieElements(Whole, Slice);
+void Slots::sliced(Value Whole, Value Slice, unsigned Axis) {
+  sameElements(Whole, Slice);
   for (unsigned Dim = 0; Dim < extentsOf(Slice.getType()).size(); ++Dim)
     Classes.join(dimension(Slice, Dim), dimension(Whole, Dim + (Dim >= Axis)));
   Slicings.push_back({Whole, Slice, Axis});
-}
-
-void Slots::tieArithmetic(Operation *Op) {
-  Value Result = Op->getResult(0);
-  for (Value Operand : Op->getOperands())
-    tieLayouts(Operand, Result);
-  if (isa<arith::CmpIOp, arith::CmpFOp>(Op))
-    tieElements(Op->getOperand(0), Op->getOperand(1));
-  else if (!isa<CastOpInterface>(Op))
-    for (Value Operand : Op->getOperands().drop_front(isa<arith::SelectOp>(Op)))
-      tieElements(Operand, Result);
-}
-
-void Slots::tieAround(Operation *Op) {
-  if (auto Reduce = dyn_cast<ReduceOp>(Op)) {
-    for (auto [Input, Result] : llvm::zip_equal(Op->getOperands(), Op->getResults())) {
-      tieLayouts(Input, Op->getOperand(0));
-      tieLayouts(Result, Op->getResult(0));
-      tieSlice(Input, Result, Reduce.getAxis());
-    }
-  } else if (isa<ConvertOp>(Op)) {
-    for (auto [Input, Result] : llvm::zip_equal(Op->getOperands(), Op->getResults())) {
-      tieLayouts(Input, Op->getOperand(0));
-      tieLayouts(Result, Op->getResult(0));
-      tieShapes(Input, Result);
-      tieElements(Input, Result);
-    }
-  } else if (auto Broadcast = dyn_cast<BroadcastOp>(Op)) {
-    tieSlice(Broadcast, Broadcast.getInput(), Broadcast.getAxis());
-  } else if (isa<ReadOp, WriteOp, ScalarOp>(Op)) {
-    Value Other = isa<WriteOp>(Op) ? Op->getOperand(1) : Op->getResult(0);
-    tieShapes(Op->getOperand(0), Other);
-    tieElements(Op->getOperand(0), Other);
-  } else if (auto Temporary = dyn_cast<TemporaryOp>(Op)) {
-    tieTypes(Op->getResults(),
-             Temporaries.try_emplace(Temporary.getNameAttr(), Temporary).first->second);
-  } else if (auto Call = dyn_cast<func::CallOp>(Op)) {
-    Block &Body = Graph.calleeOf(Call).front();
-    tieTypes(Call.getOperands(), Body.getArguments());
-    tieTypes(Call.getResults(), Body.getTerminator()->getOperands());
-  } else if (auto Loop = dyn_cast<scf::ForOp>(Op)) {
-    tieTypes(Loop.getResults(), Loop.getInitArgs());
-    tieTypes(Loop.getResults(), Loop.getRegionIterArgs());
-  } else if (isa<scf::YieldOp>(Op)) {
-    tieTypes(Op->getOperands(), Op->getParentOp()->getResults());
-  } else if (isa<arith::ArithDialect>(Op->getDialect())) {
-    tieArithmetic(Op);
-  }
 }
 
 Ties::Ties(ProgramOp Program) : Program(Program) {
@@ -138,7 +84,7 @@ Ties::Ties(ProgramOp Program) : Program(Program) {
   Program.getBodyRegion().walk<WalkOrder::PreOrder>([&](Operation *Op) {
     Ops.push_back(Op);
     llvm::append_range(Values, Op->getResults());
-    if (isa<ReduceOp>(Op))
+    if (hasCombiner(Op))
       return WalkResult::skip();
     for (Region &Body : Op->getRegions())
       llvm::append_range(Values, Body.getArguments());
@@ -148,7 +94,7 @@ Ties::Ties(ProgramOp Program) : Program(Program) {
   for (Value V : Values)
     Tied.add(V);
   for (Operation *Op : Ops)
-    Tied.tieAround(Op);
+    cast<CaseOp>(Op).tieTypes(Tied);
 
   llvm::DenseMap<unsigned, size_t> Positions;
   auto SetOf = [&](auto &Sets, unsigned Slot) -> auto & {

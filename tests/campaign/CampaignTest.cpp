@@ -113,7 +113,7 @@ TEST_F(Campaigns, SteeringGivesUpNoTraitForANarrowBug) {
       standInTarget([](lane::ProgramOp Program, ReferenceCompiler &) -> PtxOrProblem {
         auto IsRare = [](lane::ReduceOp Reduce) {
           bool Matches = Reduce.getExtent() == 16 && Reduce.getAxis() == 1 &&
-                         featuresOfOp(Reduce).has(Feature::CrossWarp);
+                         lane::featuresOfOp(Reduce).has(Feature::CrossWarp);
           return Matches ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
         };
         return Program.walk(IsRare).wasInterrupted() ? Rejection : Problem{Verdict::Refused, "no"};

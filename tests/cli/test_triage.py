@@ -16,8 +16,8 @@ class Blame(CommandTest):
         result = self.json("check", "--blame", case, *ENTRY, status=1)
         self.assertEqual(result["pass"], "lane-insert-barriers")
         self.assertIn("on the way into a call", result["blame"])
-        self.assertIn("lane.scatter", result["ir_before"])
-        self.assertIn("lane.scatter", result["ir_after"])
+        self.assertIn("simt.scatter", result["ir_before"])
+        self.assertIn("simt.scatter", result["ir_after"])
         shown = self.lanesmith("check", "--blame", CASE, *FAULT, status=1).stdout
         self.assertRegex(
             shown, r"(?s)from the pass lane-lower-reduce.*IR before.*lane.reduce.*after"

@@ -26,17 +26,17 @@ AccessReplay::AccessReplay(lane::ProgramOp Case)
       Op->erase();
   });
   Lowered.walk([&](Operation *Op) {
-    if (isa<lane::BarrierOp, lane::FinalizeOp>(Op))
+    if (isa<simt::BarrierOp, simt::FinalizeOp>(Op))
       Barriers.push_back(Op);
   });
 }
 
-static lane::Scope scopeOf(Operation *Barrier) {
-  auto Plain = dyn_cast<lane::BarrierOp>(Barrier);
-  return Plain ? Plain.getScope() : lane::Scope::Warp;
+static simt::Scope scopeOf(Operation *Barrier) {
+  auto Plain = dyn_cast<simt::BarrierOp>(Barrier);
+  return Plain ? Plain.getScope() : simt::Scope::Warp;
 }
 
-SmallVector<lane::Scope> AccessReplay::barriers() const {
+SmallVector<simt::Scope> AccessReplay::barriers() const {
   return llvm::map_to_vector(Barriers, scopeOf);
 }
 
@@ -104,7 +104,7 @@ void Walker::access(AccessOp Op) {
   auto Start = Addresses.find(Op.getBuffer());
   if (Start == Addresses.end())
     return;
-  constexpr bool Writes = std::is_same_v<AccessOp, lane::ScatterOp>;
+  constexpr bool Writes = std::is_same_v<AccessOp, simt::ScatterOp>;
   unsigned Bytes = lane::bytesOf(Op.getBuffer().getType().getElementType());
   Layout Map = Op.getMap().over(Shape({lane::MaxCtas, 1 << 24}));
   LinearMap Whole = Map.map();
@@ -134,7 +134,7 @@ void Walker::define(Operation *Op, uint64_t Frame) {
     Addresses[Slice] = Slice.getOffset();
   if (auto View = dyn_cast<lane::ViewOp>(Op))
     Addresses.insert_or_assign(View, Addresses.at(View.getSource()) + View.getOffset());
-  if (auto Global = dyn_cast<lane::GlobalOp>(Op);
+  if (auto Global = dyn_cast<simt::GlobalOp>(Op);
       Global && Global.getBuffer() == lane::GlobalBuffer::Temporaries)
     Addresses[Global] = Temporaries + Global.getOffset();
 }
@@ -144,15 +144,15 @@ void Walker::walk(Block &Body, uint64_t Frame) {
     define(&Op, Frame);
     if (&Op == Skipped) {
       note(Consequence::None);
-    } else if (isa<lane::BarrierOp, lane::FinalizeOp>(Op)) {
+    } else if (isa<simt::BarrierOp, simt::FinalizeOp>(Op)) {
       for (unsigned Scope = 1; Scope <= static_cast<unsigned>(scopeOf(&Op)); ++Scope)
         ++Passed[Scope];
-      RemoteSinceClusterBarrier &= scopeOf(&Op) != lane::Scope::Cluster;
-    } else if (auto Scatter = dyn_cast<lane::ScatterOp>(Op)) {
+      RemoteSinceClusterBarrier &= scopeOf(&Op) != simt::Scope::Cluster;
+    } else if (auto Scatter = dyn_cast<simt::ScatterOp>(Op)) {
       access(Scatter);
-    } else if (isa<lane::InitOp, lane::CircularRecordOp>(Op)) {
+    } else if (isa<simt::InitOp, simt::CircularRecordOp>(Op)) {
       accessRecordCounts(/*Writes=*/true);
-    } else if (auto Gather = dyn_cast<lane::GatherOp>(Op)) {
+    } else if (auto Gather = dyn_cast<simt::GatherOp>(Op)) {
       access(Gather);
     } else if (auto Call = dyn_cast<func::CallOp>(Op)) {
       auto Callee = Program.lookupSymbol<func::FuncOp>(Call.getCallee());
@@ -161,13 +161,13 @@ void Walker::walk(Block &Body, uint64_t Frame) {
           Addresses.insert_or_assign(Argument, Addresses.lookup(Operand));
       walk(Callee.front(), Frame + compiler::frameOffset(Call));
     } else if (auto Loop = dyn_cast<scf::ForOp>(Op)) {
-      for (int64_t Trip = *lane::tripCount(Loop); Trip > 0; --Trip)
+      for (int64_t Trip = lane::tripCount(Loop); Trip > 0; --Trip)
         walk(*Loop.getBody(), Frame);
     } else if (auto Branch = dyn_cast<scf::IfOp>(Op)) {
       for (Block &Arm : *Decision++ ? Branch.getThenRegion() : Branch.getElseRegion())
         walk(Arm, Frame);
     }
-    if (isa<lane::FinalizeOp>(Op))
+    if (isa<simt::FinalizeOp>(Op))
       accessRecordCounts(/*Writes=*/false);
   }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/dialect/Lane.h"
+#include "compiler/simt/Simt.h"
 
 namespace lanesmith::test {
 
@@ -15,7 +15,7 @@ public:
   explicit AccessReplay(lane::ProgramOp Case);
 
   /// The scope of each barrier, in the order of the PTX.
-  llvm::SmallVector<lane::Scope> barriers() const;
+  llvm::SmallVector<simt::Scope> barriers() const;
   Consequence without(size_t Barrier) const;
 
 private:

@@ -22,7 +22,7 @@ struct Fixed final : Target {
 
 struct PtxBarrier {
   size_t Position, Length;
-  lane::Scope Among;
+  simt::Scope Among;
 };
 
 std::vector<PtxBarrier> barriersIn(const std::string &Ptx) {
@@ -31,9 +31,9 @@ std::vector<PtxBarrier> barriersIn(const std::string &Ptx) {
   std::vector<PtxBarrier> Found;
   for (std::sregex_iterator Match(Ptx.begin(), Ptx.end(), Form), End; Match != End; ++Match)
     Found.push_back({static_cast<size_t>(Match->position()), static_cast<size_t>(Match->length()),
-                     (*Match)[1].matched   ? lane::Scope::Warp
-                     : (*Match)[2].matched ? lane::Scope::Cta
-                                           : lane::Scope::Cluster});
+                     (*Match)[1].matched   ? simt::Scope::Warp
+                     : (*Match)[2].matched ? simt::Scope::Cta
+                                           : simt::Scope::Cluster});
   return Found;
 }
 

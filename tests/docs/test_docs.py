@@ -140,7 +140,7 @@ class Tables(unittest.TestCase):
         ]
         for group in ("Construct", "Trait"):
             listed += [(name, group) for name, _ in rows_of("generator.md", group)]
-        declared = found_in("ir/features/Features.def", r'^FEATURE\(\w+,\s*"(.*?)",\s*(\w+)')
+        declared = found_in("ir/dialect/Features.def", r'^FEATURE\(\w+,\s*"(.*?)",\s*(\w+)')
         self.assertEqual(listed, declared)
 
     def test_the_faults_and_their_passes(self):

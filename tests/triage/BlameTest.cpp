@@ -69,5 +69,32 @@ TEST(Blame, FallsOnThePassOfEachPlantedFault) {
   }
 }
 
+// No barrier is due between a callee's scratch and its argument, which must not share bytes.
+TEST(Blame, FallsOnTheAllocatorWhenAFrameCoversAnArgument) {
+  const std::string Case = R"(
+#l = #lane.layout<lane = [[0], [0], [0], [0], [0]], warp = [[1]]>
+lane.program version 1 sm_90 warps 2 ctas 1 {
+  func.func private @f1(%arg0: !lane.buffer<f32>) {
+    %0 = lane.read %arg0 : !lane.buffer<f32> to tensor<f32>
+    lane.store %0 : tensor<f32>
+    %1 = lane.load range(1, 99) seed 3 : tensor<2xf32, #l>
+    %2 = lane.reduce addf %1 axis 0 : tensor<2xf32, #l>
+    lane.store %2 : tensor<f32>
+    return
+  }
+  func.func @main() {
+    %0 = lane.load range(1, 99) seed 1 : tensor<f32>
+    %1 = lane.alloc : !lane.buffer<f32>
+    lane.write %0 to %1 : tensor<f32> to !lane.buffer<f32>
+    %2 = lane.read %1 : !lane.buffer<f32> to tensor<f32>
+    lane.store %2 : tensor<f32>
+    call @f1(%1) : (!lane.buffer<f32>) -> ()
+    return
+  }
+}
+)";
+  EXPECT_EQ(blameOf(Case, valueOf(referenceTarget("live-range-ends-early"))).Pass, "lane-allocate");
+}
+
 } // namespace
 } // namespace lanesmith

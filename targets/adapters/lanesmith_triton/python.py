@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from lanesmith_adapter import Block, Op, Program, Type, Value
+from lanesmith_adapter.dispatch import translate
 
 from . import layouts
 from .expressions import Expressions, dtype, name_of
@@ -75,7 +76,7 @@ class Printer:
         self.depth += 1
         start = len(self.lines)
         for op in body.ops:
-            getattr(self, f"on_{op.name}", self.elementwise)(op)
+            translate(self, op)
         last = f"{'    ' * self.depth}{_names(body.results)} = "
         if len(self.lines) == start:
             self.emit(ending + _names(body.results) if body.results else "pass")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lanesmith_adapter import Block, Op, Program, Type, Value
+from lanesmith_adapter.dispatch import translate
 from lanesmith_adapter.program import is_float, number_from, width_of
 
 from . import layouts
@@ -98,7 +99,7 @@ class Printer:
         outer = dict(self.indices_in_scope)
         self.depth += 1
         for op in body.ops:
-            getattr(self, f"on_{op.name}", self.elementwise)(op)
+            translate(self, op)
         results = f" {_names(body.results)} : {self.types(body.results)}" if body.results else ""
         self.emit(terminator + results)
         self.depth -= 1

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from lanesmith_adapter import Failure, Op, Program, Value
 from lanesmith_adapter.arrays import Array, dtype_of
 from lanesmith_adapter.program import identities
+from lanesmith_adapter.dispatch import translate
 
 from . import scalars
 from .scalars import Scalar
@@ -102,7 +103,7 @@ class Printer:
 
     def translate(self) -> None:
         for op in self.ops:
-            results = getattr(self, f"on_{op.name}", self.elementwise)(op)
+            results = translate(self, op)
             self.tensors.update(zip(op.results, results, strict=True))
 
     def text(self, imports: str, *functions: tuple[str, list[str]]) -> str:

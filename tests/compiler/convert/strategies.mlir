@@ -12,8 +12,8 @@
 #warps = #lane.layout<register = [[1], [2]], lane = [[128], [8], [16], [32], [64]], warp = [[4]]>
 lane.program version 1 sm_90 warps 2 ctas 1 {
   // CHECK-LABEL: @rename
-  // CHECK:      %[[R:.*]]:4 = lane.unpack
-  // CHECK-NEXT: lane.pack %[[R]]#0, %[[R]]#2, %[[R]]#1, %[[R]]#3
+  // CHECK:      %[[R:.*]]:4 = simt.unpack
+  // CHECK-NEXT: simt.pack %[[R]]#0, %[[R]]#2, %[[R]]#1, %[[R]]#3
   func.func @rename() {
     %x = lane.load bits seed 1 : tensor<256xi32, #a>
     %y = lane.convert %x : tensor<256xi32, #a> to #registers
@@ -23,7 +23,7 @@ lane.program version 1 sm_90 warps 2 ctas 1 {
   // CHECK-LABEL: @shuffle
   // CHECK-NOT:     arith.select
   // CHECK-COUNT-4: nvvm.shfl.sync idx
-  // CHECK-NEXT:    lane.pack
+  // CHECK-NEXT:    simt.pack
   func.func @shuffle() {
     %x = lane.load bits seed 1 : tensor<256xi32, #a>
     %y = lane.convert %x : tensor<256xi32, #a> to #lanes
@@ -36,7 +36,7 @@ lane.program version 1 sm_90 warps 2 ctas 1 {
   // CHECK-COUNT-2: nvvm.shfl.sync
   // CHECK-NOT:     nvvm.shfl.sync
   // CHECK-COUNT-4: arith.select
-  // CHECK-NEXT:    lane.pack
+  // CHECK-NEXT:    simt.pack
   func.func @select_and_shuffle() {
     %x = lane.load bits seed 1 : tensor<256xi32, #a>
     %y = lane.convert %x : tensor<256xi32, #a> to #one_swap
@@ -45,8 +45,8 @@ lane.program version 1 sm_90 warps 2 ctas 1 {
   }
   // CHECK-LABEL: @too_many_selects
   // CHECK-NOT:  nvvm.shfl.sync
-  // CHECK:      lane.scatter
-  // CHECK-NEXT: lane.gather
+  // CHECK:      simt.scatter
+  // CHECK-NEXT: simt.gather
   func.func @too_many_selects() {
     %x = lane.load bits seed 1 : tensor<256xi32, #a>
     %y = lane.convert %x : tensor<256xi32, #a> to #two_swaps
@@ -54,8 +54,8 @@ lane.program version 1 sm_90 warps 2 ctas 1 {
     return
   }
   // CHECK-LABEL: @vectors
-  // CHECK:      lane.scatter {{.*}} width 4 : !lane.buffer<256xi32>
-  // CHECK-NEXT: lane.gather {{.*}} width 4 : !lane.buffer<256xi32>
+  // CHECK:      simt.scatter {{.*}} width 4 : !lane.buffer<256xi32>
+  // CHECK-NEXT: simt.gather {{.*}} width 4 : !lane.buffer<256xi32>
   func.func @vectors() {
     %x = lane.load bits seed 1 : tensor<256xi32, #a>
     %y = lane.convert %x : tensor<256xi32, #a> to #warps
@@ -68,12 +68,12 @@ lane.program version 1 sm_90 warps 2 ctas 1 {
   // CHECK:      %[[ALL:.*]] = lane.alloc : !lane.buffer<1280xi8>
   // CHECK-NEXT: %[[WIDE:.*]] = lane.view %[[ALL]] at 0 {{.*}} to !lane.buffer<128xi64>
   // CHECK-NEXT: %[[NARROW:.*]] = lane.view %[[ALL]] at 1024 {{.*}} to !lane.buffer<256xi1>
-  // CHECK-NEXT: lane.scatter {{.*}} to %[[NARROW]]
-  // CHECK-NEXT: lane.scatter {{.*}} to %[[WIDE]]
-  // CHECK-NEXT: lane.gather %[[NARROW]]
-  // CHECK-NEXT: lane.gather %[[WIDE]]
-  // CHECK-NEXT: lane.scatter {{.*}} to %[[WIDE]]
-  // CHECK-NEXT: lane.gather %[[WIDE]]
+  // CHECK-NEXT: simt.scatter {{.*}} to %[[NARROW]]
+  // CHECK-NEXT: simt.scatter {{.*}} to %[[WIDE]]
+  // CHECK-NEXT: simt.gather %[[NARROW]]
+  // CHECK-NEXT: simt.gather %[[WIDE]]
+  // CHECK-NEXT: simt.scatter {{.*}} to %[[WIDE]]
+  // CHECK-NEXT: simt.gather %[[WIDE]]
   func.func @repetitions_of_a_tuple() {
     %p = lane.load bits seed 1 : tensor<256xi1, #a>
     %x = lane.load bits seed 1 : tensor<256xi64, #a>

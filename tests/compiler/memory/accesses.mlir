@@ -18,10 +18,10 @@ lane.program version 1 sm_90 warps 1 ctas 1 arena 128 {
   // Each element is read once and written by one thread, as wide as alignment allows. An output has
   // a slot for every copy, after its guard zone.
   // CHECK-LABEL: @main
-  // CHECK: %{{.*}}:2 = lane.gather {{.*}} width 2 : !lane.buffer<32xi16, global>
-  // CHECK: lane.scatter {{.*}} idle 2 width 2 : !lane.buffer<32xi16>
-  // CHECK: lane.scatter {{.*}} idle 2 : !lane.buffer<32xi16>
-  // CHECK: lane.global output at 768 : !lane.buffer<128xi16, global>
+  // CHECK: %{{.*}}:2 = simt.gather {{.*}} width 2 : !lane.buffer<32xi16, global>
+  // CHECK: simt.scatter {{.*}} idle 2 width 2 : !lane.buffer<32xi16>
+  // CHECK: simt.scatter {{.*}} idle 2 : !lane.buffer<32xi16>
+  // CHECK: simt.global output at 768 : !lane.buffer<128xi16, global>
   // POINTERS-LABEL: @main
   // POINTERS-SAME:  (%arg0: !llvm.ptr<1>, %[[OUT:.*]]: !llvm.ptr<1>, %arg2: !llvm.ptr<1>, %arg3: !llvm.ptr<1>)
   // POINTERS:       %[[BASE:.*]] = llvm.mlir.addressof @dynamic_shared

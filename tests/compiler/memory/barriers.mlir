@@ -1,5 +1,5 @@
 // RUN: lanesmith-opt "%s" --lane-lower-accesses --lane-allocate --lane-insert-barriers \
-// RUN:   | FileCheck "%s" --implicit-check-not=lane.barrier
+// RUN:   | FileCheck "%s" --implicit-check-not=simt.barrier
 // RUN: lanesmith check --on sim "%s"
 
 !own = tensor<64xi32, #lane.layout<lane = [[1], [2], [4], [8], [16]], warp = [[32]]>>
@@ -9,12 +9,12 @@
 lane.program version 1 sm_90 warps 2 ctas 1 arena 1024 {
   // A barrier is as wide as the threads that meet, and a narrow one leaves the rest pending.
   // CHECK-LABEL: @narrowest
-  // CHECK:      lane.scatter
-  // CHECK-NEXT: lane.gather
-  // CHECK:      lane.barrier warp
-  // CHECK-NEXT: lane.gather
-  // CHECK:      lane.barrier cta
-  // CHECK-NEXT: lane.gather
+  // CHECK:      simt.scatter
+  // CHECK-NEXT: simt.gather
+  // CHECK:      simt.barrier warp
+  // CHECK-NEXT: simt.gather
+  // CHECK:      simt.barrier cta
+  // CHECK-NEXT: simt.gather
   func.func @narrowest() {
     %x = lane.load bits seed 1 : !own
     %b = lane.alloc : !b
@@ -26,10 +26,10 @@ lane.program version 1 sm_90 warps 2 ctas 1 arena 1024 {
     return
   }
   // CHECK-LABEL: @slices_by_bytes
-  // CHECK:      lane.scatter
-  // CHECK-NEXT: lane.scatter
-  // CHECK-NEXT: lane.barrier cta
-  // CHECK-NEXT: lane.gather
+  // CHECK:      simt.scatter
+  // CHECK-NEXT: simt.scatter
+  // CHECK-NEXT: simt.barrier cta
+  // CHECK-NEXT: simt.gather
   func.func @slices_by_bytes() {
     %x = lane.load bits seed 1 : !own
     %low = lane.slice at 0 : !b
@@ -42,11 +42,11 @@ lane.program version 1 sm_90 warps 2 ctas 1 arena 1024 {
   }
   // Only the second store meets the pending read.
   // CHECK-LABEL: @run_of_stores
-  // CHECK:      lane.barrier cta
-  // CHECK-NEXT: lane.gather
-  // CHECK:      lane.barrier cta
-  // CHECK-NEXT: lane.scatter
-  // CHECK-NEXT: lane.scatter
+  // CHECK:      simt.barrier cta
+  // CHECK-NEXT: simt.gather
+  // CHECK:      simt.barrier cta
+  // CHECK-NEXT: simt.scatter
+  // CHECK-NEXT: simt.scatter
   func.func @run_of_stores() {
     %x = lane.load bits seed 1 : !own
     %low = lane.slice at 0 : !b
@@ -59,10 +59,10 @@ lane.program version 1 sm_90 warps 2 ctas 1 arena 1024 {
   }
   // CHECK-LABEL: @back_edge
   // CHECK:      scf.for
-  // CHECK:      lane.barrier cta
-  // CHECK-NEXT: lane.scatter
-  // CHECK-NEXT: lane.barrier cta
-  // CHECK-NEXT: lane.gather
+  // CHECK:      simt.barrier cta
+  // CHECK-NEXT: simt.scatter
+  // CHECK-NEXT: simt.barrier cta
+  // CHECK-NEXT: simt.gather
   func.func @back_edge() {
     %c0 = arith.constant 0 : i32
     %c1 = arith.constant 1 : i32
@@ -78,10 +78,10 @@ lane.program version 1 sm_90 warps 2 ctas 1 arena 1024 {
   // The barrier in the branch may not run.
   // CHECK-LABEL: @branch
   // CHECK:      scf.if
-  // CHECK-NEXT: lane.barrier cta
+  // CHECK-NEXT: simt.barrier cta
   // CHECK:      }
-  // CHECK-NEXT: lane.barrier cta
-  // CHECK-NEXT: lane.gather
+  // CHECK-NEXT: simt.barrier cta
+  // CHECK-NEXT: simt.gather
   func.func @branch() {
     %x = lane.load bits seed 1 : !own
     %flag = lane.load range(0, 0) seed 1 : tensor<i1>
@@ -95,7 +95,7 @@ lane.program version 1 sm_90 warps 2 ctas 1 arena 1024 {
     return
   }
   // CHECK-LABEL: @transposes
-  // CHECK: lane.barrier cta
+  // CHECK: simt.barrier cta
   func.func private @transposes() {
     %x = lane.load bits seed 1 : !own
     %b = lane.alloc : !b
@@ -111,7 +111,7 @@ lane.program version 1 sm_90 warps 2 ctas 1 arena 1024 {
   // The first write of a callee two levels down meets the read that the last call left pending.
   // CHECK-LABEL: @callee_entry
   // CHECK-NEXT: call @transposes
-  // CHECK-NEXT: lane.barrier cta
+  // CHECK-NEXT: simt.barrier cta
   // CHECK-NEXT: call @forwards
   func.func @callee_entry() {
     call @transposes() : () -> ()
@@ -120,7 +120,7 @@ lane.program version 1 sm_90 warps 2 ctas 1 arena 1024 {
   }
   // CHECK-LABEL: @callee_has_barrier
   // CHECK:      call @transposes
-  // CHECK-NEXT: lane.gather
+  // CHECK-NEXT: simt.gather
   func.func @callee_has_barrier() {
     %x = lane.load bits seed 1 : !own
     %b = lane.alloc : !b
@@ -135,8 +135,8 @@ lane.program version 1 sm_90 warps 2 ctas 1 arena 1024 {
     return
   }
   // CHECK-LABEL: @buffer_argument
-  // CHECK:      lane.scatter
-  // CHECK-NEXT: lane.barrier warp
+  // CHECK:      simt.scatter
+  // CHECK-NEXT: simt.barrier warp
   // CHECK-NEXT: call @reads
   func.func @buffer_argument() {
     %x = lane.load bits seed 1 : !own

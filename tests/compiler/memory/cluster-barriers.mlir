@@ -1,5 +1,5 @@
 // RUN: lanesmith-opt "%s" --lane-lower-convert --lane-lower-accesses --lane-allocate \
-// RUN:   --lane-insert-barriers | FileCheck "%s" --implicit-check-not=lane.barrier
+// RUN:   --lane-insert-barriers | FileCheck "%s" --implicit-check-not=simt.barrier
 // RUN: lanesmith check --on sim "%s"
 
 #own = #lane.layout<lane = [[1], [2], [4], [8], [16]], warp = [[32]], block = [[64]]>
@@ -8,7 +8,7 @@
 !own = tensor<128xi32, #own>
 lane.program version 1 sm_90 warps 2 ctas 2 {
   // CHECK-LABEL: @stays_in_the_cta
-  // CHECK: lane.barrier cta
+  // CHECK: simt.barrier cta
   func.func @stays_in_the_cta() {
     %x = lane.load bits seed 1 : !own
     %y = lane.convert %x : !own to #warps
@@ -16,9 +16,9 @@ lane.program version 1 sm_90 warps 2 ctas 2 {
     return
   }
   // CHECK-LABEL: @crosses
-  // CHECK:      lane.scatter
-  // CHECK-NEXT: lane.barrier cluster
-  // CHECK-NEXT: lane.gather
+  // CHECK:      simt.scatter
+  // CHECK-NEXT: simt.barrier cluster
+  // CHECK-NEXT: simt.gather
   func.func private @crosses() {
     %x = lane.load bits seed 1 : !own
     %y = lane.convert %x : !own to #blocks
@@ -28,9 +28,9 @@ lane.program version 1 sm_90 warps 2 ctas 2 {
   // The callee's remote load is still pending, at a second call and at the exit.
   // CHECK-LABEL: @through_calls
   // CHECK-NEXT: call @crosses
-  // CHECK-NEXT: lane.barrier cluster
+  // CHECK-NEXT: simt.barrier cluster
   // CHECK-NEXT: call @crosses
-  // CHECK-NEXT: lane.barrier cluster
+  // CHECK-NEXT: simt.barrier cluster
   // CHECK-NEXT: return
   func.func @through_calls() {
     call @crosses() : () -> ()
@@ -39,9 +39,9 @@ lane.program version 1 sm_90 warps 2 ctas 2 {
   }
   // A declared buffer lies in the first CTA, which must have started and must not exit.
   // CHECK-LABEL: @start_and_exit
-  // CHECK:      lane.barrier cluster
-  // CHECK-NEXT: lane.scatter
-  // CHECK-NEXT: lane.barrier cluster
+  // CHECK:      simt.barrier cluster
+  // CHECK-NEXT: simt.scatter
+  // CHECK-NEXT: simt.barrier cluster
   // CHECK-NEXT: return
   func.func @start_and_exit() {
     %x = lane.load bits seed 1 : !own

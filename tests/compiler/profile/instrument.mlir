@@ -7,8 +7,8 @@
 lane.program version 1 sm_90 warps 4 ctas 1 records 2 {
   // CHECK-LABEL: @inner
   // CHECK-SAME:  (%[[BUFFER:.*]]: !lane.buffer<4x6xi32>)
-  // CHECK-NEXT:  lane.circular_record 0 to %[[BUFFER]]
-  // CHECK-NEXT:  lane.circular_record 1 to %[[BUFFER]]
+  // CHECK-NEXT:  simt.circular_record 0 to %[[BUFFER]]
+  // CHECK-NEXT:  simt.circular_record 1 to %[[BUFFER]]
   // CHECK-NEXT:  return
   func.func private @inner() {
     lane.record begin "inner"
@@ -22,11 +22,11 @@ lane.program version 1 sm_90 warps 4 ctas 1 records 2 {
   }
   // CHECK-LABEL: @marked
   // CHECK-NEXT:  %[[BUFFER:.*]] = lane.alloc : !lane.buffer<4x6xi32>
-  // CHECK-NEXT:  lane.init %[[BUFFER]]
-  // CHECK-NEXT:  lane.circular_record 2 to %[[BUFFER]]
+  // CHECK-NEXT:  simt.init %[[BUFFER]]
+  // CHECK-NEXT:  simt.circular_record 2 to %[[BUFFER]]
   // CHECK-NEXT:  call @inner(%[[BUFFER]])
-  // CHECK-NEXT:  lane.circular_record 3 to %[[BUFFER]]
-  // CHECK-NEXT:  lane.finalize %[[BUFFER]] kernel 1
+  // CHECK-NEXT:  simt.circular_record 3 to %[[BUFFER]]
+  // CHECK-NEXT:  simt.finalize %[[BUFFER]] kernel 1
   // CHECK-NEXT:  return
   // PTX-LABEL: .entry lane_marked
   // PTX:       %clock

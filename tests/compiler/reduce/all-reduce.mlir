@@ -25,13 +25,13 @@ lane.program version 1 sm_90 warps 4 ctas 1 {
   }
   // CHECK-LABEL: @several_warps
   // CHECK-COUNT-5: nvvm.shfl.sync down
-  // CHECK:      lane.scatter {{.*}} idle 31 : !lane.buffer<4xi32>
-  // CHECK-NEXT: lane.barrier cta
-  // CHECK-NEXT: lane.gather
+  // CHECK:      simt.scatter {{.*}} idle 31 : !lane.buffer<4xi32>
+  // CHECK-NEXT: simt.barrier cta
+  // CHECK-NEXT: simt.gather
   // CHECK-COUNT-2: nvvm.shfl.sync down
-  // CHECK:      lane.scatter {{.*}} idle 127 : !lane.buffer<1xi32, volatile>
-  // CHECK-NEXT: lane.barrier cta
-  // CHECK-NEXT: lane.gather {{.*}} : !lane.buffer<1xi32, volatile>
+  // CHECK:      simt.scatter {{.*}} idle 127 : !lane.buffer<1xi32, volatile>
+  // CHECK-NEXT: simt.barrier cta
+  // CHECK-NEXT: simt.gather {{.*}} : !lane.buffer<1xi32, volatile>
   func.func @several_warps() {
     %x = lane.load bits seed 1 : tensor<128xi32, #line>
     %r = lane.reduce addi %x axis 0 first 96 allreduce : tensor<128xi32, #line>
@@ -40,20 +40,20 @@ lane.program version 1 sm_90 warps 4 ctas 1 {
   }
   // Forty-eight is no whole number of warps. The steps within a warp get warp barriers.
   // CHECK-LABEL: @shared_tree
-  // CHECK:      lane.barrier cta
-  // CHECK-NEXT: lane.gather {{.*}} flip 32 idle 96 if {{.*}} : !lane.buffer<128xi32, volatile>
-  // CHECK:      lane.barrier warp
-  // CHECK-NEXT: lane.gather {{.*}} flip 16 idle 112 :
-  // CHECK:      lane.barrier warp
-  // CHECK-NEXT: lane.gather {{.*}} flip 8 idle 120 :
-  // CHECK:      lane.barrier warp
-  // CHECK-NEXT: lane.gather {{.*}} flip 4 idle 124 :
-  // CHECK:      lane.barrier warp
-  // CHECK-NEXT: lane.gather {{.*}} flip 2 idle 126 :
-  // CHECK:      lane.barrier warp
-  // CHECK-NEXT: lane.gather {{.*}} flip 1 idle 127 :
-  // CHECK:      lane.barrier cta
-  // CHECK-NEXT: lane.gather
+  // CHECK:      simt.barrier cta
+  // CHECK-NEXT: simt.gather {{.*}} flip 32 idle 96 if {{.*}} : !lane.buffer<128xi32, volatile>
+  // CHECK:      simt.barrier warp
+  // CHECK-NEXT: simt.gather {{.*}} flip 16 idle 112 :
+  // CHECK:      simt.barrier warp
+  // CHECK-NEXT: simt.gather {{.*}} flip 8 idle 120 :
+  // CHECK:      simt.barrier warp
+  // CHECK-NEXT: simt.gather {{.*}} flip 4 idle 124 :
+  // CHECK:      simt.barrier warp
+  // CHECK-NEXT: simt.gather {{.*}} flip 2 idle 126 :
+  // CHECK:      simt.barrier warp
+  // CHECK-NEXT: simt.gather {{.*}} flip 1 idle 127 :
+  // CHECK:      simt.barrier cta
+  // CHECK-NEXT: simt.gather
   func.func @shared_tree() {
     %x = lane.load bits seed 1 : tensor<128xi32, #line>
     %r = lane.reduce addi %x axis 0 first 48 allreduce : tensor<128xi32, #line>

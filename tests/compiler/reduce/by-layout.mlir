@@ -11,7 +11,7 @@
 // CHECK-NEXT: arith.addi
 // CHECK-NEXT: nvvm.shfl.sync bfly %c-1_i32, %{{.*}}, %c1_i32,
 // CHECK-NEXT: arith.addi
-// CHECK-NEXT: lane.pack
+// CHECK-NEXT: simt.pack
 // CHECK-NEXT: lane.store
 // FAULT-LABEL: @split_lanes
 // FAULT: nvvm.shfl.sync bfly %c-1_i32, %{{.*}}, %c4_i32,
@@ -89,7 +89,7 @@ lane.program version 1 sm_90 warps 32 ctas 2 {
 
 // No single bit moves along the axis alone: lane bit 0 does so together with the register bit.
 // CHECK-LABEL: @xor_bases
-// CHECK:      %[[R:.*]]:2 = lane.unpack
+// CHECK:      %[[R:.*]]:2 = simt.unpack
 // CHECK-NEXT: %[[OTHER:.*]] = nvvm.shfl.sync bfly %c-1_i32, %[[R]]#1, %c1_i32,
 // CHECK-NEXT: arith.addi %[[R]]#0, %[[OTHER]]
 #l = #lane.layout<register = [[1, 0]], lane = [[1, 1], [0, 0], [0, 0], [0, 0], [0, 0]]>

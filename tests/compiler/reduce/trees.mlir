@@ -4,7 +4,7 @@
 #twice = #lane.layout<register = [[0], [1]], lane = [[0], [0], [0], [0], [0]]>
 lane.program version 1 sm_90 warps 1 ctas 1 {
   // CHECK-LABEL: @balanced
-  // CHECK:      %[[R:.*]]:4 = lane.unpack
+  // CHECK:      %[[R:.*]]:4 = simt.unpack
   // CHECK-NEXT: %[[LOW:.*]] = arith.addi %[[R]]#0, %[[R]]#1
   // CHECK-NEXT: %[[HIGH:.*]] = arith.addi %[[R]]#2, %[[R]]#3
   // CHECK-NEXT: arith.addi %[[LOW]], %[[HIGH]]
@@ -15,7 +15,7 @@ lane.program version 1 sm_90 warps 1 ctas 1 {
     return
   }
   // CHECK-LABEL: @ternary
-  // CHECK:      %[[R:.*]]:4 = lane.unpack
+  // CHECK:      %[[R:.*]]:4 = simt.unpack
   // CHECK-NEXT: %[[TWO:.*]] = arith.maxsi %[[R]]#0, %[[R]]#1
   // CHECK-NEXT: %[[THREE:.*]] = arith.maxsi %[[TWO]], %[[R]]#2
   // CHECK-NEXT: arith.maxsi %[[THREE]], %[[R]]#3
@@ -36,9 +36,9 @@ lane.program version 1 sm_90 warps 1 ctas 1 {
     return
   }
   // CHECK-LABEL: @copies_count_once
-  // CHECK:      %[[R:.*]]:4 = lane.unpack
+  // CHECK:      %[[R:.*]]:4 = simt.unpack
   // CHECK-NEXT: arith.addi %[[R]]#0, %[[R]]#2
-  // CHECK-NEXT: lane.pack
+  // CHECK-NEXT: simt.pack
   func.func @copies_count_once() {
     %x = lane.load bits seed 1 : tensor<2xi64, #twice>
     %r = lane.reduce addi %x axis 0 : tensor<2xi64, #twice>

@@ -35,6 +35,13 @@ protected:
       lane::readCaseText(LANESMITH_SOURCE_DIR "/tests/ir/dialect/case-syntax.mlir"));
 };
 
+TEST_F(CaseReading, EveryOpOfTheDialectDescribesItself) {
+  const auto Ops = Context->getRegisteredOperationsByDialect("lane");
+  ASSERT_FALSE(Ops.empty());
+  for (mlir::RegisteredOperationName Name : Ops)
+    EXPECT_TRUE(Name.hasInterface<lane::CaseOp>()) << Name.getStringRef().str();
+}
+
 TEST_F(CaseReading, SaysWhatAnEmptyOrOversizeFileIs) {
   EXPECT_EQ(errorOf(""), "t.mlir: the case is empty");
   EXPECT_EQ(errorOf(" \r\n"), "t.mlir: the case is empty");

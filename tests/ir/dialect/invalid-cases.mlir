@@ -4,7 +4,7 @@
 lane.program version 1 sm_90 warps 1 ctas 1 {
   func.func @main() {
     // expected-error @+1 {{cannot stand in a case}}
-    lane.barrier cta
+    simt.barrier cta
     return
   }
 }

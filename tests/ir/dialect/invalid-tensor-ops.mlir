@@ -354,32 +354,3 @@ lane.program version 1 sm_90 warps 1 ctas 1 {
     return
   }
 }
-
-// -----
-lane.program version 1 sm_90 warps 1 ctas 1 {
-  func.func @f(%a: tensor<4xi8>) {
-    // expected-error @+1 {{needs a tensor with a layout}}
-    %0 = lane.unpack %a : tensor<4xi8>
-    return
-  }
-}
-
-// -----
-#l = #lane.layout<lane = [[1], [2], [0], [0], [0]]>
-lane.program version 1 sm_90 warps 1 ctas 1 {
-  func.func @f(%a: tensor<4xi8, #l>) {
-    // expected-error @+1 {{needs 1 registers of 'i8'}}
-    %0 = "lane.unpack"(%a) : (tensor<4xi8, #l>) -> i16
-    return
-  }
-}
-
-// -----
-#l = #lane.layout<lane = [[1], [2], [0], [0], [0]]>
-lane.program version 1 sm_90 warps 1 ctas 1 {
-  func.func @f(%a: i8) {
-    // expected-error @+1 {{needs 1 registers of 'i8'}}
-    %0 = "lane.pack"(%a, %a) : (i8, i8) -> tensor<4xi8, #l>
-    return
-  }
-}

@@ -1,11 +1,17 @@
-// Ops that only the reference compiler makes. A case may not hold them.
+include "compiler/simt/SimtEnums.td"
+include "ir/dialect/LaneBase.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
 
-def Lowered : NativeOpTrait<"Lowered"> { let cppNamespace = "::lanesmith::lane"; }
+def Simt_Dialect : Dialect {
+  let name = "simt";
+  let summary = "What each thread does, in a program that the reference compiler is lowering";
+  let cppNamespace = "::lanesmith::simt";
+  let dependentDialects = ["::lanesmith::lane::LaneDialect"];
+}
 
-class Lane_LoweredOp<string mnemonic, list<Trait> traits = []>
-    : Lane_Op<mnemonic, traits # [Lowered]>;
+class Simt_Op<string mnemonic, list<Trait> traits = []> : Op<Simt_Dialect, mnemonic, traits>;
 
-def Lane_UnpackOp : Lane_LoweredOp<"unpack", [Pure]> {
+def Simt_UnpackOp : Simt_Op<"unpack", [Pure]> {
   let summary = "the registers in which this thread holds a tensor";
   let arguments = (ins Lane_Tensor:$input);
   let results = (outs Variadic<Lane_Element>:$registers);
@@ -16,7 +22,7 @@ def Lane_UnpackOp : Lane_LoweredOp<"unpack", [Pure]> {
   let hasVerifier = 1;
 }
 
-def Lane_PackOp : Lane_LoweredOp<"pack", [Pure]> {
+def Simt_PackOp : Simt_Op<"pack", [Pure]> {
   let summary = "the tensor of which this thread holds these registers";
   let arguments = (ins Variadic<Lane_Element>:$registers);
   let results = (outs Lane_Tensor:$result);
@@ -27,7 +33,7 @@ def Lane_PackOp : Lane_LoweredOp<"pack", [Pure]> {
   let hasVerifier = 1;
 }
 
-def Lane_GlobalOp : Lane_LoweredOp<"global", [Pure]> {
+def Simt_GlobalOp : Simt_Op<"global", [Pure]> {
   let summary = "a typed view of one of the launch's buffers, at a byte offset";
   let arguments = (ins Lane_GlobalBuffer:$buffer, I32Attr:$offset);
   let results = (outs Lane_Buffer:$result);
@@ -48,7 +54,7 @@ defvar AccessFormat = [{
   `` custom<AccessTypes>(ref($map), ref(type($buffer)), type($registers))
 }];
 
-def Lane_ScatterOp : Lane_LoweredOp<"scatter", [AttrSizedOperandSegments]> {
+def Simt_ScatterOp : Simt_Op<"scatter", [AttrSizedOperandSegments]> {
   let summary = "stores registers at addresses that are linear in the thread";
   let arguments = !con((ins Variadic<Lane_Element>:$registers,
                             Arg<Lane_Buffer, "", [MemWrite]>:$buffer), AccessArguments);
@@ -56,7 +62,7 @@ def Lane_ScatterOp : Lane_LoweredOp<"scatter", [AttrSizedOperandSegments]> {
   let hasVerifier = 1;
 }
 
-def Lane_GatherOp : Lane_LoweredOp<"gather"> {
+def Simt_GatherOp : Simt_Op<"gather"> {
   let summary = "loads registers from addresses that are linear in the thread; idle threads get 0";
   let arguments = !con((ins Arg<Lane_Buffer, "", [MemRead]>:$buffer), AccessArguments);
   let results = (outs Variadic<Lane_Element>:$registers);
@@ -64,25 +70,25 @@ def Lane_GatherOp : Lane_LoweredOp<"gather"> {
   let hasVerifier = 1;
 }
 
-def Lane_BarrierOp : Lane_LoweredOp<"barrier", [MemoryEffects<[MemRead, MemWrite]>]> {
+def Simt_BarrierOp : Simt_Op<"barrier", [MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "orders the memory accesses of the threads in a scope";
-  let arguments = (ins Lane_Scope:$scope);
+  let arguments = (ins Simt_Scope:$scope);
   let assemblyFormat = "$scope attr-dict";
 }
 
-def Lane_InitOp : Lane_LoweredOp<"init"> {
+def Simt_InitOp : Simt_Op<"init"> {
   let summary = "empties each warp's circular buffer of records";
   let arguments = (ins Arg<Lane_Buffer, "", [MemWrite]>:$buffer);
   let assemblyFormat = "$buffer attr-dict `:` qualified(type($buffer))";
 }
 
-def Lane_CircularRecordOp : Lane_LoweredOp<"circular_record", [MemoryEffects<[MemRead, MemWrite]>]> {
+def Simt_CircularRecordOp : Simt_Op<"circular_record", [MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "appends a tag and the clock to this warp's buffer, over the oldest if it is full";
   let arguments = (ins Lane_Buffer:$buffer, I32Attr:$tag);
   let assemblyFormat = "$tag `to` $buffer attr-dict `:` qualified(type($buffer))";
 }
 
-def Lane_FinalizeOp : Lane_LoweredOp<"finalize", [MemoryEffects<[MemWrite]>]> {
+def Simt_FinalizeOp : Simt_Op<"finalize", [MemoryEffects<[MemWrite]>]> {
   let summary = "copies each warp's buffer to the profile in global memory";
   let arguments = (ins Arg<Lane_Buffer, "", [MemRead]>:$buffer, I32Attr:$kernel);
   let assemblyFormat = "$buffer `kernel` $kernel attr-dict `:` qualified(type($buffer))";

@@ -12,10 +12,13 @@ namespace lanesmith {
 /// The one vocabulary of what a program can have.
 enum class Feature {
 #define FEATURE(Identifier, Name, Group, Meaning) Identifier,
-#include "ir/features/Features.def"
+#include "ir/dialect/Features.def"
 };
 
-inline constexpr unsigned NumFeatures = static_cast<unsigned>(Feature::SharedTemporary) + 1;
+inline constexpr unsigned NumFeatures = std::size({
+#define FEATURE(Identifier, Name, Group, Meaning) Feature::Identifier,
+#include "ir/dialect/Features.def"
+});
 
 enum class FeatureGroup {
   // Every program has at least one member of each of these four.

@@ -1,4 +1,4 @@
-#include "ir/features/Feature.h"
+#include "ir/dialect/Feature.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -13,7 +13,7 @@ struct Entry {
 
 constexpr Entry Entries[] = {
 #define FEATURE(Identifier, Name, Group, Meaning) {Name, FeatureGroup::Group, Meaning},
-#include "ir/features/Features.def"
+#include "ir/dialect/Features.def"
 };
 static_assert(std::size(Entries) == NumFeatures);
 } // namespace

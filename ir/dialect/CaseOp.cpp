@@ -1,0 +1,52 @@
+#include "ir/dialect/OpFeatures.h"
+
+#include "ir/dialect/CaseOp.cpp.inc"
+
+using namespace mlir;
+
+namespace lanesmith::lane {
+
+void TypeTies::sameTypes(ValueRange Some, ValueRange Others) {
+  for (auto [A, B] : llvm::zip_equal(Some, Others)) {
+    sameElements(A, B);
+    sameLayout(A, B);
+  }
+}
+
+static CaseOp described(Operation *Op) {
+  auto Own = dyn_cast<CaseOp>(Op);
+  if (!Own)
+    llvm::reportFatalInternalError("'" + Op->getName().getStringRef() + "' is no op of a case");
+  return Own;
+}
+
+Movement movementOf(Operation *Op) { return described(Op).getMovement(); }
+
+/// A condition that goes from a comparison to a `select` is no use of i1, and the scalars of loops
+/// and branches are none of i32 or i1.
+static void addTypeFeatures(Operation *Op, FeatureSet &Found) {
+  auto Add = [&](ValueRange Values) {
+    for (Type T : Values.getTypes())
+      if (auto Buffer = dyn_cast<BufferType>(T))
+        Found.set(featureOf(Buffer.getElementType()));
+      else if (!T.isInteger(1) && !T.isInteger(32))
+        Found.set(featureOf(getElementTypeOrSelf(T)));
+  };
+  Add(Op->getOperands().drop_front(isa<arith::SelectOp>(Op)));
+  if (!isComparison(Op))
+    Add(Op->getResults());
+}
+
+FeatureSet featuresOfOp(Operation *Op) {
+  using enum Feature;
+  FeatureSet Found;
+  described(Op).addFeatures(Found);
+  addTypeFeatures(Op, Found);
+  if (movementOf(Op) == Movement::Exchange)
+    Found.set(MixedWidths, !llvm::all_equal(llvm::map_range(Op->getOperandTypes(), [](Type T) {
+                return bytesOf(getElementTypeOrSelf(T));
+              })));
+  return Found;
+}
+
+} // namespace lanesmith::lane

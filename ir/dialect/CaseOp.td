@@ -1,0 +1,23 @@
+#ifndef LANE_CASE_OP_TD
+#define LANE_CASE_OP_TD
+
+include "mlir/IR/OpBase.td"
+
+def CaseOp : OpInterface<"CaseOp"> {
+  let cppNamespace = "::lanesmith::lane";
+  let description = [{
+    What the generator, the mutator, the reducer and triage need to know of an op. Exactly the ops
+    that implement this may stand in a case, and no method has a default.
+  }];
+  let methods = [
+    InterfaceMethod<"How the op moves data.", "::lanesmith::lane::Movement", "getMovement">,
+    InterfaceMethod<"Says which parts of its types must change together.", "void", "tieTypes",
+                    (ins "::lanesmith::lane::TypeTies &":$Ties)>,
+    InterfaceMethod<[{
+      Adds the features that the op gives a program, but for those of its element types, of the
+      ops in its regions, and of its place among other ops.
+    }], "void", "addFeatures", (ins "::lanesmith::FeatureSet &":$Found)>,
+  ];
+}
+
+#endif
