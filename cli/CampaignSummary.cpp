@@ -80,9 +80,8 @@ static std::string describe(const FeatureSet &Features) {
 
 void CampaignSummary::printSteering(llvm::raw_ostream &Out) const {
   if (!Counts.Steered.Avoided.empty())
-    Out << llvm::formatv("Steering: {0}% of the later programs avoided each of these, since a bug "
-                         "spoils many that have it:\n",
-                         100 - VisitPercentage);
+    Out << "Steering: most of the later programs avoided each of these, since a bug spoils many "
+           "that have it:\n";
   for (const FeatureSet &Traits : Counts.Steered.Avoided)
     Out << "  " << describe(Traits) << "\n";
   for (const auto &[Pass, Programs] : Counts.CompiledWithout) {

@@ -109,8 +109,13 @@ static FeatureSet waysToHave(Random &Draw, Feature F) {
 /// Leaves out one feature of most of the sets. Which one is drawn, so that every program without
 /// the whole set can still come up.
 static FeatureFilter steered(Random &Draw, FeatureFilter Filter, ArrayRef<FeatureSet> Avoided) {
+  // Sets overlap, so with a draw for each alone, a program would seldom have them all.
+  if (Draw.chance(VisitPercentage))
+    return Filter;
+  // Some programs may meet one bug while the others are out of the way.
+  constexpr unsigned SoleVisitPercentage = 10;
   for (const FeatureSet &Cause : Avoided) {
-    if (!Filter.Allowed.includes(Cause) || Cause.empty() || Draw.chance(VisitPercentage))
+    if (!Filter.Allowed.includes(Cause) || Cause.empty() || Draw.chance(SoleVisitPercentage))
       continue;
     if (std::optional<FeatureFilter> Narrower =
             Filter.without(waysToHave(Draw, Draw.pick(Cause.members()))))

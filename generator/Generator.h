@@ -6,8 +6,8 @@
 
 namespace lanesmith {
 
-/// The share of programs that may have an avoided set of features all the same.
-inline constexpr unsigned VisitPercentage = 10;
+/// The share of programs that are not steered at all, since another bug may need the same features.
+inline constexpr unsigned VisitPercentage = 20;
 
 struct GeneratorOptions {
   lane::Arch Target = lane::Arch::Sm90;

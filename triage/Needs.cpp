@@ -47,6 +47,8 @@ Needs Needs::of(lane::ProgramOp Reduced) {
     Result.Kinds.insert(kindOf(Op));
     if (lane::movementOf(Op) == lane::Movement::Elementwise)
       Result.Arithmetic.insert(Name);
+    if (lane::movementOf(Op) == lane::Movement::Control)
+      Result.ControlKinds.insert(kindOf(Op));
     // Some compilers take every conversion through memory.
     if (Own.has(Feature::SharedMemory) || isa<lane::ConvertOp>(Op)) {
       ++Result.MemoryUsers;

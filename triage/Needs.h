@@ -27,6 +27,8 @@ struct Needs {
   std::set<std::string> Arithmetic;
   /// The kinds of the ops that use shared memory.
   std::set<std::string> MemoryKinds;
+  /// Those of the calls, loops and branches.
+  std::set<std::string> ControlKinds;
   unsigned ActiveOps = 0, MemoryUsers = 0;
   FeatureSet Features;
   /// An input holds the extremes of its type, NaNs, or values that no recipe gives.

@@ -19,6 +19,11 @@ static FeatureSet flavours() {
 static void addOps(Signature &S, const Symptom &Shown, const Needs &Needed) {
   using enum Feature;
   S.Ops = Needed.Kinds;
+  // An op that uses no memory and holds no others is there only to keep an optimiser off the race.
+  if (Shown.Race && Needed.MemoryUsers)
+    std::erase_if(S.Ops, [&](const std::string &Kind) {
+      return !Needed.MemoryKinds.contains(Kind) && !Needed.ControlKinds.contains(Kind);
+    });
   // A bug between ops that use shared memory shows with any such ops. Whether the damage is a race,
   // a wrong value or an unwritten one depends on what else lies there.
   if (Needed.MemoryUsers > 1 || (Needed.MemoryUsers && Needed.Kinds.contains("call"))) {

@@ -46,8 +46,13 @@ std::vector<Symptom> Symptom::allOf(const Judgement &Seen) {
   for (const Violation &V : Seen.Violations)
     All.push_back({Seen.verdict(), V.Pass, V.Rule, /*NamesFunction=*/false, /*IsViolation=*/true,
                    V.Circumstances});
-  if (!All.empty())
+  if (!All.empty()) {
+    auto IsWrongValue = [](const Problem &P) { return P.Kind == Verdict::WrongResult; };
+    if (llvm::none_of(Seen.Violations, std::mem_fn(&Violation::CanSpoilValues)) &&
+        llvm::any_of(Seen.Problems, IsWrongValue))
+      All.push_back({Verdict::WrongResult});
     return All;
+  }
 
   // The simulator runs a converged warp in lockstep, so a race among its lanes causes no other
   // problem, and must hide none.

@@ -20,8 +20,8 @@ struct Meeting {
 
 /// What one run shows of a failure, apart from the program. A reduction holds it fixed.
 struct Symptom {
-  /// The rules that passes broke or, if there are none, the problems that decide the verdict. Each
-  /// is there once, and a run that did not fail has none.
+  /// The rules that passes broke, with any wrong value that those cannot explain. If there are no
+  /// such rules, the problems that decide the verdict. Each is there once.
   static std::vector<Symptom> allOf(const Judgement &Seen);
 
   /// The symptom of a smaller program that stands for this one, if there is one.

@@ -18,8 +18,9 @@ LogicalResult placeTemporaries(lane::ProgramOp Program, const FaultSet &Faults) 
       if (!Local) {
         auto B = ImplicitLocOpBuilder::atBlockBegin(Use.getLoc(), &Kernel.front());
         lane::BufferType Global = Use.getType();
-        lane::Space Where =
-            Faults.has(Fault::PrivateTemporaryGlobal) ? Global.getSpace() : lane::Space::Local;
+        lane::Space Where = Faults.has(Fault::PrivateTemporaryGlobal) && T.isPrivate()
+                                ? Global.getSpace()
+                                : lane::Space::Local;
         Local = lane::AllocOp::create(B,
                                       lane::BufferType::get(B.getContext(), Global.getShape(),
                                                             Global.getElementType(), Where,

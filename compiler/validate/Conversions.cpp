@@ -27,7 +27,13 @@ public:
   /// The rule that it breaks, if any.
   StringRef run() {
     const lane::BufferType Own = Scratch.getType();
-    if (Scratch.getOffset() + Own.getBytes() > Scratch.getSource().getType().getBytes())
+    auto BeginsWithin = [&](Operation *User) {
+      auto Other = cast<lane::ViewOp>(User);
+      return Other != Scratch && Other.getOffset() >= Scratch.getOffset() &&
+             Other.getOffset() < Scratch.getOffset() + Own.getBytes();
+    };
+    if (Scratch.getOffset() + Own.getBytes() > Scratch.getSource().getType().getBytes() ||
+        llvm::any_of(Scratch.getSource().getUsers(), BeginsWithin))
       return "gives a conversion too little scratch";
     if (Scratch.getOffset() % lane::bytesOf(Own.getElementType()))
       return "misaligns the scratch of a conversion";

@@ -132,15 +132,15 @@ void Replay::reportUnordered(const Access &Earlier, const Access &Now, Scope Nee
 
   Violation V{nameOfPass(insertBarriers), "leaves out a barrier", {}, linesOf(Earlier.Op, Now.Op)};
   for (auto [Holds, Phrase] : {
-           std::pair(llvm::any_of(Begun, IsShifted) || llvm::any_of(Ended, IsShifted),
-                     "at a call whose frame has an offset"),
+           std::pair(Needed > Scope::Warp && Earlier.Passed[Narrower] != Passed[Narrower],
+                     "after a narrower barrier"),
+           {llvm::any_of(Begun, IsShifted) || llvm::any_of(Ended, IsShifted),
+            "at a call whose frame has an offset"},
            {llvm::any_of(Begun, IsCall), "on the way into a call"},
            {llvm::any_of(Ended, IsCall), "on the way out of a call"},
            {!Ended.empty() && !Begun.empty() && Ended.front().Op == Begun.front().Op &&
                 !IsCall(Begun.front()),
             "between two trips of a loop"},
-           {Needed > Scope::Warp && Earlier.Passed[Narrower] != Passed[Narrower],
-            "after a narrower barrier"},
            {Now.IsVolatile, "before a volatile access"},
            {Now.Buffer.Into == &Arena && Earlier.Buffer.Into == &Arena &&
                 Earlier.Buffer.Root != Now.Buffer.Root,
@@ -328,7 +328,8 @@ void Replay::runKernel(func::FuncOp Kernel) {
     addViolation(Found, {nameOfPass(insertBarriers),
                          "lets a CTA exit while others access its memory",
                          {},
-                         lineOf(Remote)});
+                         lineOf(Remote),
+                         /*CanSpoilValues=*/false});
 }
 
 void validateSharedMemory(lane::ProgramOp Program, const std::vector<bool> &Decisions,

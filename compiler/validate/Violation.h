@@ -15,8 +15,12 @@ struct Violation {
   std::vector<std::string> Circumstances;
   /// The ops of the case that it is about.
   std::string Where;
+  /// If not, a wrong value beside it is another bug's.
+  bool CanSpoilValues = true;
 };
 
-void fields(auto &Visit, Violation &V) { Visit(V.Pass, V.Rule, V.Circumstances, V.Where); }
+void fields(auto &Visit, Violation &V) {
+  Visit(V.Pass, V.Rule, V.Circumstances, V.Where, V.CanSpoilValues);
+}
 
 } // namespace lanesmith

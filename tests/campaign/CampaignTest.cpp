@@ -104,7 +104,7 @@ TEST_F(Campaigns, SteeringLeavesASmallShareThatMeetsTheFinding) {
   Tally Steered = run({.Seed = 1, .Count = 300}, Compiler, {.Steer = true});
   EXPECT_THAT(Steered.Steered.Avoided, testing::ElementsAre(FeatureSet{Feature::Calls}));
   EXPECT_GT(Steered.failures(), 0U);
-  EXPECT_LT(Steered.failures(), Unsteered / 4);
+  EXPECT_LT(Steered.failures(), Unsteered / 2);
 }
 
 TEST_F(Campaigns, SteeringGivesUpNoTraitForANarrowBug) {

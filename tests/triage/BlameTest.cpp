@@ -69,6 +69,25 @@ TEST(Blame, FallsOnThePassOfEachPlantedFault) {
   }
 }
 
+TEST(Blame, FallsOnTheConversionWhenTheScratchOfTwoOperandsOverlaps) {
+  const std::string Case = R"(
+#l = #lane.layout<lane = [[1], [2], [4], [8], [16]], warp = [[32]]>
+#m = #lane.layout<lane = [[32], [2], [4], [8], [16]], warp = [[1]]>
+lane.program version 1 sm_90 warps 2 ctas 1 {
+  func.func @main() {
+    %a = lane.load bits seed 1 : tensor<64xi1, #l>
+    %b = lane.load bits seed 2 : tensor<64xi32, #l>
+    %c:2 = lane.convert %a, %b : tensor<64xi1, #l>, tensor<64xi32, #l> to #m
+    lane.store %c#0 : tensor<64xi1, #m>
+    lane.store %c#1 : tensor<64xi32, #m>
+    return
+  }
+})";
+  const TargetChoice Compiler =
+      valueOf(referenceTarget({"i1-scratch-empty", "tuple-scratch-misaligned"}));
+  EXPECT_THAT(blameOf(Case, Compiler).describe(), HasSubstr("too little scratch"));
+}
+
 // No barrier is due between a callee's scratch and its argument, which must not share bytes.
 TEST(Blame, FallsOnTheAllocatorWhenAFrameCoversAnArgument) {
   const std::string Case = R"(

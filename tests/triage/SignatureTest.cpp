@@ -84,6 +84,21 @@ TEST(Symptom, AViolationMayLoseCircumstancesAndChangeItsVerdict) {
   EXPECT_FALSE(Wrong.shownIn(violating({}, Verdict::WrongResult))) << "that is another bug";
 }
 
+TEST(Symptom, AViolationHidesOnlyTheWrongValuesThatItCanCause) {
+  Judgement Seen = violating({}, Verdict::BadAccess);
+  Seen.Problems.push_back({Verdict::WrongResult});
+  EXPECT_FALSE(Wrong.shownIn(Seen));
+  Seen.Violations.front().CanSpoilValues = false;
+  EXPECT_TRUE(Wrong.shownIn(Seen));
+}
+
+TEST(Signature, OfARaceInABufferIgnoresOpsThatUseNoMemory) {
+  const std::string Buffered = "%b = lane.alloc : !b\nlane.write %in to %b : !t to !b\n";
+  const Symptom Race = symptomOf(race({1}, {2}));
+  EXPECT_EQ(keyOf(Race, caseOf(Buffered + "%0 = lane.reduce addi %in axis 0 : !t")),
+            keyOf(Race, caseOf(Buffered)));
+}
+
 TEST(Signature, OfAWrongValueHasTheOpAndItsTraitsButNotItsCombiner) {
   EXPECT_EQ(keyOf(Wrong, Sum), keyOf(Wrong, Least));
   EXPECT_NE(keyOf(Wrong, Sum), keyOf(Wrong, PartialSum));
