@@ -41,6 +41,7 @@ class FuzzCommand final : public Command {
     Opts.number("count", Count, "Stop after so many programs", 1);
     Opts.duration("time", Time, "Stop after this long, reduction included: 90s, 30m, 8h");
     Programs.declare(Opts);
+    Programs.declareRoute(Opts);
     Origin.declare(Opts);
     Opts.flag("no-steer", NoSteer, "Do not steer programs round the bugs that it has found");
     Opts.text("known", "DIR", Known, "The bugs that the cases in this folder show are known");
@@ -119,9 +120,8 @@ class FuzzCommand final : public Command {
       Wanted.Reference->Compiler = std::move(Own);
     }
 
-    Stream.Generator.Routes = Oracle.Compiler.Routes;
-    if (llvm::Error Unfit = checkSomeRouteFits(Stream.Generator))
-      return badInput(std::move(Unfit));
+    if (llvm::Error Unfit = Programs.takeRoutes(Oracle.Compiler.Routes, Stream.Generator))
+      return Unfit;
     Stream.Count = Count.value_or(UINT64_MAX);
     Stream.Workers = Judging.Jobs;
     if (Judging.Assembled != JudgeFlags::Assemble::None)

@@ -13,6 +13,7 @@ class GenCommand final : public Command {
     Opts.number("count", Count, "How many, from there on; needs -o (default: 1)", 1, MostPrograms);
     Opts.text("output,o", "DIR", Folder, "Write each to DIR/INDEX.mlir");
     Flags.declare(Opts);
+    Flags.declareRoute(Opts);
     auto Avoid = [this](llvm::StringRef Names) {
       return FeatureSet::parse(Names).moveInto(Avoided.emplace_back());
     };
@@ -33,9 +34,8 @@ class GenCommand final : public Command {
     llvm::Expected<TargetChoice> Chosen = resolveTarget(Compiler);
     if (!Chosen)
       return Chosen.takeError();
-    Options->Routes = Chosen->Routes;
-    if (llvm::Error Unfit = checkSomeRouteFits(*Options))
-      return badInput(std::move(Unfit));
+    if (llvm::Error Unfit = Flags.takeRoutes(Chosen->Routes, *Options))
+      return Unfit;
     Options->Avoided = Avoided;
     std::string Rest = Flags.str();
     if (Compiler.Name != TargetRequest().Name)

@@ -62,6 +62,10 @@ void GeneratorFlags::declare(Options &Opts) {
   Opts.repeated("without", "F,...", AddTo(Without), "Leave out these features");
 }
 
+void GeneratorFlags::declareRoute(Options &Opts) {
+  Opts.text("route", "NAME", OnlyRoute, "Take only this way into the compiler, such as main");
+}
+
 llvm::Expected<GeneratorOptions> GeneratorFlags::resolve() {
   if (IsNative) {
     auto Opened = GpuDevice::open();
@@ -81,9 +85,26 @@ llvm::Expected<GeneratorOptions> GeneratorFlags::resolve() {
   return GeneratorOptions{Target, *Filter};
 }
 
+llvm::Error GeneratorFlags::takeRoutes(std::vector<Route> Offered, GeneratorOptions &Into) const {
+  auto NameOf = [](const Route &Way) { return Way.Name.empty() ? "main" : Way.Name; };
+  if (OnlyRoute) {
+    const auto Names = llvm::map_to_vector(Offered, NameOf);
+    if (!llvm::is_contained(Names, *OnlyRoute))
+      return badInput("--route: the target has no route '" + *OnlyRoute + "'; it has " +
+                      llvm::join(Names, ", "));
+    for (Route &Way : Offered)
+      Way.Weight = NameOf(Way) == *OnlyRoute;
+  }
+  Into.Routes = std::move(Offered);
+  if (llvm::Error Unfit = checkSomeRouteFits(Into))
+    return badInput(std::move(Unfit));
+  return llvm::Error::success();
+}
+
 std::string GeneratorFlags::str() const {
   return "--arch " + stringifyArch(Target).str() + (Only.empty() ? "" : " --only " + Only.str()) +
-         (Without.empty() ? "" : " --without " + Without.str());
+         (Without.empty() ? "" : " --without " + Without.str()) +
+         (OnlyRoute ? " --route " + *OnlyRoute : "");
 }
 
 void declareTarget(Options &Opts, TargetRequest &Compiler) {

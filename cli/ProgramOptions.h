@@ -29,17 +29,20 @@ uint64_t seedOrDraw(std::optional<uint64_t> Given);
 void declareTarget(Options &Opts, TargetRequest &Compiler);
 llvm::Expected<TargetChoice> resolveTarget(const TargetRequest &Compiler);
 
-/// --arch, --only and --without.
+/// --arch, --only, --without and --route.
 struct GeneratorFlags {
   void declare(Options &Opts);
+  void declareRoute(Options &Opts);
   /// Also sets `Target`, if --arch left it to the GPU at hand.
   llvm::Expected<GeneratorOptions> resolve();
+  llvm::Error takeRoutes(std::vector<Route> Offered, GeneratorOptions &Into) const;
   /// As options that give the same programs.
   std::string str() const;
 
   lane::Arch Target = lane::Arch::Sm90;
   bool IsNative = false;
   FeatureSet Only, Without;
+  std::optional<std::string> OnlyRoute;
 };
 
 /// --target, --python, --inject, --on, --assemble and --jobs.

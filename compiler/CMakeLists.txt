@@ -6,6 +6,7 @@ lanesmith_library(compiler
     backend/Distribute.cpp backend/Nvptx.cpp backend/ToLlvm.cpp
     convert/LowerConvert.cpp convert/Shuffles.cpp convert/Swizzle.cpp
     emit/Access.cpp emit/Emitter.cpp emit/Hardware.cpp
+    expand/Expand.cpp
     memory/Allocate.cpp memory/ControlFlow.cpp memory/Footprint.cpp memory/InsertBarriers.cpp
     memory/LowerAccesses.cpp memory/LowerMemory.cpp memory/PlaceTemporaries.cpp
     profile/Instrument.cpp profile/Records.cpp

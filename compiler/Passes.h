@@ -14,6 +14,9 @@ mlir::LogicalResult placeTemporaries(lane::ProgramOp Program, const FaultSet &Fa
 /// Turns markers into records in a circular buffer for each warp.
 mlir::LogicalResult instrument(lane::ProgramOp Program, const FaultSet &Faults);
 
+/// Turns scans, sorts and flips into layout conversions and arithmetic.
+mlir::LogicalResult expandRows(lane::ProgramOp Program, const FaultSet &Faults);
+
 /// Turns reductions into arithmetic on registers, shuffles and layout conversions.
 mlir::LogicalResult lowerReduce(lane::ProgramOp Program, const FaultSet &Faults);
 

@@ -18,6 +18,7 @@ ArrayRef<PipelinePass> pipeline() {
       {"lane-place-temporaries", "Make private temporaries local", placeTemporaries, "",
        /*IsOptional=*/true},
       {"lane-instrument", "Lower profiling markers to circular buffers", instrument, "record"},
+      {"lane-expand", "Lower scans, sorts and flips to conversions and arithmetic", expandRows},
       {"lane-lower-reduce", "Lower reductions to registers, shuffles and conversions", lowerReduce,
        "reduce"},
       {"lane-lower-convert", "Lower layout conversions by the cheapest means", lowerConvert,
@@ -27,7 +28,7 @@ ArrayRef<PipelinePass> pipeline() {
       {"lane-insert-barriers", "Order the accesses that would race", insertBarriers},
       {"lane-lower-memory", "Lower buffers to pointers", lowerMemory},
       {"lane-distribute", "Lower tensors to the registers of one thread", distribute,
-       "elementwise constant iota broadcast scalar"},
+       "elementwise constant iota broadcast scalar splat transpose"},
       {"lane-to-llvm", "Convert to the LLVM and NVVM dialects",
        [](lane::ProgramOp Program, const FaultSet &) { return convertToLlvm(Program); }},
   };

@@ -1,6 +1,7 @@
 lanesmith_library(generator
   SOURCES BufferSteps.cpp ControlSteps.cpp Draft.cpp ElementwiseSteps.cpp Filter.cpp Generator.cpp
-          Layouts.cpp Policy.cpp Recipes.cpp Steps.cpp TensorSteps.cpp ValueFeatures.cpp
+          Layouts.cpp LoopSteps.cpp Policy.cpp Recipes.cpp ReductionSteps.cpp
+          Steps.cpp TensorSteps.cpp ValueFeatures.cpp
   LINK lanesmith_features lanesmith_interpreter)
 
 add_subdirectory(mutate)

@@ -4,9 +4,7 @@ using namespace mlir;
 
 namespace lanesmith {
 
-static constexpr unsigned MaxNesting = 2;
-
-static SmallVector<Value> someOperands(Draft &D, int64_t Most) {
+SmallVector<Value> someOperands(Draft &D, int64_t Most) {
   SmallVector<Value> Operands;
   for (int64_t Count = D.Draw.between(0, Most); Count > 0; --Count)
     if (Value Operand = D.operand())
@@ -65,8 +63,7 @@ bool addCall(Draft &D) {
   return D.commit(func::CallOp::create(D, Callee, Operands));
 }
 
-/// A value of the type of `Earlier` for a region to yield, made in that region if that can be done.
-static Value successorOf(Draft &D, Value Earlier) {
+Value successorOf(Draft &D, Value Earlier) {
   auto T = cast<RankedTensorType>(Earlier.getType());
   Value Next = D.pickTensor([&](RankedTensorType Other) { return Other == T; });
   if (Next.getDefiningOp() && Next.getParentBlock() == D.getBlock())
@@ -83,28 +80,6 @@ static void fillRegion(Draft &D, ValueRange Carried) {
   scf::YieldOp::create(D, llvm::map_to_vector(Carried, [&](Value V) { return successorOf(D, V); }));
 }
 
-static Value addNumber(Draft &D, TypedAttr Number) { return D.add<arith::ConstantOp>(Number); }
-
-bool addLoop(Draft &D) {
-  if (D.Scope.Nesting == MaxNesting)
-    return false;
-  SmallVector<Value> Initial = someOperands(D, 2);
-  Value Zero = addNumber(D, D.getI32IntegerAttr(0)), One = addNumber(D, D.getI32IntegerAttr(1));
-  Value Trips = addNumber(D, D.getI32IntegerAttr(D.Draw.weighted({1, 2, 12, 8, 2})));
-  auto Loop = scf::ForOp::create(D, Zero, Trips, One, Initial,
-                                 [](OpBuilder &, Location, Value, ValueRange) {});
-  D.within(*Loop.getBody(), [&] {
-    D.Machine.bind(Loop.getInductionVar(), Zero);
-    D.Scope.Counters.push_back(Loop.getInductionVar());
-    for (auto [Argument, Operand] : llvm::zip_equal(Loop.getRegionIterArgs(), Initial)) {
-      D.Machine.bind(Argument, Operand);
-      D.Scope.Tensors.push_back(Argument);
-    }
-    fillRegion(D, Loop.getRegionIterArgs());
-  });
-  return D.commit(Loop);
-}
-
 /// A condition on a loop's counter, or on a value that every thread holds.
 static Value addCondition(Draft &D) {
   Value Scalar;
@@ -117,7 +92,7 @@ static Value addCondition(Draft &D) {
   }
   if (!Scalar || Scalar.getType().isInteger(1))
     return Scalar;
-  Value Zero = addNumber(D, D.getZeroAttr(Scalar.getType()));
+  Value Zero = D.add<arith::ConstantOp>(D.getZeroAttr(Scalar.getType()));
   if (Scalar.getType().isInteger())
     return D.add<arith::CmpIOp>(D.Draw.pick({arith::CmpIPredicate::sgt, arith::CmpIPredicate::sle}),
                                 Scalar, Zero);

@@ -51,6 +51,10 @@ Type Draft::pickElementType() {
 }
 
 RankedTensorType Draft::pickTensorType() {
+  // A real kernel has few shapes, so that its values can meet.
+  if (Draw.chance(Mix.Reuse / 2))
+    if (Value Model = pickTensor([](RankedTensorType T) { return T.getRank() > 0; }))
+      return cast<RankedTensorType>(Model.getType()).clone(pickElementType());
   const Feature Chosen = Mix.pick(Draw, FeatureGroup::Rank);
   unsigned Rank = 1;
   while (rankFeature(Rank) != Chosen)
@@ -63,12 +67,28 @@ Value Draft::load(RankedTensorType T) {
   return add<lane::LoadOp>(T, anyRecipe(Draw, Mix, T.getElementType()));
 }
 
+Value Draft::splat(RankedTensorType T, int64_t Number) {
+  Type Element = T.getElementType();
+  Attribute Scalar = Element.isInteger()
+                         ? Attribute(getIntegerAttr(
+                               Element, APInt(64, Number).trunc(Element.getIntOrFloatBitWidth())))
+                         : getFloatAttr(Element, Number);
+  return add<arith::ConstantOp>(cast<TypedAttr>(DenseElementsAttr::get(T, Scalar)));
+}
+
+Value Draft::addNamed(StringRef Name, ValueRange Operands, Type Result) {
+  if (llvm::is_contained(Operands, Value()))
+    return {};
+  Operation *Op = OpBuilder::create(getLoc(), getStringAttr("arith." + Name), Operands, Result);
+  return commit(Op) ? Op->getResult(0) : Value();
+}
+
 Value Draft::pickTensor(function_ref<bool(RankedTensorType)> Fits) {
   auto Candidates = llvm::filter_to_vector(
       Scope.Tensors, [&](Value V) { return Fits(cast<RankedTensorType>(V.getType())); });
   if (Candidates.empty())
     return {};
-  return Draw.chance(50) ? Candidates.back() : Draw.pick(Candidates);
+  return Draw.pick(ArrayRef(Candidates).take_back(Draw.pick<size_t>({1, 1, 4, Candidates.size()})));
 }
 
 Value Draft::operand() {

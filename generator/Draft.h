@@ -47,12 +47,16 @@ public:
     return commit(Built) ? Built->getResult(0) : mlir::Value();
   }
 
+  /// The same for the `arith` op of that name.
+  mlir::Value addNamed(llvm::StringRef Name, mlir::ValueRange Operands, mlir::Type Result);
+
   /// Whether the program may have it, even if its mix leaves it out.
   bool allows(Feature F) const { return Filter.Allowed.has(F); }
 
   mlir::Type pickElementType();
   mlir::RankedTensorType pickTensorType();
   mlir::Value load(mlir::RankedTensorType T);
+  mlir::Value splat(mlir::RankedTensorType T, int64_t Number);
   /// One of the visible tensors that `Fits`, most likely a recent one. Null if there is none.
   mlir::Value pickTensor(llvm::function_ref<bool(mlir::RankedTensorType)> Fits);
   /// A visible tensor or a new input.

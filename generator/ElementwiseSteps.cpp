@@ -5,21 +5,6 @@ using namespace mlir;
 
 namespace lanesmith {
 
-static Value addNamed(Draft &D, StringRef Name, ValueRange Operands, Type Result) {
-  Operation *Op =
-      D.OpBuilder::create(D.getLoc(), D.getStringAttr("arith." + Name), Operands, Result);
-  return D.commit(Op) ? Op->getResult(0) : Value();
-}
-
-static Value addSplat(Draft &D, RankedTensorType T, int64_t Number) {
-  Type Element = T.getElementType();
-  Attribute Scalar = Element.isInteger()
-                         ? Attribute(D.getIntegerAttr(
-                               Element, APInt(64, Number).trunc(Element.getIntOrFloatBitWidth())))
-                         : D.getFloatAttr(Element, Number);
-  return D.add<arith::ConstantOp>(cast<TypedAttr>(DenseElementsAttr::get(T, Scalar)));
-}
-
 Value combineElementwise(Draft &D, Value Left, Value Right) {
   static constexpr std::array<StringRef, 10> OnIntegers = {
       "addi", "subi", "muli", "andi", "ori", "xori", "minsi", "maxsi", "minui", "maxui"};
@@ -27,7 +12,7 @@ Value combineElementwise(Draft &D, Value Left, Value Right) {
       "addf", "addf", "subf", "mulf", "mulf", "minnumf", "maxnumf", "minimumf", "maximumf"};
   StringRef Name =
       getElementTypeOrSelf(Left).isInteger() ? D.Draw.pick(OnIntegers) : D.Draw.pick(OnFloats);
-  return addNamed(D, Name, {Left, Right}, Left.getType());
+  return D.addNamed(Name, {Left, Right}, Left.getType());
 }
 
 static Value addSelect(Draft &D, Value Left, Value Right) {
@@ -46,23 +31,67 @@ static Value addShift(Draft &D, Value Shifted) {
   auto T = cast<RankedTensorType>(Shifted.getType());
   int64_t Most = T.getElementTypeBitWidth() - 1;
   Value By = D.Draw.chance(50)
-                 ? addSplat(D, T, D.Draw.between(0, Most))
+                 ? D.splat(T, D.Draw.between(0, Most))
                  : D.add<lane::LoadOp>(
                        T, makeRecipe(D.Draw, D.getContext(), lane::Pattern::Range, {0, Most}));
-  return By ? addNamed(D, D.Draw.pick({"shli", "shrsi", "shrui"}), {Shifted, By}, T) : By;
+  return By ? D.addNamed(D.Draw.pick({"shli", "shrsi", "shrui"}), {Shifted, By}, T) : By;
 }
 
-bool addElementwise(Draft &D) {
-  Value Left = D.operand();
-  if (!Left)
-    return false;
+static Value addDivision(Draft &D, Value Dividend) {
+  auto T = cast<RankedTensorType>(Dividend.getType());
+  const int64_t Sign = D.Draw.chance(20) ? -1 : 1;
+  Value By;
+  if (D.Draw.chance(60))
+    By = D.splat(T, Sign * D.Draw.pick({2, 3, 4, 7, 8, 16, 64}));
+  else if (D.Draw.chance(30))
+    By = operandFor(D, T);
+  else
+    By = D.add<lane::LoadOp>(T, makeRecipe(D.Draw, D.getContext(), lane::Pattern::Range,
+                                           {std::min(Sign, 9 * Sign), std::max(Sign, 9 * Sign)}));
+  return D.addNamed(D.Draw.pick({"divsi", "divsi", "remsi", "remsi", "divui", "remui"}),
+                    {Dividend, By}, T);
+}
+
+/// One op on `Left`, whose other operand is a constant so many times in a hundred.
+static Value applyTo(Draft &D, Value Left, unsigned ConstantPercent) {
   auto T = cast<RankedTensorType>(Left.getType());
+  const bool IsInteger = T.getElementType().isInteger();
+  if (IsInteger && D.Mix.uses(Feature::Division) && D.Draw.chance(35))
+    return addDivision(D, Left);
   if (D.Draw.chance(15))
-    return (T.getElementType().isInteger() ? addShift(D, Left) : D.add<arith::NegFOp>(Left)) !=
-           nullptr;
-  Value Right = D.Draw.chance(25) ? addSplat(D, T, D.Draw.between(-4, 4)) : D.operand(T);
-  return Right &&
-         (D.Draw.chance(20) ? addSelect(D, Left, Right) : combineElementwise(D, Left, Right));
+    return IsInteger ? addShift(D, Left) : D.add<arith::NegFOp>(Left);
+  Value Right;
+  if (D.Draw.chance(ConstantPercent)) {
+    const int64_t Scale = IsInteger ? D.Draw.pick({1, 1, 4, 16}) : 1;
+    Right = D.splat(T, Scale * D.Draw.between(-4, 4));
+  } else {
+    Right = operandFor(D, T);
+  }
+  if (!Right)
+    return {};
+  if (D.Draw.chance(30))
+    std::swap(Left, Right);
+  return D.Draw.chance(20) ? addSelect(D, Left, Right) : combineElementwise(D, Left, Right);
+}
+
+/// Returns whether there was a first op.
+static bool addChain(Draft &D, Value Start, unsigned ConstantPercent) {
+  Value Last = Start;
+  for (int64_t Count = D.Draw.pick({1, 1, 2, 4}); Start && Count > 0; --Count)
+    if (Value Next = applyTo(D, Last, ConstantPercent))
+      Last = Next;
+  return Last != Start;
+}
+
+bool addElementwise(Draft &D) { return addChain(D, D.operand(), 25); }
+
+// A compiler reasons about these values, where it can only pass on those that it loads.
+bool addIndexArithmetic(Draft &D) {
+  RankedTensorType T = D.pickTensorType();
+  if (!T.getElementType().isInteger())
+    T = T.clone(D.getI32Type());
+  const unsigned Axis = D.Draw.below(T.getRank());
+  return addChain(D, D.add<lane::IotaOp>(T, Axis), 75);
 }
 
 static StringRef castBetween(Draft &D, Type From, Type To) {
@@ -79,13 +108,17 @@ static StringRef castBetween(Draft &D, Type From, Type To) {
   return FromWidth > ToWidth ? "truncf" : "extf";
 }
 
+Value castTo(Draft &D, Value Input, Type Element) {
+  if (!Input || Element == getElementTypeOrSelf(Input))
+    return Input;
+  auto T = cast<RankedTensorType>(Input.getType());
+  return D.addNamed(castBetween(D, T.getElementType(), Element), Input, T.clone(Element));
+}
+
 bool addCast(Draft &D) {
   Value Input = D.operand();
-  Type To = D.pickElementType();
-  if (!Input || To == getElementTypeOrSelf(Input))
-    return false;
-  auto T = cast<RankedTensorType>(Input.getType());
-  return addNamed(D, castBetween(D, T.getElementType(), To), Input, T.clone(To)) != nullptr;
+  Value Result = castTo(D, Input, D.pickElementType());
+  return Result && Result != Input;
 }
 
 } // namespace lanesmith

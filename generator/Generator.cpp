@@ -37,7 +37,7 @@ static void eraseLeftovers(lane::ProgramOp Program) {
       Called.insert(Graph.calleeOf(Call));
     Function.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *Op) {
       if (Op->getNumResults() == 1 && Op->use_empty() &&
-          ((lane::movementOf(Op) == lane::Movement::Source && !isa<arith::ConstantOp>(Op)) ||
+          (lane::movementOf(Op) == lane::Movement::Source ||
            (!isa<TensorType>(Op->getResult(0).getType()) && !isa<func::CallOp>(Op))))
         Op->erase();
     });
@@ -77,7 +77,7 @@ static lane::OwnedProgram draftUntilAccepted(MLIRContext &Context, Random &Draw,
     observeResults(D);
     lane::fitArenaToSlices(*D.Program);
     FeatureSet Features = featuresOf(*D.Program);
-    bool Reduces = !(Features & FeatureSet::of(FeatureGroup::Combiner)).empty();
+    bool Reduces = !(Features & FeatureSet::of(FeatureGroup::Rank)).empty();
     if (Reduces && Filter.accepts(Features) && keepsToAllowedValues(*D.Program, Filter.Allowed))
       return std::move(D.Program);
   }

@@ -13,6 +13,8 @@ static unsigned shareOf(Feature F) {
   case Feature::Scrambled:
   case Feature::Rank2:
   case Feature::SpecialFloats:
+  case Feature::Elementwise:
+  case Feature::Recurrences:
     return 60;
   case Feature::I32:
   case Feature::Stages:
@@ -23,7 +25,13 @@ static unsigned shareOf(Feature F) {
   case Feature::Add:
   case Feature::Min:
   case Feature::Max:
+  case Feature::Loops:
+  case Feature::Ranges:
     return 45;
+  // Each is a network of many exchanges.
+  case Feature::Sorts:
+  case Feature::Flips:
+    return 15;
   default:
     return 33;
   }
@@ -43,14 +51,14 @@ Policy::Policy(Random &Draw, const FeatureFilter &Filter, lane::Arch Target) {
   BlockBits = std::min(BlockBits, llvm::Log2_32(lane::architectureOf(Target).ClusterCtas));
   RegisterBits = Draw.weighted({6, 12, 30, 34, 15, 3});
   ZeroBasis = uses(Feature::ZeroBases) ? Draw.pick({0, 10, 25, 45}) : 0;
-  Reuse = Draw.pick({20, 45, 70});
+  Reuse = Draw.pick({25, 55, 85});
   auto ShareIf = [&](Feature F) { return uses(F) ? Draw.pick({35U, 70U}) : 0; };
   Tuple = ShareIf(Feature::Tuples);
   Partial = ShareIf(Feature::Partial);
   AllReduce = ShareIf(Feature::AllReduce);
   Inexact = ShareIf(Feature::InexactSums);
   Kernels = uses(Feature::Stages) ? Draw.between(2, 3) : 1;
-  Steps = Draw.between(6, 20);
+  Steps = Draw.chance(8) ? Draw.between(21, 40) : Draw.between(6, 20);
   CallDepth = Draw.between(1, 5);
   Records = Draw.pick({2, 4, 16, 16, 64});
 }

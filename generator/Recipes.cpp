@@ -32,7 +32,7 @@ static Choice forIntegers(Random &Draw, ElementType T, Combiner C, int64_t Exten
     return {Pattern::Holes, {Rarity}};
   if (C == Combiner::OrI || (IsBit && lane::isMinOrMax(C)))
     return {Pattern::Sparse, {Rarity}};
-  if (C == Combiner::MulI)
+  if (C == Combiner::MulI || C == Combiner::Affine)
     return {Pattern::Factors, {1}};
   return Draw.pick<Choice>({{Pattern::Bits},
                             {Pattern::Bits},

@@ -10,6 +10,12 @@ void addSteps(Draft &D, unsigned Count) {
     bool Deepens = D.Scope.CallDepth && D.Scope.CallDepth < D.Mix.CallDepth;
     const std::pair<bool (*)(Draft &), unsigned> Steps[] = {
         {addReduction, 30},
+        {addScan, If(Feature::Scans, 12)},
+        {addSort, If(Feature::Sorts, 10)},
+        {addFlip, If(Feature::Flips, 8)},
+        {addTranspose, If(Feature::Transposes, 10)},
+        {addOutput, D.Scope.Counters.empty() ? 4 : 20},
+        {addIndexArithmetic, If(Feature::Elementwise, 4)},
         {addConversion, If(Feature::Convert, 16)},
         {addBroadcast, If(Feature::Broadcast, 8)},
         {addElementwise, If(Feature::Elementwise, 8)},
@@ -19,7 +25,7 @@ void addSteps(Draft &D, unsigned Count) {
         {addTemporary, If(Feature::Temporaries, 12)},
         {addBufferAccess, D.Scope.Buffers.empty() ? 0 : 12},
         {addCall, If(Feature::Calls, Deepens ? 40 : 22)},
-        {addLoop, If(Feature::Loops, 10)},
+        {addLoop, If(Feature::Loops, 12)},
         {addBranch, If(Feature::Branches, 9)},
         {addMarkers, If(Feature::Markers, 10)}};
     auto Step = Steps[D.Draw.weighted(llvm::to_vector(llvm::make_second_range(Steps)))].first;

@@ -6,14 +6,31 @@
 
 namespace lanesmith {
 
+/// How deep loops and branches nest in one function.
+inline constexpr unsigned MaxNesting = 2;
+
 bool addReduction(Draft &D);
+bool addScan(Draft &D);
+bool addSort(Draft &D);
+bool addFlip(Draft &D);
+/// One that the program's mix has, and that commutes.
+std::optional<lane::Combiner> pickCombiner(Draft &D, mlir::Type Element);
+unsigned pickAxis(Draft &D, mlir::RankedTensorType T);
+
 bool addBroadcast(Draft &D);
 bool addConversion(Draft &D);
+bool addTranspose(Draft &D);
+/// Stores a tensor that later ops may use too.
+bool addOutput(Draft &D);
+/// A tensor of this type, which is often made from an earlier value of another.
+mlir::Value operandFor(Draft &D, mlir::RankedTensorType T);
 
 bool addElementwise(Draft &D);
+bool addIndexArithmetic(Draft &D);
 bool addCast(Draft &D);
-/// Null if no such op is defined on these values.
+/// These two give null if no such op is defined on the values.
 mlir::Value combineElementwise(Draft &D, mlir::Value Left, mlir::Value Right);
+mlir::Value castTo(Draft &D, mlir::Value Input, mlir::Type Element);
 
 bool addBuffer(Draft &D);
 bool addSlice(Draft &D);
@@ -29,6 +46,9 @@ bool addCall(Draft &D);
 bool addLoop(Draft &D);
 bool addBranch(Draft &D);
 bool addMarkers(Draft &D);
+llvm::SmallVector<mlir::Value> someOperands(Draft &D, int64_t Most);
+/// A value of the type of `Earlier` for a region to yield, made in that region if that can be done.
+mlir::Value successorOf(Draft &D, mlir::Value Earlier);
 
 /// Takes up to `Count` steps, drawn by the program's mix.
 void addSteps(Draft &D, unsigned Count);

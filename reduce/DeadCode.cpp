@@ -29,7 +29,8 @@ static bool eraseUnusedResults(Operation *Op) {
       Op->eraseOperand(Loop.getNumControlOperands() + Position);
     }
   }
-  OperationState State(Op->getLoc(), Op->getName(), Op->getOperands(), ValueRange(Kept).getTypes());
+  OperationState State(Op->getLoc(), Op->getName(), Op->getOperands(), ValueRange(Kept).getTypes(),
+                       llvm::to_vector(Op->getDiscardableAttrs()));
   for (Region &Body : Op->getRegions())
     State.addRegion()->takeBody(Body);
   for (auto [Old, New] : llvm::zip_equal(Kept, OpBuilder(Op).create(State)->getResults()))

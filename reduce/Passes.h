@@ -33,8 +33,9 @@ struct Pass {
 
 // Each is in the file of its name.
 Pass dropStages(), removeOps(), bypassOps(), inlineRegions(), unrollLoops(), dropMembers(),
-    cutValues(), freezeValues(), plainTypes(), plainCombiners(), plainInputs(), plainAttributes(),
-    plainBuffers(), fewerThreads(), shrinkExtents(), plainLayouts(), moveBases(), growAxes();
+    plainRows(), cutValues(), freezeValues(), plainTypes(), plainCombiners(), plainInputs(),
+    plainAttributes(), plainBuffers(), fewerThreads(), shrinkExtents(), plainLayouts(), moveBases(),
+    growAxes();
 
 /// The ops outside combiners, inner ones before outer and later ones before earlier. In that order
 /// an edit may erase its op, what is inside it and what uses it.

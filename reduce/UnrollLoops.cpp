@@ -6,7 +6,24 @@ namespace lanesmith::reduce {
 
 static void setTrips(scf::ForOp Loop, int64_t Trips) {
   ImplicitLocOpBuilder B(Loop.getLoc(), Loop);
-  Loop.setUpperBound(arith::ConstantOp::create(B, B.getI32IntegerAttr(Trips)));
+  auto Number = [&](int64_t N) { return arith::ConstantOp::create(B, B.getI32IntegerAttr(N)); };
+  if (!lane::constantTripCount(Loop)) {
+    Loop.setLowerBound(Number(0));
+    Loop.setStep(Number(1));
+  }
+  Loop.setUpperBound(Number(Trips));
+}
+
+/// Makes it a plain count, or else one bound at a time a constant.
+static void listRange(scf::ForOp Loop, Edits &All) {
+  for (int64_t Trips : {2, 3, 1, 0})
+    All.emplace_back([Loop, Trips] { setTrips(Loop, Trips); });
+  constexpr std::array<std::pair<unsigned, int32_t>, 4> Bounds = {{{0, 0}, {2, 1}, {1, 2}, {1, 3}}};
+  for (auto [Operand, Number] : Bounds)
+    All.emplace_back([=] {
+      ImplicitLocOpBuilder B(Loop->getLoc(), Loop);
+      Loop->setOperand(Operand, arith::ConstantOp::create(B, B.getI32IntegerAttr(Number)));
+    });
 }
 
 Pass unrollLoops() {
@@ -15,7 +32,13 @@ Pass unrollLoops() {
     Edits All;
     for (Operation *Op : opsBackwards(Program)) {
       auto Loop = dyn_cast<scf::ForOp>(Op);
-      int64_t Trips = Loop ? lane::tripCount(Loop) : 0;
+      if (!Loop)
+        continue;
+      for (NamedAttribute Hint : Op->getDiscardableAttrs())
+        All.emplace_back([Op, Hint] { Op->removeDiscardableAttr(Hint.getName()); });
+      if (!lane::constantTripCount(Loop))
+        listRange(Loop, All);
+      const int64_t Trips = lane::constantTripCount(Loop).value_or(0);
       if (Trips > 1)
         All.emplace_back([Op] { inlineBody(Op, 0, 2); });
       if (Trips > 2 && Trips <= MostUnrolled)

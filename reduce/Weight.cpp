@@ -35,7 +35,7 @@ static uint64_t clutterOf(Operation *Op) {
   if (auto Reduce = dyn_cast<lane::ReduceOp>(Op))
     return Reduce.getFirst() ? Reduce.getExtent() : 0;
   if (auto Loop = dyn_cast<scf::ForOp>(Op))
-    return lane::tripCount(Loop);
+    return lane::constantTripCount(Loop).value_or(0);
   if (auto Program = dyn_cast<lane::ProgramOp>(Op))
     return (Program.getRecords() != DefaultRecords) + !Program.lookupSymbol("main");
   if (isa<lane::SliceOp, lane::ViewOp>(Op))

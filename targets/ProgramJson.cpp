@@ -9,6 +9,8 @@
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/ScopedPrinter.h"
 
+#include <deque>
+
 using namespace mlir;
 namespace json = llvm::json;
 
@@ -27,12 +29,14 @@ private:
   json::Array values(ValueRange Values);
   json::Value block(Block &Body);
   json::Object attributes(Operation *Op);
+  Block &combinerOf(lane::ScanOp Scan);
 
   lane::ProgramOp Program;
   lane::MemoryPlan Plan;
   llvm::MapVector<Type, unsigned> Types;
   llvm::DenseMap<Value, unsigned> Numbers;
   json::Array TypesOfValues;
+  std::deque<Region> Combiners;
 };
 } // namespace
 
@@ -79,14 +83,17 @@ static uint64_t bitsOf(arith::ConstantOp Constant) {
   return cast<IntegerAttr>(Number).getValue().getZExtValue();
 }
 
+static json::Array namesOf(ArrayRef<lane::Combiner> Named) {
+  return json::Array(llvm::map_range(Named, lane::stringifyCombiner));
+}
+
 static json::Object attributesOf(lane::ReduceOp Reduce) {
-  json::Array Names;
-  for (lane::Combiner C : lane::matchCombiner(Reduce.getCombiner()).value_or(lane::Combiners()))
-    Names.push_back(stringifyCombiner(C));
+  const lane::Combiners Named =
+      lane::matchCombiner(Reduce.getCombiner()).value_or(lane::Combiners());
   return json::Object{{"axis", Reduce.getAxis()},
                       {"extent", Reduce.getExtent()},
                       {"allreduce", Reduce.getAllreduce()},
-                      {"combiners", std::move(Names)}};
+                      {"combiners", namesOf(Named)}};
 }
 
 static json::Value attributeAsJson(Attribute Attr) {
@@ -101,13 +108,17 @@ static json::Value attributeAsJson(Attribute Attr) {
       });
 }
 
-static json::Object inherentAttributes(Operation *Op) {
+static json::Object fieldsOf(ArrayRef<NamedAttribute> Attributes) {
   json::Object Fields;
-  // Those of `arith` are flags, which a case leaves unset.
-  if (!isa<arith::ArithDialect>(Op->getDialect()))
-    for (NamedAttribute Named : Op->getAttrDictionary())
-      Fields[Named.getName().str()] = attributeAsJson(Named.getValue());
+  for (NamedAttribute Named : Attributes)
+    Fields[Named.getName().str()] = attributeAsJson(Named.getValue());
   return Fields;
+}
+
+static json::Object inherentAttributes(Operation *Op) {
+  // Those of `arith` are flags, which a case leaves unset.
+  return isa<arith::ArithDialect>(Op->getDialect()) ? json::Object()
+                                                    : fieldsOf(Op->getAttrDictionary().getValue());
 }
 
 json::Object Writer::attributes(Operation *Op) {
@@ -131,8 +142,25 @@ json::Object Writer::attributes(Operation *Op) {
         return json::Object{{"predicate", arith::stringifyEnum(Own.getPredicate())}};
       })
       .Case([](func::CallOp Own) { return json::Object{{"callee", Own.getCallee()}}; })
-      .Case([](scf::ForOp Own) { return json::Object{{"trips", lane::tripCount(Own)}}; })
+      .Case([](scf::ForOp Own) {
+        json::Object Fields = fieldsOf(llvm::to_vector(Own->getDiscardableAttrs()));
+        Fields["trips"] = lane::constantTripCount(Own);
+        return Fields;
+      })
+      .Case([](lane::ScanOp Own) {
+        return json::Object{{"axis", Own.getAxis()},
+                            {"reverse", Own.getReverse()},
+                            {"combiners", namesOf(Own.getNamed())}};
+      })
       .Default(inherentAttributes);
+}
+
+/// So that a target translates a scan's combiner as it does a reduction's.
+Block &Writer::combinerOf(lane::ScanOp Scan) {
+  auto Elements =
+      llvm::map_to_vector(Scan.getInputs(), [](Value V) { return getElementTypeOrSelf(V); });
+  lane::buildCombiner(Combiners.emplace_back(), Scan.getNamed(), Elements, Scan.getLoc());
+  return Combiners.back().front();
 }
 
 json::Value Writer::block(Block &Body) {
@@ -146,6 +174,8 @@ json::Value Writer::block(Block &Body) {
     for (Region &Inner : Op.getRegions())
       for (Block &Each : Inner)
         Blocks.push_back(block(Each));
+    if (auto Scan = dyn_cast<lane::ScanOp>(Op))
+      Blocks.push_back(block(combinerOf(Scan)));
     Entry["blocks"] = std::move(Blocks);
     Ops.push_back(std::move(Entry));
   }
@@ -164,7 +194,7 @@ json::Value Writer::program() {
     Kernels.push_back(Kernel.getName());
   for (Type T : llvm::make_first_range(Types))
     TypeTable.push_back(type(T));
-  return json::Object{{"version", Program.getVersion()},
+  return json::Object{{"version", lane::lowestVersionOf(Program)},
                       {"route", json::fixUTF8(routeOf(Program))},
                       {"arch", stringifyArch(Program.getArch())},
                       {"shared_limit", lane::architectureOf(Program.getArch()).SharedBytes},

@@ -72,8 +72,9 @@ std::string Needs::describe() const {
       Names.push_back(Kind == "for" ? "loop" : Kind == "if" ? "branch" : Kind);
   llvm::append_range(Names, Arithmetic);
   using enum Feature;
-  const FeatureSet SaidByOps{Elementwise, Casts,     Calls,  Loops,  Branches,    Buffers,
-                             Markers,     Broadcast, ArgMax, ArgMin, SharedMemory};
+  const FeatureSet SaidByOps{Elementwise, Casts,      Calls,  Loops,  Branches,     Buffers,
+                             Markers,     Broadcast,  ArgMax, ArgMin, SharedMemory, Division,
+                             Splats,      Transposes, Flips,  Scans,  Sorts};
   const FeatureSet Traits = traits() & ~SaidByOps;
   return (Names.empty() ? "load and store" : llvm::join(Names, ", ")) +
          (Traits.empty() ? "" : " (" + llvm::join(llvm::split(Traits.str(), ','), ", ") + ")");

@@ -98,8 +98,10 @@ static Registers elementwise(Emitter &E, Operation *Op) {
 
 /// The registers of all the results of `Op`.
 static FailureOr<Registers> distributeOp(Emitter &E, Operation *Op) {
-  if (isa<simt::UnpackOp, lane::ScalarOp>(Op))
+  if (isa<simt::UnpackOp, lane::ScalarOp, lane::TransposeOp>(Op))
     return E.unpack(Op->getOperand(0));
+  if (auto Splat = dyn_cast<lane::SplatOp>(Op))
+    return Registers(lane::numRegistersOf(Splat.getType()), Splat.getInput());
   if (auto Iota = dyn_cast<lane::IotaOp>(Op))
     return iota(E, Iota);
   if (auto Broadcast = dyn_cast<lane::BroadcastOp>(Op))

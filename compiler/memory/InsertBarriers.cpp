@@ -137,14 +137,17 @@ void BarrierInserter::visitCall(func::CallOp Call, FlowState &State) {
 }
 
 void BarrierInserter::visitLoop(scf::ForOp Loop, FlowState &State) {
-  int64_t Trips = lane::tripCount(Loop);
+  const std::optional<int64_t> Trips = lane::constantTripCount(Loop);
   if (Trips == 0)
     return;
+  const FlowState Skipped = State;
   FlowState Head = State;
   do {
     State = Head;
     visitRegion(Loop.getRegion(), State);
-  } while (Trips > 1 && !Faults.has(Fault::BackEdgeIgnored) && Head.join(State));
+  } while (Trips != 1 && !Faults.has(Fault::BackEdgeIgnored) && Head.join(State));
+  if (!Trips)
+    State.join(Skipped);
 }
 
 /// A barrier before a run of stores serves them all. One within it would leave the earlier stores

@@ -306,8 +306,7 @@ void Replay::walk(Block &Body, uint64_t Frame) {
       }
       enter(Call, Callee.front(), Frame + frameOffset(Call));
     } else if (auto Loop = dyn_cast<scf::ForOp>(Op)) {
-      for (int64_t Trip = lane::tripCount(Loop); Trip > 0; --Trip)
-        enter(Loop, *Loop.getBody(), Frame);
+      lane::forEachTrip(Loop, Decision, [&] { enter(Loop, *Loop.getBody(), Frame); });
     } else if (auto Branch = dyn_cast<scf::IfOp>(Op)) {
       for (Block &Arm : *Decision++ ? Branch.getThenRegion() : Branch.getElseRegion())
         walk(Arm, Frame);

@@ -58,7 +58,7 @@ static bool fitsEveryGpu(lane::ProgramOp Program) {
 
 /// Stops counting a little past `MaxWork`.
 static uint64_t workOf(Region &Body, const lane::CallGraph &Graph) {
-  constexpr unsigned PerOp = 8;
+  constexpr unsigned PerOp = 8, UsualTrips = 4;
   uint64_t Work = 0;
   for (Operation &Op : Body.getOps()) {
     if (Work > MaxWork)
@@ -69,7 +69,7 @@ static uint64_t workOf(Region &Body, const lane::CallGraph &Graph) {
     if (auto Call = dyn_cast<func::CallOp>(Op))
       Work += workOf(Graph.calleeOf(Call).getBody(), Graph);
     else if (auto Loop = dyn_cast<scf::ForOp>(Op))
-      Work += lane::tripCount(Loop) * workOf(Loop.getRegion(), Graph);
+      Work += lane::constantTripCount(Loop).value_or(UsualTrips) * workOf(Loop.getRegion(), Graph);
     else if (isa<scf::IfOp>(Op))
       Work += std::max(workOf(Op.getRegion(0), Graph), workOf(Op.getRegion(1), Graph));
   }

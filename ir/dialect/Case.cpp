@@ -39,6 +39,17 @@ llvm::Expected<std::string> readCaseText(StringRef Path) {
   return readText(Path, 2 * MaxCaseBytes);
 }
 
+/// Only a file is held to its version: a program in memory may gain any op.
+static LogicalResult verifyVersion(ProgramOp Program) {
+  WalkResult Walk = Program.walk([&](CaseOp Op) -> WalkResult {
+    if (Op.getFormatVersion() > Program.getVersion())
+      return Op->emitOpError() << "needs version " << Op.getFormatVersion()
+                               << " of the case format, found " << Program.getVersion();
+    return WalkResult::advance();
+  });
+  return failure(Walk.wasInterrupted());
+}
+
 static llvm::Expected<OwnedProgram> parsePlainCase(const std::string &Text, StringRef Name,
                                                    MLIRContext &Context) {
   if (llvm::Error Unfit = checkCaseText(Text, Name))
@@ -61,6 +72,8 @@ static llvm::Expected<OwnedProgram> parsePlainCase(const std::string &Text, Stri
   OwnedProgram Owned(Program);
   if (llvm::Error Invalid = verifyCase(Program))
     return Invalid;
+  if (llvm::Error TooNew = captureDiagnostics(Context, [&] { return verifyVersion(Program); }))
+    return TooNew;
   return Owned;
 }
 

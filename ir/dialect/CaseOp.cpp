@@ -49,4 +49,10 @@ FeatureSet featuresOfOp(Operation *Op) {
   return Found;
 }
 
+unsigned lowestVersionOf(Operation *Op) {
+  unsigned Lowest = 1;
+  Op->walk([&](CaseOp Each) { Lowest = std::max(Lowest, Each.getFormatVersion()); });
+  return Lowest;
+}
+
 } // namespace lanesmith::lane

@@ -42,6 +42,8 @@ public:
   virtual void sameLayout(mlir::Value A, mlir::Value B) = 0;
   /// `Slice` has the type that reducing `Whole` along `Axis` gives.
   virtual void sliced(mlir::Value Whole, mlir::Value Slice, unsigned Axis) = 0;
+  /// Dimension I of `To` is dimension `Order[I]` of `From`, in the same registers.
+  virtual void transposed(mlir::Value From, mlir::Value To, llvm::ArrayRef<int32_t> Order) = 0;
   /// All the values that are given one name have one type.
   virtual void named(mlir::StringAttr Name, mlir::Value V) = 0;
   virtual mlir::func::FuncOp calleeOf(mlir::func::CallOp Call) const = 0;
@@ -53,6 +55,9 @@ public:
 Movement movementOf(mlir::Operation *Op);
 /// The features that `Op` gives its program by itself, without the ops in its regions.
 FeatureSet featuresOfOp(mlir::Operation *Op);
+
+/// The lowest version of the case format that holds `Op` and all the ops in it.
+unsigned lowestVersionOf(mlir::Operation *Op);
 
 /// Gives the ops of `arith`, `scf` and `func` that a case may hold their descriptions.
 void describeUpstreamOps(mlir::MLIRContext &Context);

@@ -10,6 +10,8 @@ def CaseOp : OpInterface<"CaseOp"> {
     that implement this may stand in a case, and no method has a default.
   }];
   let methods = [
+    InterfaceMethod<"The lowest version of the case format that holds the op.", "unsigned",
+                    "getFormatVersion">,
     InterfaceMethod<"How the op moves data.", "::lanesmith::lane::Movement", "getMovement">,
     InterfaceMethod<"Says which parts of its types must change together.", "void", "tieTypes",
                     (ins "::lanesmith::lane::TypeTies &":$Ties)>,

@@ -34,11 +34,29 @@ static LogicalResult verifyArithmetic(Operation *Op) {
   return success();
 }
 
+static LogicalResult verifyHints(scf::ForOp Loop) {
+  constexpr int64_t MostUnrolled = 16;
+  if (Attribute Hint = Loop->getAttr(UnrollHint))
+    if (auto Factor = dyn_cast<IntegerAttr>(Hint);
+        !Factor || !Factor.getType().isSignlessInteger(32) || Factor.getInt() < 2 ||
+        Factor.getInt() > MostUnrolled)
+      return Loop.emitOpError() << "needs a '" << UnrollHint << "' in i32, from 2 to "
+                                << MostUnrolled;
+  if (Attribute Hint = Loop->getAttr(FlattenHint); Hint && !isa<UnitAttr>(Hint))
+    return Loop.emitOpError() << "needs no value for '" << FlattenHint << "'";
+  return success();
+}
+
 static LogicalResult verifyLoop(scf::ForOp Loop) {
+  if (failed(verifyHints(Loop)))
+    return failure();
+  if (!Loop.getStep().getType().isInteger(32))
+    return Loop.emitOpError() << "must count in i32";
   std::optional<int64_t> Count = constantTripCount(Loop);
-  if (!Count || *Count > MaxTripCount || !Loop.getStep().getType().isInteger(32))
-    return Loop.emitOpError() << "must count in i32 from 0, by 1, to a constant up to "
-                              << MaxTripCount;
+  if (Count > MaxTripCount)
+    return Loop.emitOpError() << "may have " << MaxTripCount << " trips, found " << *Count;
+  if (!Count && Loop.getUnsignedCmp())
+    return Loop.emitOpError() << "must compare its bounds as signed";
   unsigned Depth = 0;
   for (scf::ForOp Outer = Loop; Outer; Outer = Outer->getParentOfType<scf::ForOp>())
     ++Depth;
@@ -92,13 +110,19 @@ static LogicalResult verifyCaseOp(Operation *Op) {
   return success();
 }
 
+static bool isKnown(Operation *Op, NamedAttribute Named) {
+  if (isa<ProgramOp>(Op))
+    return Named.getName() == RouteAttribute && isa<StringAttr>(Named.getValue());
+  return isa<scf::ForOp>(Op) && (Named.getName() == UnrollHint || Named.getName() == FlattenHint);
+}
+
 LogicalResult verifyCaseVocabulary(ProgramOp Program) {
   unsigned Ops = 0, Functions = 0;
   auto VerifyOp = [&](Operation *Op) -> LogicalResult {
     if (!isa<CaseOp>(Op) || (Op != Program && isa<ProgramOp>(Op)))
       return Op->emitOpError() << "cannot stand in a case";
     for (NamedAttribute Named : Op->getDiscardableAttrs())
-      if (Op != Program || Named.getName() != RouteAttribute || !isa<StringAttr>(Named.getValue()))
+      if (!isKnown(Op, Named))
         return Op->emitOpError() << "has an unknown attribute '" << Named.getName().getValue()
                                  << "'";
     if (size_t Most = std::max(Op->getNumOperands(), Op->getNumResults()); Most > MaxMembers)

@@ -15,6 +15,8 @@ bool fits(ArrayRef<Combiner> Named, ArrayRef<Type> Elements) {
       return false;
     if (isIndexed(C) ? !Elements[1].isInteger() : isFloatOnly(C) == Elements[0].isInteger())
       return false;
+    if (C == Combiner::Affine && Elements[0] != Elements[1])
+      return false;
     Elements = Elements.drop_front(numOperandsOf(C));
   }
   return Elements.empty();
@@ -35,7 +37,7 @@ static std::pair<arith::CmpFPredicate, arith::CmpIPredicate> preferenceOf(Combin
 static std::array<Value, 2> combineIndexed(ImplicitLocOpBuilder &B, Combiner C, ValueRange Left,
                                            ValueRange Right) {
   auto Compare = [&](std::pair<arith::CmpFPredicate, arith::CmpIPredicate> Predicate) -> Value {
-    if (Left[0].getType().isInteger())
+    if (getElementTypeOrSelf(Left[0]).isInteger())
       return arith::CmpIOp::create(B, Predicate.second, Left[0], Right[0]);
     return arith::CmpFOp::create(B, Predicate.first, Left[0], Right[0]);
   };
@@ -47,6 +49,31 @@ static std::array<Value, 2> combineIndexed(ImplicitLocOpBuilder &B, Combiner C, 
           arith::SelectOp::create(B, Wins, Left[1], Right[1])};
 }
 
+SmallVector<Value> combineTuples(ImplicitLocOpBuilder &B, ArrayRef<Combiner> Named, ValueRange Left,
+                                 ValueRange Right) {
+  SmallVector<Value> Results;
+  for (Combiner C : Named) {
+    if (isIndexed(C)) {
+      llvm::append_range(Results, combineIndexed(B, C, Left, Right));
+    } else if (C == Combiner::Affine) {
+      Results.push_back(arith::MulIOp::create(B, Left[0], Right[0]));
+      Value Scaled = arith::MulIOp::create(B, Left[1], Right[0]);
+      Results.push_back(arith::AddIOp::create(B, Scaled, Right[1]));
+    } else {
+      Results.push_back(combine(B, B.getLoc(), C, Left[0], Right[0]));
+    }
+    Left = Left.drop_front(numOperandsOf(C));
+    Right = Right.drop_front(numOperandsOf(C));
+  }
+  return Results;
+}
+
+ArrayAttr combinerList(MLIRContext *Context, ArrayRef<Combiner> Named) {
+  return ArrayAttr::get(Context, llvm::map_to_vector(Named, [&](Combiner C) -> Attribute {
+                          return CombinerAttr::get(Context, C);
+                        }));
+}
+
 void buildCombiner(Region &Body, ArrayRef<Combiner> Named, ArrayRef<Type> Elements, Location Loc) {
   Block &Entry = Body.emplaceBlock();
   for (unsigned Side = 0; Side < 2; ++Side)
@@ -55,16 +82,9 @@ void buildCombiner(Region &Body, ArrayRef<Combiner> Named, ArrayRef<Type> Elemen
   // The region may not have an op yet, from which to take the context.
   ImplicitLocOpBuilder B(Loc, Loc.getContext());
   B.setInsertionPointToEnd(&Entry);
-  SmallVector<Value> Results;
-  for (Combiner C : Named) {
-    ValueRange Left = Entry.getArguments().drop_front(Results.size());
-    ValueRange Right = Left.drop_front(Elements.size());
-    if (isIndexed(C))
-      llvm::append_range(Results, combineIndexed(B, C, Left, Right));
-    else
-      Results.push_back(combine(B, Loc, C, Left[0], Right[0]));
-  }
-  YieldOp::create(B, Results);
+  const ValueRange Both = Entry.getArguments();
+  YieldOp::create(B, combineTuples(B, Named, Both.take_front(Elements.size()),
+                                   Both.drop_front(Elements.size())));
 }
 
 /// What the op that gives `Result` would be named, were it a named combiner.

@@ -9,8 +9,9 @@ using Combiners = llvm::SmallVector<Combiner, 2>;
 
 /// Whether it takes a value and an index, and breaks ties towards the lower signed index.
 inline bool isIndexed(Combiner C) { return C == Combiner::ArgMin || C == Combiner::ArgMax; }
-inline bool isFloatOnly(Combiner C) { return C >= Combiner::AddF && !isIndexed(C); }
-inline unsigned numOperandsOf(Combiner C) { return isIndexed(C) ? 2 : 1; }
+inline bool isFloatOnly(Combiner C) { return C >= Combiner::AddF && C <= Combiner::MaximumF; }
+/// `affine` composes the maps x -> a * x + b, given as the pair of a and b. It does not commute.
+inline unsigned numOperandsOf(Combiner C) { return isIndexed(C) || C == Combiner::Affine ? 2 : 1; }
 bool isMinOrMax(Combiner C);
 
 /// Whether `Named` takes exactly operands with these element types.
@@ -19,6 +20,13 @@ bool fits(llvm::ArrayRef<Combiner> Named, llvm::ArrayRef<mlir::Type> Elements);
 /// Applies a combiner that is one arith op, to scalars, vectors or tensors.
 mlir::Value combine(mlir::OpBuilder &B, mlir::Location Loc, Combiner C, mlir::Value Left,
                     mlir::Value Right);
+
+/// Combines two tuples of scalars or of tensors.
+llvm::SmallVector<mlir::Value> combineTuples(mlir::ImplicitLocOpBuilder &B,
+                                             llvm::ArrayRef<Combiner> Named, mlir::ValueRange Left,
+                                             mlir::ValueRange Right);
+
+mlir::ArrayAttr combinerList(mlir::MLIRContext *Context, llvm::ArrayRef<Combiner> Named);
 
 void buildCombiner(mlir::Region &Body, llvm::ArrayRef<Combiner> Named,
                    llvm::ArrayRef<mlir::Type> Elements, mlir::Location Loc);

@@ -101,11 +101,10 @@ std::optional<int64_t> constantTripCount(scf::ForOp Loop) {
   return Upper.getSExtValue();
 }
 
-int64_t tripCount(scf::ForOp Loop) {
-  std::optional<int64_t> Count = constantTripCount(Loop);
-  if (!Count)
-    llvm::reportFatalInternalError("a loop of a case has no constant count of trips");
-  return *Count;
+void forEachTrip(scf::ForOp Loop, Decisions::const_iterator &Next, function_ref<void()> Trip) {
+  const std::optional<int64_t> Count = constantTripCount(Loop);
+  for (int64_t Done = 0; Count ? Done < *Count : *Next++; ++Done)
+    Trip();
 }
 
 } // namespace lanesmith::lane

@@ -6,8 +6,8 @@
 
 namespace lanesmith::lane {
 
-/// The version of the case format that this build writes.
-inline constexpr unsigned FormatVersion = 1;
+/// The newest version of the case format. A program is written with the lowest that holds it.
+inline constexpr unsigned FormatVersion = 2;
 
 inline constexpr unsigned MaxRank = 4;
 inline constexpr unsigned MaxElementBits = 20;
@@ -16,6 +16,9 @@ inline constexpr unsigned MaxWarps = 32;
 inline constexpr unsigned MaxCtas = 16;
 inline constexpr unsigned MaxRecords = 256;
 inline constexpr unsigned MaxCallDepth = 32;
+
+/// Attributes of a loop that change no result, under Triton's names.
+inline constexpr llvm::StringLiteral UnrollHint = "loop_unroll_factor", FlattenHint = "flatten";
 
 bool isElementType(mlir::Type T);
 bool isLaneTensor(mlir::Type T);
@@ -60,7 +63,12 @@ bool hasCombiner(mlir::Operation *Op);
 
 /// How often a loop runs, if it counts from 0, by 1, to a constant.
 std::optional<int64_t> constantTripCount(mlir::scf::ForOp Loop);
-/// The same for a loop of a case, which always does.
-int64_t tripCount(mlir::scf::ForOp Loop);
+
+/// Which way each branch that runs goes, and for each loop with no constant count of trips, whether
+/// there is another. They are in the order of execution.
+using Decisions = std::vector<bool>;
+/// Calls `Trip` as often as `Loop` runs, and takes from `Next` what that depends on.
+void forEachTrip(mlir::scf::ForOp Loop, Decisions::const_iterator &Next,
+                 llvm::function_ref<void()> Trip);
 
 } // namespace lanesmith::lane

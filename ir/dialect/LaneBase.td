@@ -52,7 +52,7 @@ def Lane_Combiner : Lane_Enum<"Combiner", "combiner",
      ["MinUI", "minui"], ["MaxUI", "maxui"], ["AndI", "andi"], ["OrI", "ori"], ["XOrI", "xori"],
      ["AddF", "addf"], ["MulF", "mulf"], ["MinNumF", "minnumf"], ["MaxNumF", "maxnumf"],
      ["MinimumF", "minimumf"], ["MaximumF", "maximumf"],
-     ["ArgMin", "argmin"], ["ArgMax", "argmax"]]>;
+     ["ArgMin", "argmin"], ["ArgMax", "argmax"], ["Affine", "affine"]]>;
 
 def Lane_LayoutAttr : AttrDef<Lane_Dialect, "Layout",
     [DeclareAttrInterfaceMethods<VerifiableTensorEncoding>]> {

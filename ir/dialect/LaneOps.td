@@ -6,10 +6,13 @@ include "ir/dialect/LaneBase.td"
 include "mlir/IR/SymbolInterfaces.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
-// `movement` names a member of `Movement`. The op's source file defines the other methods of CaseOp.
-class Lane_Op<string mnemonic, string movement, list<Trait> traits = []>
+// `movement` names a member of `Movement`, and `version` is the first case format that has the op.
+// The op's source file defines the other methods of CaseOp.
+class Lane_Op<string mnemonic, string movement, list<Trait> traits = [], int version = 1>
     : Op<Lane_Dialect, mnemonic, traits # [DeclareOpInterfaceMethods<CaseOp>]> {
-  let extraClassDefinition = "Movement $cppClass::getMovement() { return Movement::" # movement # "; }";
+  let extraClassDefinition =
+      "unsigned $cppClass::getFormatVersion() { return " # version # "; }\n" #
+      "Movement $cppClass::getMovement() { return Movement::" # movement # "; }";
 }
 
 def Lane_ProgramOp : Lane_Op<"program", "Structure",
@@ -92,6 +95,63 @@ def Lane_YieldOp : Lane_Op<"yield", "Structure", [Pure, Terminator, HasParent<"R
   let summary = "the result of a combiner";
   let arguments = (ins Variadic<Lane_Element>:$values);
   let assemblyFormat = "$values attr-dict `:` type($values)";
+}
+
+def Lane_ScanOp : Lane_Op<"scan", "Exchange", [Pure], 2> {
+  let summary = "combines each element with those before it along an axis, in any grouping";
+  let description = [{
+    The operands share a shape and a layout, which the results keep. With `reverse`, the axis is
+    taken from its end.
+  }];
+  let arguments = (ins Variadic<Lane_Tensor>:$inputs,
+                       TypedArrayAttrBase<Lane_Combiner, "combiners">:$combiners, I32Attr:$axis,
+                       UnitAttr:$reverse);
+  let results = (outs Variadic<Lane_Tensor>:$results);
+  let builders = [OpBuilder<(ins "::mlir::ValueRange":$inputs, "unsigned":$axis,
+                                 "::llvm::ArrayRef<Combiner>":$combiners, "bool":$reverse)>];
+  let assemblyFormat = [{
+    custom<CombinerList>($combiners) $inputs `axis` $axis (`reverse` $reverse^)? attr-dict `:`
+    type($inputs) `` custom<SameTypes>(ref(type($inputs)), type($results))
+  }];
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{ ::llvm::SmallVector<Combiner, 2> getNamed(); }];
+}
+
+def Lane_SortOp : Lane_Op<"sort", "Exchange", [Pure, AllTypesMatch<["input", "result"]>], 2> {
+  let summary = "orders the elements along an axis, integers as signed";
+  let arguments = (ins Lane_Tensor:$input, I32Attr:$axis, UnitAttr:$descending);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = "$input `axis` $axis (`descending` $descending^)? attr-dict `:` type($input)";
+  let hasVerifier = 1;
+}
+
+def Lane_FlipOp : Lane_Op<"flip", "Exchange", [Pure, AllTypesMatch<["input", "result"]>], 2> {
+  let summary = "reverses the elements along an axis";
+  let arguments = (ins Lane_Tensor:$input, I32Attr:$axis);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = "$input `axis` $axis attr-dict `:` type($input)";
+  let hasVerifier = 1;
+}
+
+def Lane_TransposeOp : Lane_Op<"transpose", "InThread", [Pure], 2> {
+  let summary = "permutes the dimensions, and leaves each element in its register";
+  let arguments = (ins Lane_Tensor:$input, DenseI32ArrayAttr:$order);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = [{
+    $input `order` $order attr-dict `:` type($input)
+    `` custom<TransposedType>(ref($order), ref(type($input)), type($result))
+  }];
+  let hasVerifier = 1;
+}
+
+def Lane_SplatOp : Lane_Op<"splat", "InThread", [Pure,
+    TypesMatchWith<"the operand is the tensor's element", "result", "input",
+                   "::mlir::getElementTypeOrSelf($_self)">], 2> {
+  let summary = "a tensor whose every element is the scalar";
+  let arguments = (ins Lane_Element:$input);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = "$input attr-dict `:` type($result)";
+  let hasVerifier = 1;
 }
 
 def Lane_BroadcastOp : Lane_Op<"broadcast", "InThread", [Pure]> {

@@ -69,6 +69,8 @@ Feature featureOf(Combiner C) {
     return Feature::ArgMin;
   case ArgMax:
     return Feature::ArgMax;
+  case Affine:
+    return Feature::Recurrences;
   }
   llvm_unreachable("unknown combiner");
 }
@@ -123,6 +125,19 @@ void addLayoutFeatures(Type Result, FeatureSet &Found) {
 void addExchangeFeatures(Level Reach, FeatureSet &Found) {
   Found.addIf(Feature::SharedMemory, Reach >= Level::Warp);
   Found.addIf(Feature::CtaExchange, Reach == Level::Block);
+}
+
+void addSpanFeatures(const Layout &L, unsigned Axis, FeatureSet &Found) {
+  static constexpr std::array Spans = {Feature::InThread, Feature::CrossLane, Feature::CrossWarp,
+                                       Feature::CrossCta};
+  unsigned Inner = 0;
+  for (auto [At, Spanned] : llvm::zip_equal(AllLevels, Spans)) {
+    unsigned Within = L.axisBitsWithin(Axis, At);
+    if (Within > std::exchange(Inner, Within)) {
+      Found.set(Spanned);
+      addExchangeFeatures(At, Found);
+    }
+  }
 }
 
 } // namespace lanesmith

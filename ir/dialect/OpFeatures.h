@@ -22,5 +22,7 @@ void addLayoutFeatures(mlir::Type Result, FeatureSet &Found);
 void addFlavourFeatures(lane::Combiner C, FeatureSet &Found);
 /// For an op whose elements travel as far as `Reach`.
 void addExchangeFeatures(Level Reach, FeatureSet &Found);
+/// For an op that works along an axis: the levels that the axis spans.
+void addSpanFeatures(const Layout &L, unsigned Axis, FeatureSet &Found);
 
 } // namespace lanesmith

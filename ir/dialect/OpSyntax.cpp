@@ -1,6 +1,7 @@
 // The generated op classes, and the parts of their syntax that ODS cannot express.
 
 #include "ir/dialect/Combiner.h"
+#include "ir/dialect/Verifiers.h"
 
 using namespace mlir;
 
@@ -11,14 +12,14 @@ static ParseResult parseVersion(OpAsmParser &Parser, IntegerAttr &Version) {
   SMLoc Start = Parser.getCurrentLocation();
   if (Parser.parseAttribute(Version, Parser.getBuilder().getI32Type()))
     return failure();
-  if (Version.getInt() != FormatVersion)
-    return Parser.emitError(Start) << "this lanesmith reads case format " << FormatVersion
+  if (Version.getInt() < 1 || Version.getInt() > FormatVersion)
+    return Parser.emitError(Start) << "this lanesmith reads case formats 1 to " << FormatVersion
                                    << ", found " << Version.getInt();
   return success();
 }
 
-static void printVersion(OpAsmPrinter &Printer, Operation *, IntegerAttr Version) {
-  Printer << Version.getInt();
+static void printVersion(OpAsmPrinter &Printer, Operation *Program, IntegerAttr) {
+  Printer << lowestVersionOf(Program);
 }
 
 static Attribute parseRecipe(AsmParser &Parser) {
@@ -88,6 +89,26 @@ static ParseResult parseSliceType(OpAsmParser &Parser, IntegerAttr Axis, Type Wh
 
 static void printSliceType(OpAsmPrinter &, Operation *, IntegerAttr, Type, Type) {}
 
+static ParseResult parseTransposedType(OpAsmParser &Parser, DenseI32ArrayAttr Order, Type From,
+                                       Type &To) {
+  if (checkSliceable(Parser, From, 0))
+    return failure();
+  if (!isOrderOf(Order, shapeOf(From).rank()))
+    return Parser.emitError(Parser.getNameLoc()) << "needs an order that names each dimension once";
+  To = tensorOf(layoutOf(From).transposed(Order), getElementTypeOrSelf(From));
+  return success();
+}
+
+static void printTransposedType(OpAsmPrinter &, Operation *, DenseI32ArrayAttr, Type, Type) {}
+
+static ParseResult parseSameTypes(OpAsmParser &, ArrayRef<Type> Inputs,
+                                  SmallVectorImpl<Type> &Results) {
+  llvm::append_range(Results, Inputs);
+  return success();
+}
+
+static void printSameTypes(OpAsmPrinter &, Operation *, TypeRange, TypeRange) {}
+
 static ParseResult parseNewLayout(OpAsmParser &Parser, ArrayRef<Type> Inputs,
                                   SmallVectorImpl<Type> &Results) {
   SMLoc Start = Parser.getCurrentLocation();
@@ -126,6 +147,22 @@ static ParseResult parseCombinerNames(OpAsmParser &Parser, Combiners &Named) {
     if (Parser.parseKeyword(&Name))
       return failure();
   }
+}
+
+static void printCombinerNames(OpAsmPrinter &Printer, ArrayRef<Combiner> Named) {
+  llvm::interleaveComma(Named, Printer, [&](Combiner C) { Printer << stringifyCombiner(C); });
+}
+
+static ParseResult parseCombinerList(OpAsmParser &Parser, ArrayAttr &List) {
+  Combiners Named;
+  if (parseCombinerNames(Parser, Named))
+    return failure();
+  List = combinerList(Parser.getContext(), Named);
+  return success();
+}
+
+static void printCombinerList(OpAsmPrinter &Printer, ScanOp Scan, ArrayAttr) {
+  printCombinerNames(Printer, Scan.getNamed());
 }
 
 ParseResult ReduceOp::parse(OpAsmParser &Parser, OperationState &State) {
@@ -167,7 +204,7 @@ void ReduceOp::print(OpAsmPrinter &Printer) {
   std::optional<Combiners> Named = matchCombiner(getCombiner());
   if (Named) {
     Printer << " ";
-    llvm::interleaveComma(*Named, Printer, [&](Combiner C) { Printer << stringifyCombiner(C); });
+    printCombinerNames(Printer, *Named);
   }
   Printer << " " << getInputs() << " axis " << getAxis();
   if (getFirst())

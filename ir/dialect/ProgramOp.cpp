@@ -27,8 +27,9 @@ static LogicalResult verifyCount(ProgramOp Program, StringRef Name, uint32_t Cou
 }
 
 LogicalResult ProgramOp::verify() {
-  if (getVersion() != FormatVersion)
-    return emitOpError() << "needs version " << FormatVersion << ", found " << getVersion();
+  if (getVersion() < 1 || getVersion() > FormatVersion)
+    return emitOpError() << "needs a version from 1 to " << FormatVersion << ", found "
+                         << getVersion();
   if (failed(verifyCount(*this, "warps", getWarps(), MaxWarps)) ||
       failed(verifyCount(*this, "ctas", getCtas(), MaxCtas)) ||
       failed(verifyCount(*this, "records", getRecords(), MaxRecords)))

@@ -100,16 +100,7 @@ static void addAxisFeatures(ReduceOp Reduce, FeatureSet &Found) {
   Found.set(Feature::UnitAxis, Reduce.getExtent() == 1);
   Found.set(Feature::Partial, Reduce.getExtent() < L.shape().extents()[Axis]);
 
-  static constexpr std::array Spans = {Feature::InThread, Feature::CrossLane, Feature::CrossWarp,
-                                       Feature::CrossCta};
-  unsigned Inner = 0;
-  for (auto [At, Spanned] : llvm::zip_equal(AllLevels, Spans)) {
-    unsigned Within = L.axisBitsWithin(Axis, At);
-    if (Within > std::exchange(Inner, Within)) {
-      Found.set(Spanned);
-      addExchangeFeatures(At, Found);
-    }
-  }
+  addSpanFeatures(L, Axis, Found);
   Found.set(Feature::SplitLanes, hasSplitLanes(L, Axis));
 
   Found.set(Feature::Ternary, hasTernaryForm(Reduce));

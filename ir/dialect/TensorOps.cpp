@@ -1,4 +1,4 @@
-// The ops on tensors, but for the reduction.
+// The ops on tensors, but for the reduction and its relatives.
 
 #include "ir/dialect/OpFeatures.h"
 #include "ir/dialect/Verifiers.h"
@@ -95,5 +95,34 @@ void ConvertOp::addFeatures(FeatureSet &Found) {
 void ScalarOp::tieTypes(TypeTies &Ties) { Ties.sameElements(getInput(), getResult()); }
 
 void ScalarOp::addFeatures(FeatureSet &) {}
+
+LogicalResult SplatOp::verify() {
+  if (!getType().getRank())
+    return emitOpError() << "needs a tensor of rank 1 or more";
+  return success();
+}
+
+void SplatOp::tieTypes(TypeTies &Ties) { Ties.sameElements(getInput(), getResult()); }
+
+void SplatOp::addFeatures(FeatureSet &Found) {
+  Found.set(Feature::Splats);
+  addLayoutFeatures(getType(), Found);
+}
+
+LogicalResult TransposeOp::verify() {
+  const RankedTensorType From = getInput().getType();
+  if (!From.getRank() || !isOrderOf(getOrder(), From.getRank()))
+    return emitOpError() << "needs an order that names each dimension once";
+  return verifyType(*this, "a result",
+                    tensorOf(layoutOf(From).transposed(getOrder()), From.getElementType()),
+                    getType());
+}
+
+void TransposeOp::tieTypes(TypeTies &Ties) { Ties.transposed(getInput(), getResult(), getOrder()); }
+
+void TransposeOp::addFeatures(FeatureSet &Found) {
+  Found.set(Feature::Transposes);
+  addLayoutFeatures(getType(), Found);
+}
 
 } // namespace lanesmith::lane

@@ -10,6 +10,7 @@ namespace {
 /// The description of ops that have nothing to tie and no feature, from which the others start.
 template <Movement Moves>
 struct Plain {
+  static unsigned version(Operation *) { return 1; }
   static Movement movement() { return Moves; }
   static void tie(Operation *, TypeTies &) {}
   static void addFeatures(Operation *, FeatureSet &) {}
@@ -34,6 +35,14 @@ struct Arithmetic : Plain<Movement::Elementwise> {
     // A combiner is named after its op.
     if (std::optional<Combiner> C = symbolizeCombiner(Op->getName().stripDialect()))
       addFlavourFeatures(*C, Found);
+  }
+};
+
+struct Division : Arithmetic {
+  static unsigned version(Operation *) { return 2; }
+  static void addFeatures(Operation *, FeatureSet &Found) {
+    Found.set(Feature::Elementwise);
+    Found.set(Feature::Division);
   }
 };
 
@@ -69,7 +78,15 @@ struct Loop : Plain<Movement::Control> {
     Ties.sameTypes(Own.getResults(), Own.getInitArgs());
     Ties.sameTypes(Own.getResults(), Own.getRegionIterArgs());
   }
-  static void addFeatures(Operation *, FeatureSet &Found) { Found.set(Feature::Loops); }
+  static unsigned version(Operation *Op) {
+    return constantTripCount(cast<scf::ForOp>(Op)) && Op->getDiscardableAttrs().empty() ? 1 : 2;
+  }
+  static void addFeatures(Operation *Op, FeatureSet &Found) {
+    Found.set(Feature::Loops);
+    Found.set(Feature::Ranges, !constantTripCount(cast<scf::ForOp>(Op)));
+    Found.set(Feature::Unrolling, Op->hasAttr(UnrollHint));
+    Found.set(Feature::Flattening, Op->hasAttr(FlattenHint));
+  }
 };
 
 struct Branch : Plain<Movement::Control> {
@@ -99,6 +116,7 @@ struct Call : Plain<Movement::Control> {
 /// One model serves all the ops of a description.
 template <typename Description>
 struct Model : CaseOp::FallbackModel<Model<Description>> {
+  unsigned getFormatVersion(Operation *Op) const { return Description::version(Op); }
   Movement getMovement(Operation *) const { return Description::movement(); }
   void tieTypes(Operation *Op, TypeTies &Ties) const { Description::tie(Op, Ties); }
   void addFeatures(Operation *Op, FeatureSet &Found) const { Description::addFeatures(Op, Found); }
@@ -116,6 +134,7 @@ void describeUpstreamOps(MLIRContext &Context) {
   describe<Arithmetic, AddIOp, SubIOp, MulIOp, AndIOp, OrIOp, XOrIOp, MinSIOp, MaxSIOp, MinUIOp,
            MaxUIOp, ShLIOp, ShRSIOp, ShRUIOp, AddFOp, SubFOp, MulFOp, NegFOp, MinNumFOp, MaxNumFOp,
            MinimumFOp, MaximumFOp>(Context);
+  describe<Division, DivSIOp, DivUIOp, RemSIOp, RemUIOp>(Context);
   describe<Comparison, CmpIOp, CmpFOp>(Context);
   describe<Select, SelectOp>(Context);
   describe<Cast, ExtSIOp, ExtUIOp, TruncIOp, ExtFOp, TruncFOp, SIToFPOp, UIToFPOp, FPToSIOp,

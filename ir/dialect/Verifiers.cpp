@@ -35,4 +35,8 @@ LogicalResult verifyResultPerInput(Operation *Op) {
   return success();
 }
 
+bool isOrderOf(ArrayRef<int32_t> Order, unsigned Rank) {
+  return std::ranges::is_permutation(Order, llvm::to_vector(llvm::seq<int32_t>(Rank)));
+}
+
 } // namespace lanesmith::lane

@@ -150,6 +150,18 @@ static llvm::Expected<Tensor> evaluateShift(const Mapper &Map) {
   });
 }
 
+static llvm::Expected<Tensor> evaluateDivision(const Mapper &Map, bool IsSigned, bool Remainder) {
+  ElementType T = Map.Operands[0]->Type;
+  return Map("divides by zero, or overflows", [&](Element Left, Element Right) -> Maybe {
+    const APInt A(T.width(), Left.Value), B(T.width(), Right.Value);
+    if (B.isZero() || (IsSigned && A.isMinSignedValue() && B.isAllOnes()))
+      return std::nullopt;
+    if (Remainder)
+      return Element{(IsSigned ? A.srem(B) : A.urem(B)).getZExtValue()};
+    return Element{(IsSigned ? A.sdiv(B) : A.udiv(B)).getZExtValue()};
+  });
+}
+
 llvm::Expected<Tensor> evaluateElementwise(Operation *Op, ArrayRef<const Tensor *> Operands) {
   Mapper Map{Op, Operands};
   ElementType T = Operands.back()->Type;
@@ -168,6 +180,10 @@ llvm::Expected<Tensor> evaluateElementwise(Operation *Op, ArrayRef<const Tensor 
     return Map("", [&](Element A, Element B) { return combineExactly(*C, T, A, B); });
   if (isa<arith::ShLIOp, arith::ShRSIOp, arith::ShRUIOp>(Op))
     return evaluateShift(Map);
+  if (isa<arith::DivSIOp, arith::DivUIOp>(Op))
+    return evaluateDivision(Map, isa<arith::DivSIOp>(Op), /*Remainder=*/false);
+  if (isa<arith::RemSIOp, arith::RemUIOp>(Op))
+    return evaluateDivision(Map, isa<arith::RemSIOp>(Op), /*Remainder=*/true);
   if (isa<arith::SelectOp>(Op))
     return Map("", [](Element If, Element Then, Element Else) { return If.Value ? Then : Else; });
   if (auto Compare = dyn_cast<arith::CmpIOp>(Op))

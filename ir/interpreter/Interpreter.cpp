@@ -1,8 +1,10 @@
 #include "ir/interpreter/Interpreter.h"
 
 #include "ir/dialect/Case.h"
+#include "ir/dialect/CaseRules.h"
 #include "ir/interpreter/Arithmetic.h"
 #include "ir/interpreter/Inputs.h"
+#include "ir/interpreter/Rearrangement.h"
 #include "ir/interpreter/Reduction.h"
 
 using namespace mlir;
@@ -58,6 +60,14 @@ llvm::Error Interpreter::define(Value V, llvm::Expected<Tensor> Computed) {
   return llvm::Error::success();
 }
 
+llvm::Error Interpreter::defineAll(Operation *Op, llvm::Expected<std::vector<Tensor>> Computed) {
+  if (!Computed)
+    return Computed.takeError();
+  for (auto [V, Result] : llvm::zip_equal(Op->getResults(), *Computed))
+    llvm::cantFail(define(V, std::move(Result)));
+  return llvm::Error::success();
+}
+
 llvm::Error Interpreter::runBlock(Block &Body, ValueRange Results) {
   for (Operation &Op : Body)
     if (llvm::Error Why = step(&Op))
@@ -78,13 +88,15 @@ static uint64_t costOf(Operation *Op) {
   return Cost;
 }
 
+static llvm::Error blame(Operation *Op, llvm::Error Why) {
+  if (!Why)
+    return Why;
+  return undefined(lane::placeOf(Op->getLoc()) + "'" + Op->getName().getStringRef() + "' " +
+                   llvm::toString(std::move(Why)));
+}
+
 llvm::Error Interpreter::step(Operation *Op) {
-  auto Blame = [&](llvm::Error Why) -> llvm::Error {
-    if (!Why)
-      return Why;
-    return undefined(lane::placeOf(Op->getLoc()) + "'" + Op->getName().getStringRef() + "' " +
-                     llvm::toString(std::move(Why)));
-  };
+  auto Blame = [&](llvm::Error Why) { return blame(Op, std::move(Why)); };
   Spent += costOf(Op);
   if (Spent > ElementBudget)
     return Blame(
@@ -134,13 +146,34 @@ llvm::Error Interpreter::stepControl(Operation *Op) {
     Region &Taken = Holds ? Branch.getThenRegion() : Branch.getElseRegion();
     return Taken.empty() ? llvm::Error::success() : runBlock(Taken.front(), Branch.getResults());
   }
-  auto Loop = dyn_cast<scf::ForOp>(Op);
-  if (!Loop)
-    return unknownOp();
+  if (auto Loop = dyn_cast<scf::ForOp>(Op))
+    return runLoop(Loop);
+  return blame(Op, unknownOp());
+}
+
+llvm::Error Interpreter::runLoop(scf::ForOp Loop) {
+  const ElementType T(Loop.getStep().getType());
+  auto NumberOf = [&](Value V) { return T.asSigned(tensor(V).Elements.front().Value); };
+  const int64_t Start = NumberOf(Loop.getLowerBound()), End = NumberOf(Loop.getUpperBound()),
+                Step = NumberOf(Loop.getStep());
+  if (Step <= 0)
+    return blame(Loop, undefined("has a step that is not positive"));
+  // A compiler may work out the count of trips, or look several trips ahead.
+  constexpr int64_t Largest = 1 << 24;
+  if (std::max({std::abs(Start), std::abs(End), Step}) > Largest)
+    return blame(Loop, undefined("has a bound or a step beyond 2^24"));
+  if (End - Start > Step * lane::MaxTripCount)
+    return blame(Loop, undefined("has more than " + Twine(lane::MaxTripCount) + " trips"));
+
+  const bool IsDecided = !lane::constantTripCount(Loop);
   bindAll(Loop.getRegionIterArgs(), Loop.getInitArgs());
-  for (int64_t Trip = 0, Count = lane::tripCount(Loop); Trip < Count; ++Trip) {
+  for (int64_t At = Start;; At += Step) {
+    if (IsDecided)
+      Seen.Decisions.push_back(At < End);
+    if (At >= End)
+      break;
     Tensor Counter(Loop.getInductionVar().getType());
-    Counter.Elements.front().Value = Trip;
+    Counter.Elements.front().Value = T.wrap(At);
     llvm::cantFail(define(Loop.getInductionVar(), std::move(Counter)));
     if (llvm::Error Why = runBlock(*Loop.getBody(), Loop.getRegionIterArgs()))
       return Why;
@@ -222,14 +255,17 @@ llvm::Error Interpreter::stepTensor(Operation *Op) {
                       alongAxis(Broadcast.getType(), Broadcast.getAxis(),
                                 [&](size_t, size_t Rest) { return Operands[0]->Elements[Rest]; }));
       })
-      .Case([&](lane::ReduceOp Reduce) -> llvm::Error {
-        llvm::Expected<std::vector<Tensor>> Results = evaluateReduction(Reduce, Operands);
-        if (!Results)
-          return Results.takeError();
-        for (auto [V, Result] : llvm::zip_equal(Reduce.getResults(), *Results))
-          llvm::cantFail(define(V, std::move(Result)));
-        return llvm::Error::success();
+      .Case([&](lane::SplatOp Splat) {
+        Tensor Result(Splat.getType());
+        llvm::fill(Result.Elements, Operands[0]->Elements.front());
+        return define(Splat, std::move(Result));
       })
+      .Case(
+          [&](lane::TransposeOp Own) { return define(Own, evaluateTranspose(Own, *Operands[0])); })
+      .Case([&](lane::FlipOp Own) { return define(Own, evaluateFlip(Own, *Operands[0])); })
+      .Case([&](lane::SortOp Own) { return define(Own, evaluateSort(Own, *Operands[0])); })
+      .Case([&](lane::ScanOp Own) { return defineAll(Op, evaluateScan(Own, Operands)); })
+      .Case([&](lane::ReduceOp Own) { return defineAll(Op, evaluateReduction(Own, Operands)); })
       .Default([](Operation *) { return unknownOp(); });
 }
 

@@ -12,8 +12,7 @@ struct Interpretation {
   llvm::DenseMap<mlir::Operation *, TensorRef> Inputs, Outputs;
   /// The markers that each kernel passes, in order.
   std::vector<std::vector<lane::RecordOp>> Markers;
-  /// Whether each branch that runs is taken, in order.
-  std::vector<bool> Decisions;
+  lane::Decisions Decisions;
 };
 
 /// Runs a verified case. An error says where and why it has no single defined result.
@@ -43,6 +42,7 @@ private:
 
   llvm::Error step(mlir::Operation *Op);
   llvm::Error stepControl(mlir::Operation *Op);
+  llvm::Error runLoop(mlir::scf::ForOp Loop);
   llvm::Error stepBuffer(mlir::Operation *Op);
   llvm::Error stepTensor(mlir::Operation *Op);
   llvm::SmallVector<const Tensor *> operandsOf(mlir::Operation *Op) const;
@@ -50,6 +50,7 @@ private:
   llvm::Error runBlock(mlir::Block &Body, mlir::ValueRange Results);
   void bindAll(mlir::ValueRange To, mlir::ValueRange From);
   llvm::Error define(mlir::Value V, llvm::Expected<Tensor> Computed);
+  llvm::Error defineAll(mlir::Operation *Op, llvm::Expected<std::vector<Tensor>> Computed);
   Memory::Address address(mlir::Value V) const { return std::get<Memory::Address>(Values.at(V)); }
 
   llvm::DenseMap<mlir::Value, Held> Values;

@@ -128,10 +128,20 @@ static llvm::Error findExtreme(Combiner C, Terms Values, Terms Indices,
   return llvm::Error::success();
 }
 
-static llvm::Error reduceRow(Combiner C, ArrayRef<std::vector<Element>> Rows,
-                             MutableArrayRef<Tensor> Results, size_t Index) {
+llvm::Error reduceRow(Combiner C, ArrayRef<std::vector<Element>> Rows,
+                      MutableArrayRef<Tensor> Results, size_t Index) {
   if (lane::isIndexed(C))
     return findExtreme(C, Rows[0], Rows[1], Results, Index);
+  if (C == Combiner::Affine) {
+    uint64_t Factor = 1, Sum = 0;
+    for (auto [A, B] : llvm::zip_equal(Rows[0], Rows[1])) {
+      Factor *= A.Value;
+      Sum = Sum * A.Value + B.Value;
+    }
+    Results[0].Elements[Index] = {Results[0].Type.wrap(Factor)};
+    Results[1].Elements[Index] = {Results[1].Type.wrap(Sum)};
+    return llvm::Error::success();
+  }
   if (C == Combiner::AddF)
     return sumFloats(Rows[0], Results[0], Index);
   if (C == Combiner::MulF)

@@ -98,6 +98,18 @@ Layout Layout::slice(unsigned Dim) const {
   return Result;
 }
 
+Layout Layout::transposed(llvm::ArrayRef<int32_t> Order) const {
+  auto InOrder = [&](llvm::ArrayRef<int64_t> Values) {
+    Coordinates Result;
+    for (int32_t Dim : Order)
+      Result.push_back(Values[Dim]);
+    return Result;
+  };
+  const Shape To(InOrder(TensorShape.extents()));
+  return transformed(To,
+                     [&](Bits Basis) { return To.index(InOrder(TensorShape.coordinates(Basis))); });
+}
+
 Layout Layout::product(const Layout &Outer) const {
   auto Scaled = [&](Coordinates Values) {
     for (auto [Value, Tile] : llvm::zip_equal(Values, TensorShape.extents()))

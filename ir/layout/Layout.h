@@ -83,6 +83,8 @@ public:
   Layout transformed(const Shape &NewShape, llvm::function_ref<Bits(Bits)> Image) const;
   /// The layout of a reduction along `Dim`. Register bases that become zero are dropped.
   Layout slice(unsigned Dim) const;
+  /// Dimension I of the result is dimension `Order[I]` of this.
+  Layout transposed(llvm::ArrayRef<int32_t> Order) const;
   /// Tiles this layout by `Outer`, of the same rank, which takes the higher bits of every level and
   /// every dimension.
   Layout product(const Layout &Outer) const;

@@ -33,8 +33,10 @@ static void reshape(ProgramOp Program, Value V, Move Extents, Move Basis,
 /// The attribute that names an axis of `V`, with its op.
 static void forEachAxis(Value V, function_ref<void(Operation *, unsigned Axis)> Visit) {
   auto Take = [&](Operation *Op) { Visit(Op, Op->getAttrOfType<IntegerAttr>("axis").getInt()); };
-  if (isa_and_present<IotaOp, BroadcastOp>(V.getDefiningOp()))
-    Take(V.getDefiningOp());
+  // Only a reduction's results lack the axis.
+  if (Operation *Op = V.getDefiningOp();
+      Op && Op->hasAttr("axis") && !isa<ReduceOp>(Op) && V == Op->getResult(0))
+    Take(Op);
   for (OpOperand &Use : V.getUses())
     if (isa<ReduceOp>(Use.getOwner()) && Use.getOperandNumber() == 0)
       Take(Use.getOwner());
@@ -42,6 +44,29 @@ static void forEachAxis(Value V, function_ref<void(Operation *, unsigned Axis)> 
 
 static void setAxis(Operation *Op, unsigned Axis) {
   Op->setAttr("axis", Builder(Op).getI32IntegerAttr(Axis));
+}
+
+/// If a transpose gives `V`, takes the result's dimension `Dim` out of its order.
+static void eraseFromOrder(Value V, unsigned Dim) {
+  auto Transpose = V.getDefiningOp<TransposeOp>();
+  if (!Transpose)
+    return;
+  SmallVector<int32_t> Order(Transpose.getOrder());
+  const int32_t Lost = Order[Dim];
+  Order.erase(Order.begin() + Dim);
+  for (int32_t &Source : Order)
+    Source -= Source > Lost;
+  Transpose.setOrder(Order);
+}
+
+static void prependToOrder(Value V) {
+  auto Transpose = V.getDefiningOp<TransposeOp>();
+  if (!Transpose)
+    return;
+  SmallVector<int32_t> Order = {0};
+  for (int32_t Source : Transpose.getOrder())
+    Order.push_back(Source + 1);
+  Transpose.setOrder(Order);
 }
 
 /// Keeps the listed values of an input whose index lacks the bit `Lost`.
@@ -94,6 +119,7 @@ void eraseDimension(const Ties &Tied, const TiedDimensions &Set) {
     auto Erase = [&](Coordinates &At) { At.erase(At.begin() + Dim); };
     reshape(Tied.Program, V, Erase, Erase);
     forEachAxis(V, [&](Operation *Op, unsigned Axis) { setAxis(Op, Axis - (Axis > Dim)); });
+    eraseFromOrder(V, Dim);
     if (auto Load = V.getDefiningOp<LoadOp>())
       halveValues(Load, 0);
   }
@@ -176,6 +202,7 @@ bool replaceCopies(ProgramOp Program) {
         Program, V, [&](Coordinates &Extents) { Extents.insert(Extents.begin(), Extent); },
         [](Coordinates &At) { At.insert(At.begin(), 0); });
     forEachAxis(V, [](Operation *Op, unsigned Axis) { setAxis(Op, Axis + 1); });
+    prependToOrder(V);
   }
   mapLayouts(Ties(Program), [&](Layout L) {
     Bits Own = copyingThreads(L), Thread = 1, Next = bit(L.shape().shift(0));

@@ -41,7 +41,7 @@ Combiner combinerFor(Combiner C, Type Element) {
       {MulI, MulF},     {MinSI, MinNumF},  {MaxSI, MaxNumF}, {MinUI, MinNumF},
       {MaxUI, MaxNumF}, {MinSI, MinimumF}, {MaxSI, MaximumF}};
   bool IsFloat = isa<FloatType>(Element);
-  if (isIndexed(C) || isFloatOnly(C) == IsFloat)
+  if (numOperandsOf(C) == 2 || isFloatOnly(C) == IsFloat)
     return C;
   for (auto [OnIntegers, OnFloats] : Counterparts)
     if (C == OnIntegers || C == OnFloats)
@@ -66,30 +66,42 @@ static Type withElement(Type T, Type Element) {
   return isa<ShapedType>(T) ? cast<ShapedType>(T).clone(Element) : Element;
 }
 
+static Combiners refitted(Combiners Named, Operation *Op) {
+  unsigned Operand = 0;
+  for (Combiner &C : Named) {
+    C = combinerFor(C, elementOf(Op->getOperand(Operand).getType()));
+    Operand += numOperandsOf(C);
+  }
+  return Named;
+}
+
 void setElementType(const Ties &Tied, const TiedElements &Set, Type Element) {
   for (Value V : Set)
     V.setType(withElement(V.getType(), Element));
-  for (Value V : Set) {
-    auto Reduce = V.getDefiningOp<ReduceOp>();
-    std::optional<Combiners> Named = Reduce ? matchCombiner(Reduce.getCombiner()) : std::nullopt;
-    if (!Named)
-      continue;
-    unsigned Operand = 0;
-    for (Combiner &C : *Named) {
-      C = combinerFor(C, elementOf(Reduce->getOperand(Operand).getType()));
-      Operand += numOperandsOf(C);
-    }
-    setCombiners(Reduce, *Named);
-  }
+  for (Value V : Set)
+    if (auto Scan = V.getDefiningOp<ScanOp>())
+      Scan.setCombinersAttr(combinerList(V.getContext(), refitted(Scan.getNamed(), Scan)));
+    else if (auto Reduce = V.getDefiningOp<ReduceOp>())
+      if (std::optional<Combiners> Named = matchCombiner(Reduce.getCombiner()))
+        setCombiners(Reduce, refitted(*Named, Reduce));
   followTypes(Tied.Program);
 }
 
-static void spread(const Ties &Tied, const TiedLayouts &Set, const Layout &L) {
+static void spread(const Ties &Tied, const TiedLayouts &Set, const Layout &L,
+                   llvm::SmallPtrSetImpl<const TiedLayouts *> &Done) {
+  if (!Done.insert(&Set).second)
+    return;
   for (Value V : Set.Members)
     V.setType(tensorOf(L, elementOf(V.getType())));
-
   for (auto [Axis, Slice] : Set.Slices)
-    spread(Tied, Tied.Layouts[Slice], L.slice(Axis));
+    spread(Tied, Tied.Layouts[Slice], L.slice(Axis), Done);
+  for (const auto &[Order, Other] : Set.Transposes)
+    spread(Tied, Tied.Layouts[Other], L.transposed(Order), Done);
+}
+
+static void spread(const Ties &Tied, const TiedLayouts &Set, const Layout &L) {
+  llvm::SmallPtrSet<const TiedLayouts *, 4> Done;
+  spread(Tied, Set, L, Done);
 }
 
 void setLayout(const Ties &Tied, const TiedLayouts &Set, const Layout &L) {

@@ -40,6 +40,7 @@ public:
   void sameShape(Value A, Value B) override;
   void sameLayout(Value A, Value B) override;
   void sliced(Value Whole, Value Slice, unsigned Axis) override;
+  void transposed(Value From, Value To, ArrayRef<int32_t> Order) override;
   void named(StringAttr Name, Value V) override {
     sameTypes(V, Named.try_emplace(Name, V).first->second);
   }
@@ -50,6 +51,11 @@ public:
     unsigned Axis;
   };
   SmallVector<Slicing> Slicings;
+  struct Transposition {
+    Value From, To;
+    ArrayRef<int32_t> Order;
+  };
+  SmallVector<Transposition> Transpositions;
 
 private:
   CallGraph Graph;
@@ -77,6 +83,31 @@ void Slots::sliced(Value Whole, Value Slice, unsigned Axis) {
   for (unsigned Dim = 0; Dim < extentsOf(Slice.getType()).size(); ++Dim)
     Classes.join(dimension(Slice, Dim), dimension(Whole, Dim + (Dim >= Axis)));
   Slicings.push_back({Whole, Slice, Axis});
+}
+
+void Slots::transposed(Value From, Value To, ArrayRef<int32_t> Order) {
+  sameElements(From, To);
+  for (auto [Dim, Source] : llvm::enumerate(Order))
+    Classes.join(dimension(To, Dim), dimension(From, Source));
+  Transpositions.push_back({From, To, Order});
+}
+
+/// Of the sets that transposes connect, only the first is free, and only if none is a slice.
+static void linkTransposes(const Slots &Tied, const llvm::DenseMap<unsigned, size_t> &Positions,
+                           std::vector<TiedLayouts> &Layouts) {
+  llvm::IntEqClasses Connected(Layouts.size());
+  for (auto [From, To, Order] : Tied.Transpositions) {
+    const size_t Before = Positions.at(Tied.layout(From)), After = Positions.at(Tied.layout(To));
+    SmallVector<int32_t, 4> Back(Order.size());
+    for (auto [Dim, Source] : llvm::enumerate(Order))
+      Back[Source] = Dim;
+    Layouts[Before].Transposes.emplace_back(Order, After);
+    Layouts[After].Transposes.emplace_back(Back, Before);
+    Connected.join(Before, After);
+  }
+  for (auto [Position, Set] : llvm::enumerate(Layouts))
+    if (const size_t First = Connected.findLeader(Position); First != Position)
+      Layouts[First].IsFree &= std::exchange(Set.IsFree, false);
 }
 
 Ties::Ties(ProgramOp Program) : Program(Program) {
@@ -114,6 +145,7 @@ Ties::Ties(ProgramOp Program) : Program(Program) {
     if (auto &Slices = SetOf(Layouts, Tied.layout(Whole)).Slices; !llvm::is_contained(Slices, Edge))
       Slices.push_back(Edge);
   }
+  linkTransposes(Tied, Positions, Layouts);
 }
 
 } // namespace lanesmith::lane

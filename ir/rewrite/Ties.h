@@ -15,7 +15,9 @@ struct TiedLayouts {
   llvm::SmallVector<mlir::Value> Members;
   /// The sets whose layout is a slice of this one: an axis, and a position in `Ties::Layouts`.
   llvm::SmallVector<std::pair<unsigned, size_t>> Slices;
-  /// It is the slice of no other, so it can be chosen.
+  /// The same for the sets whose layout is this one transposed, in either direction.
+  llvm::SmallVector<std::pair<llvm::SmallVector<int32_t, 4>, size_t>, 0> Transposes;
+  /// Its layout can be chosen: it follows from no other set's.
   bool IsFree = true;
 };
 

@@ -161,8 +161,7 @@ void Walker::walk(Block &Body, uint64_t Frame) {
           Addresses.insert_or_assign(Argument, Addresses.lookup(Operand));
       walk(Callee.front(), Frame + compiler::frameOffset(Call));
     } else if (auto Loop = dyn_cast<scf::ForOp>(Op)) {
-      for (int64_t Trip = lane::tripCount(Loop); Trip > 0; --Trip)
-        walk(*Loop.getBody(), Frame);
+      lane::forEachTrip(Loop, Decision, [&] { walk(*Loop.getBody(), Frame); });
     } else if (auto Branch = dyn_cast<scf::IfOp>(Op)) {
       for (Block &Arm : *Decision++ ? Branch.getThenRegion() : Branch.getElseRegion())
         walk(Arm, Frame);

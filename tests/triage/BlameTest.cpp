@@ -112,7 +112,8 @@ lane.program version 1 sm_90 warps 2 ctas 1 {
   }
 }
 )";
-  EXPECT_EQ(blameOf(Case, valueOf(referenceTarget("live-range-ends-early"))).Pass, "lane-allocate");
+  EXPECT_EQ(blameOf(Case, valueOf(referenceTarget({"live-range-ends-early"}))).Pass,
+            "lane-allocate");
 }
 
 } // namespace

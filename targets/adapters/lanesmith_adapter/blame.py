@@ -68,8 +68,10 @@ def blaming_front_end(
     except Failure:
         raise
     except Exception as error:
-        cause, log = cause_of(error), traceback.format_exc(-8)
+        cause = cause_of(error)
         if is_ours(cause) or is_diagnostic(cause):
             summary = f"{compiler} rejects what the adapter wrote: {summary_of(cause)}"
-            raise Failure("unsupported", summary, log) from error
+            raise Failure("unsupported", summary, traceback.format_exc(-8)) from error
+        # A front end wraps the cause once for each call of the kernel that it was in.
+        log = "".join(traceback.format_exception(cause, limit=-8, chain=False))
         raise Failure("compile-error", summary_of(cause), log) from error

@@ -7,6 +7,7 @@ from .program import Op
 
 ELEMENTWISE = """addi subi muli andi ori xori minsi maxsi minui maxui shli shrsi shrui cmpi
     addf subf mulf negf minnumf maxnumf minimumf maximumf cmpf select constant
+    divsi divui remsi remui
     extsi extui trunci extf truncf sitofp uitofp fptosi fptoui bitcast""".split()
 
 

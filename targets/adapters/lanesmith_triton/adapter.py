@@ -52,7 +52,9 @@ def _build() -> str:
 class TritonAdapter:
     # The last is a deliberate rule: a callee may run in a warp-specialised region.
     limitations = re.compile(
-        r"\bNYI\b|not (yet )?implemented|'ttng.cluster_barrier' op must be inside a kernel", re.I
+        r"\bNYI\b|not (yet )?implemented|TODO: unsupported"
+        r"|'ttng.cluster_barrier' op must be inside a kernel",
+        re.I,
     )
 
     def __init__(self) -> None:

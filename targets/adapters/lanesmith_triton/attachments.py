@@ -39,7 +39,7 @@ SECTIONS = [
 COMPILES = "compiles the kernel{}, and needs only Triton"
 RUNS = "runs the kernel{} and compares its result, and needs Triton, PyTorch and an NVIDIA GPU"
 BISECTS = "judges a commit for git bisect run, and needs lanesmith and a checkout of Triton"
-REPRODUCES = "runs the failing pass on its input, and needs `triton-opt --run-reproducer`"
+REPRODUCES = "runs the failing pass on its input, and needs triton-opt --run-reproducer"
 
 
 def _attempt(source: Source, seconds: float) -> tuple[Compiled | Failure, list[File]]:

@@ -7,6 +7,8 @@ from lanesmith_adapter import Op, Value
 from lanesmith_adapter.program import is_float, number_from, width_of
 
 OPERATORS = {"add": "+", "sub": "-", "mul": "*", "and": "&", "or": "|", "xor": "^", "shl": "<<"}
+# Triton's division truncates, as that of `arith` does.
+BY_SIGN = {"shr": ">>", "div": "//", "rem": "%"}
 RELATIONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 OPPOSITES = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
 # As a signed number, true is -1.
@@ -64,7 +66,9 @@ class Expressions:
         if len(names) == 1:
             return self._cast(op.name, op.operands[0], element)
         if element == "i1":
-            # The only shift that is in range is by nothing.
+            if op.name.startswith("rem"):
+                return f"{names[0]} ^ {names[0]}"
+            # The only shift that is in range is by nothing, and the only divisor is true.
             found = [sign for sign, ops in ON_BITS.items() if op.name in ops.split()]
             return f" {found[0]} ".join(names) if found else names[0]
         if op.name[:-1] in OPERATORS:
@@ -72,8 +76,8 @@ class Expressions:
 
         is_unsigned = op.name.endswith("ui")
         left, right = map(_as_unsigned if is_unsigned else name_of, op.operands)
-        if op.name.startswith("shr"):
-            text = f"({left} >> {right})"
+        if op.name[:3] in BY_SIGN:
+            text = f"({left} {BY_SIGN[op.name[:3]]} {right})"
         else:
             nan = ", propagate_nan=tl.PropagateNan.ALL" if op.name.endswith("imumf") else ""
             text = f"{self.api}.{op.name[:3]}imum({left}, {right}{nan})"

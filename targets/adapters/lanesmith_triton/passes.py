@@ -38,7 +38,9 @@ OPTIONAL = frozenset(
 )
 
 # Arithmetic is left out: its instructions owe as much to LLVM as to this pass.
-LOWERED = "load store reduce convert broadcast iota scalar alloc read write call"
+LOWERED = (
+    "load store reduce convert broadcast iota scalar alloc read write call scan splat transpose"
+)
 
 
 def describe_passes(names: list[str]) -> list[Pass]:

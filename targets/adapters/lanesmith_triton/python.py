@@ -9,6 +9,7 @@ from . import layouts
 from .expressions import Expressions, dtype, name_of
 from .source import Parameter, Source, function_name, parameters
 
+HINTS = ("loop_unroll_factor", "flatten")
 TRITON_IMPORTS = "import triton\nimport triton.language as tl\n"
 GLUON_IMPORTS = """import triton.language as tl
 from triton.experimental import gluon
@@ -41,9 +42,11 @@ class Printer:
         self.api, self.jit = ("gl", "@gluon.jit") if gluon else ("tl", "@triton.jit")
         self.expressions = Expressions(self.api)
         self.parameters = parameters(program)
-        # A loop is printed with its count of trips, so its three bounds need no line.
+        # A loop that is printed with its count of trips needs no line for its three bounds.
         self.used = {
-            v.number for op in program.walk() for v in op.operands[3 * (op.name == "for") :]
+            value.number
+            for op in program.walk()
+            for value in op.operands[3 * (op.attributes.get("trips") is not None) :]
         }
         blocks = [*program.functions.values(), *(b for op in program.walk() for b in op.blocks)]
         self.used.update(value.number for block in blocks for value in block.results)
@@ -141,16 +144,40 @@ class Printer:
         cast = "" if element == type_.element else f".to({dtype(type_.element)}, bitcast=True)"
         self.emit(self.full(type_, number, element) + cast, op.results)
 
-    def on_reduce(self, op: Op) -> None:
+    def combined(self, op: Op) -> str:
+        """The arguments that a reduction and a scan share."""
         combiner = f"combine{op.results[0].number}"
         self.function(self.jit, combiner, [], op.blocks[0])
         operands = _names(op.operands) if len(op.operands) == 1 else f"({_names(op.operands)})"
-        self.emit(f"{self.api}.reduce({operands}, {op.attributes['axis']}, {combiner})", op.results)
+        return f"{operands}, {op.attributes['axis']}, {combiner}"
+
+    def on_reduce(self, op: Op) -> None:
+        self.emit(f"{self.api}.reduce({self.combined(op)})", op.results)
+
+    def on_scan(self, op: Op) -> None:
+        reverse = ", reverse=True" * op.attributes["reverse"]
+        self.emit(f"{self.api}.associative_scan({self.combined(op)}{reverse})", op.results)
+
+    def on_sort(self, op: Op) -> None:
+        """Triton sorts only along the last axis."""
+        order, axis = list(range(len(op.results[0].type.shape))), op.attributes["axis"]
+        order[axis], order[-1] = order[-1], axis
+        swap = "" if order == sorted(order) else f".permute({order})"
+        descending = ", descending=True" * ("descending" in op.attributes)
+        self.emit(f"tl.sort({_names(op.operands)}{swap}{descending}){swap}", op.results)
+
+    def on_flip(self, op: Op) -> None:
+        self.emit(f"tl.flip({_names(op.operands)}, {op.attributes['axis']})", op.results)
+
+    def on_transpose(self, op: Op) -> None:
+        arguments = f"{_names(op.operands)}, {op.attributes['order']}"
+        self.emit(f"{self.api}.permute({arguments})", op.results)
 
     def on_broadcast(self, op: Op) -> None:
         type_, value = op.results[0].type, _names(op.operands)
-        if (rank := len(type_.shape)) == 1:
+        if not op.operands[0].type.shape:
             return self.emit(self.full(type_, value, type_.element), op.results)
+        rank = len(type_.shape)
         axes = _new_axes(rank, [axis for axis in range(rank) if axis != op.attributes["axis"]])
         self.emit(f"{value}{axes}.broadcast_to({list(type_.shape)})", op.results)
 
@@ -186,7 +213,12 @@ class Printer:
         counter, *carried = op.blocks[0].arguments
         if carried:
             self.emit(_names(op.operands[3:]), carried)
-        self.emit(f"for {name_of(counter)} in range({op.attributes['trips']}):")
+        trips = op.attributes["trips"]
+        bounds = _names(op.operands[:3]) if trips is None else trips
+        hints = "".join(
+            f", {hint}={op.attributes[hint]}" for hint in HINTS if hint in op.attributes
+        )
+        self.emit(f"for {name_of(counter)} in {'tl.' * bool(hints)}range({bounds}{hints}):")
         self.block(op.blocks[0], f"{_names(carried)} = ")
         if carried:
             self.emit(_names(carried), op.results)

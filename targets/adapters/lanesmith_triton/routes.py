@@ -8,9 +8,8 @@ from .source import Source
 from .ttgir import print_ttgir
 
 TTGIR, LANGUAGE, GLUON = "", "language", "gluon"
-# Python takes about three times as long to compile. Gluon adds little to TTGIR in a campaign: it
-# is there for exports, and to check them.
-WEIGHTS = {TTGIR: 7, LANGUAGE: 1, GLUON: 0}
+# Most of Triton's passes run only on what comes through Python, which compiles more slowly.
+WEIGHTS = {TTGIR: 3, LANGUAGE: 4, GLUON: 1}
 
 
 def source_of(program: Program, route: str) -> Source:

@@ -39,6 +39,17 @@ class Simplifier(Rewriter):
     def on_scalar(self, op: Op) -> list[Value]:
         return op.operands
 
+    def on_splat(self, op: Op) -> list[Value]:
+        return [self.add("broadcast", op.results[0].type, *op.operands, axis=0)]
+
+    def on_sort(self, op: Op) -> list[Value]:
+        """Triton orders an i1 as unsigned."""
+        (value,) = op.operands
+        if value.type.element != "i1":
+            return self.keep(op)
+        wide = self.cast("extsi", value, "i8")
+        return self.like(self.add("sort", wide.type, wide, **op.attributes), value)
+
     def on_load(self, op: Op) -> list[Value]:
         return self.like(
             self.add("load", _in_memory(op.results[0].type), **op.attributes), op.results[0]
@@ -134,7 +145,7 @@ class Speller(Rewriter):
     def on_call(self, op: Op) -> list[Value]:
         return self.keep(replace(op, operands=[self.leaving(each) for each in op.operands]))
 
-    on_for = on_if = on_call
+    on_for = on_if = on_transpose = on_call
 
     def on_store(self, op: Op) -> list[Value]:
         return self.keep(op)

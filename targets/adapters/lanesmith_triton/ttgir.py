@@ -195,6 +195,11 @@ class Printer:
         value = self.change("tt.expand_dims", operand, before, thin)
         self.emit(f"tt.broadcast {value} : {self.type(thin)} -> {self.type(after)}", op.results)
 
+    def on_transpose(self, op: Op) -> None:
+        order = f"{{order = array<i32: {', '.join(map(str, op.attributes['order']))}>}}"
+        types = f"{self.types(op.operands)} -> {self.types(op.results)}"
+        self.emit(f"tt.trans {_names(op.operands)} {order} : {types}", op.results)
+
     def on_convert(self, op: Op) -> None:
         self.unary("ttg.convert_layout", op)
 
