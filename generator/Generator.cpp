@@ -84,13 +84,18 @@ static lane::OwnedProgram draftUntilAccepted(MLIRContext &Context, Random &Draw,
   return {};
 }
 
-/// One that takes what the filter asks for, if there is such.
-static const Route &pickRoute(Random &Draw, ArrayRef<Route> Routes, const FeatureFilter &Filter) {
-  SmallVector<const Route *> Tickets;
+/// Those that take what the filter asks for, in a drawn order that follows their weights.
+static SmallVector<const Route *> drawRoutes(Random &Draw, ArrayRef<Route> Routes,
+                                             const FeatureFilter &Filter) {
+  if (Routes.size() == 1)
+    return {&Routes.front()};
+  SmallVector<const Route *> Tickets, Order;
   for (const Route &R : Routes)
     if (Filter.without(~R.Accepted))
       Tickets.append(R.Weight, &R);
-  return Routes.size() == 1 || Tickets.empty() ? Routes.front() : *Draw.pick(Tickets);
+  while (!Tickets.empty())
+    llvm::erase(Tickets, Order.emplace_back(Draw.pick(Tickets)));
+  return Order;
 }
 
 /// What to leave out so that a program lacks a feature, or a bug of it.
@@ -143,22 +148,25 @@ llvm::Expected<lane::OwnedProgram> generate(MLIRContext &Context, uint64_t Seed,
                                             const GeneratorOptions &Options) {
   constexpr unsigned MostDrafts = 2000, MostSteeredDrafts = 20;
   Random Draw(Seed, Index);
-  const Route &Way = pickRoute(Draw, Options.Routes, Options.Filter);
-  std::optional<FeatureFilter> Filter = Options.Filter.without(~Way.Accepted);
-  if (!Filter)
-    if (llvm::Error Unfit = checkSomeRouteFits(Options))
-      return Unfit;
-  lane::OwnedProgram Program;
-  if (Filter && !Options.Avoided.empty())
-    Program = draftUntilAccepted(Context, Draw, Options.Target,
-                                 steered(Draw, *Filter, Options.Avoided), MostSteeredDrafts);
-  if (Filter && !Program)
-    Program = draftUntilAccepted(Context, Draw, Options.Target, *Filter, MostDrafts);
-  if (!Program)
-    return llvm::createStringError("none of " + Twine(MostDrafts) +
-                                   " drafts has what --only and --without ask for");
-  setRoute(*Program, Way.Name);
-  return Program;
+  // A route may take every feature that is asked for and still have no such program, as when none
+  // of its layouts has split lanes.
+  for (const Route *Way : drawRoutes(Draw, Options.Routes, Options.Filter)) {
+    const std::optional<FeatureFilter> Filter = Options.Filter.without(~Way->Accepted);
+    lane::OwnedProgram Program;
+    if (Filter && !Options.Avoided.empty())
+      Program = draftUntilAccepted(Context, Draw, Options.Target,
+                                   steered(Draw, *Filter, Options.Avoided), MostSteeredDrafts);
+    if (Filter && !Program)
+      Program = draftUntilAccepted(Context, Draw, Options.Target, *Filter, MostDrafts);
+    if (Program) {
+      setRoute(*Program, Way->Name);
+      return Program;
+    }
+  }
+  if (llvm::Error Unfit = checkSomeRouteFits(Options))
+    return Unfit;
+  return llvm::createStringError("none of " + Twine(MostDrafts) +
+                                 " drafts has what --only and --without ask for");
 }
 
 } // namespace lanesmith

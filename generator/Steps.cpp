@@ -14,6 +14,7 @@ void addSteps(Draft &D, unsigned Count) {
         {addSort, If(Feature::Sorts, 10)},
         {addFlip, If(Feature::Flips, 8)},
         {addTranspose, If(Feature::Transposes, 10)},
+        {addSplat, If(Feature::Splats, 3)},
         {addOutput, D.Scope.Counters.empty() ? 4 : 20},
         {addIndexArithmetic, If(Feature::Elementwise, 4)},
         {addConversion, If(Feature::Convert, 16)},

@@ -20,6 +20,7 @@ unsigned pickAxis(Draft &D, mlir::RankedTensorType T);
 bool addBroadcast(Draft &D);
 bool addConversion(Draft &D);
 bool addTranspose(Draft &D);
+bool addSplat(Draft &D);
 /// Stores a tensor that later ops may use too.
 bool addOutput(Draft &D);
 /// A tensor of this type, which is often made from an earlier value of another.

@@ -61,6 +61,8 @@ static Value splatOfScalar(Draft &D, RankedTensorType T) {
   return Scalar ? D.add<lane::SplatOp>(T.clone(Scalar.getType()), Scalar) : Scalar;
 }
 
+bool addSplat(Draft &D) { return splatOfScalar(D, D.pickTensorType()) != nullptr; }
+
 /// An earlier tensor that is a slice of `T`, or has its shape, brought to its layout.
 static Value reshaped(Draft &D, RankedTensorType T) {
   const unsigned Axis = D.Draw.below(T.getRank());

@@ -40,10 +40,12 @@ lane::OwnedProgram mutate(lane::ProgramOp Parent, Random &Draw, const GeneratorO
   return {};
 }
 
-/// Erases up to about two thirds, so that programs do not double with each generation.
-static void thin(Mutant &M) {
+/// Erases up to about two thirds, so that programs do not double with each generation. False if
+/// no output is left.
+static bool thin(Mutant &M) {
   for (uint64_t Left = M.Draw.below(lane::sizeOf(*M.Program).Ops / 3 + 1); Left; --Left)
     eraseOp(M);
+  return M.pickOp(llvm::IsaPred<lane::StoreOp>) != nullptr;
 }
 
 static void agreeOnThreads(Mutant &A, Mutant &B, Level At) {
@@ -85,8 +87,8 @@ lane::OwnedProgram crossOver(lane::ProgramOp Host, lane::ProgramOp Donor, Random
                              const GeneratorOptions &Options) {
   for (unsigned Try = 0; Try < MostTries; ++Try) {
     Mutant Into(Host, Draw, Options.Filter), From(Donor, Draw, Options.Filter);
-    thin(Into);
-    thin(From);
+    if (!thin(Into) || !thin(From))
+      continue;
     agreeOnThreads(Into, From, Level::Warp);
     agreeOnThreads(Into, From, Level::Block);
     graft(Into, From);

@@ -20,6 +20,8 @@ struct Constant : Plain<Movement::Source> {
   static void addFeatures(Operation *Op, FeatureSet &Found) {
     auto Own = cast<arith::ConstantOp>(Op);
     addInputFeatures(Own.getValue(), Own.getType(), Found);
+    if (isa<TensorType>(Own.getType()))
+      addLayoutFeatures(Own.getType(), Found);
   }
 };
 

@@ -93,9 +93,9 @@ TEST_F(Campaigns, GoOnAfterTheCompilerCrashes) {
 
 TEST_F(Campaigns, TwoCausesWithOneMessageAreTwoFindings) {
   using enum Feature;
-  run({.Seed = 1, .Count = 100}, failingOn({{LiveAcrossCall}, {Broadcast}}, Rejection));
+  run({.Seed = 1, .Count = 100}, failingOn({{DeepCalls}, {Broadcast}}, Rejection));
   EXPECT_THAT(llvm::map_to_vector(Findings, [](const Finding &F) { return F.Traits.at(0); }),
-              testing::UnorderedElementsAre("live-across-call", "broadcast"));
+              testing::UnorderedElementsAre("deep-calls", "broadcast"));
 }
 
 TEST_F(Campaigns, SteeringLeavesASmallShareThatMeetsTheFinding) {

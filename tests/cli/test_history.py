@@ -5,7 +5,8 @@ import unittest
 from harness import FAULT, FOREIGN, CommandTest, inject
 
 QUICK = ("fuzz", "--seed", 1, "--assemble", "none", "--without", "clusters,stages,markers")
-LANES = (*QUICK, "--count", 15, "--only", "split-lanes")
+# The second round of a reduction across warps can trigger the same fault, as another finding.
+LANES = (*QUICK, "--count", 15, "--only", "split-lanes", "--without", "cross-warp")
 CALLS = (*QUICK, "--count", 120, "--only", "live-across-call")
 CALL_FAULTS = ("call-offset-unshifted", "callee-entry-ignored")
 
@@ -80,7 +81,7 @@ class History(CommandTest):
         self.assertEqual(finding["status"], "known")
         self.assertTrue((self.folder / finding["known_case"]).exists())
         self.assertIn(": 0 new", self.lanesmith("report", "-o", "a.html", "--db", "a.db").stdout)
-        other = inject("second-round-skipped", "copies-summed-twice")
+        other = inject("copies-summed-twice")
         self.lanesmith(*LANES, *FAULT, *other, *known, "--db", "b.db", status=1)
 
     def test_the_summary_says_what_was_avoided(self):

@@ -146,9 +146,7 @@ class Resume(CommandTest):
         self.expect_the_totals_of_an_unbroken_run()
 
     def test_dead_workers_and_a_reader_change_nothing(self):
-        process = self.start(COUNTED)
-        self.assertIn("seed 1", process.stderr.readline())
-        self.assertIn("finding 1", process.stderr.readline())
+        process = self.start_until_a_finding()
         self.assertEqual(self.json("findings", 1)["id"], 1)
         for worker in children_of(process.pid):
             os.kill(worker, signal.SIGKILL)
@@ -159,7 +157,7 @@ class Resume(CommandTest):
     def start_until_a_finding(self, *options):
         process = self.start([*COUNTED, *options])
         self.assertIn("seed 1", process.stderr.readline())
-        self.assertIn(": finding ", process.stderr.readline())
+        self.assertTrue(any(": finding 1" in line for line in process.stderr))
         return process
 
     def test_the_one_file_has_the_findings_after_a_kill(self):

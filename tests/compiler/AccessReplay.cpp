@@ -51,7 +51,7 @@ struct Walker {
 
   void walk(Block &Body, uint64_t Frame);
   void define(Operation *Op, uint64_t Frame);
-  void touch(uint64_t Byte, unsigned Thread, bool Writes);
+  void touch(uint64_t Byte, unsigned Thread, bool Writes, bool IsStrong = false);
   template <typename AccessOp>
   void access(AccessOp Op);
   /// Lane 0 of each warp writes its count of records, and the write-back reads it in every lane.
@@ -75,7 +75,7 @@ struct Walker {
 };
 } // namespace
 
-void Walker::touch(uint64_t Byte, unsigned Thread, bool Writes) {
+void Walker::touch(uint64_t Byte, unsigned Thread, bool Writes, bool IsStrong) {
   SmallVector<Touch, 2> &Earlier = Touches[Byte];
   for (const Touch &Other :
        Writes ? ArrayRef(Earlier)
@@ -83,7 +83,9 @@ void Walker::touch(uint64_t Byte, unsigned Thread, bool Writes) {
     unsigned Apart = Other.Thread ^ Thread;
     unsigned Scope = Apart >= Program.getThreadsPerCta() ? 3 : Apart >= WarpSize ? 2 : 1;
     if (Apart && Other.Passed[Scope] == Passed[Scope])
-      note(Writes && Other.Writes ? Consequence::StoresCollide : Consequence::Race);
+      note(Writes && Other.Writes ? Consequence::StoresCollide
+           : IsStrong             ? Consequence::StrongAccesses
+                                  : Consequence::Race);
   }
   // Stores stand first, so that a load need not look at other loads.
   Earlier.insert(Writes ? Earlier.begin() : Earlier.end(), {Thread, Writes, Passed});
@@ -106,6 +108,7 @@ void Walker::access(AccessOp Op) {
     return;
   constexpr bool Writes = std::is_same_v<AccessOp, simt::ScatterOp>;
   unsigned Bytes = lane::bytesOf(Op.getBuffer().getType().getElementType());
+  const bool IsStrong = Start->second >= Temporaries && Op.getBuffer().getType().getIsVolatile();
   Layout Map = Op.getMap().over(Shape({lane::MaxCtas, 1 << 24}));
   LinearMap Whole = Map.map();
   for (unsigned Thread = 0; Thread < Program.getThreadsPerCta() * Program.getCtas(); ++Thread) {
@@ -122,7 +125,7 @@ void Walker::access(AccessOp Op) {
           note(Consequence::Race);
       }
       for (unsigned Byte = 0; Byte < Bytes; ++Byte)
-        touch(At[0] * CtaStride + Start->second + At[1] * Bytes + Byte, Thread, Writes);
+        touch(At[0] * CtaStride + Start->second + At[1] * Bytes + Byte, Thread, Writes, IsStrong);
     }
   }
 }

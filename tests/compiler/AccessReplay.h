@@ -5,7 +5,14 @@
 namespace lanesmith::test {
 
 /// What happens without one barrier.
-enum class Consequence { NeverReached, None, StoresCollide, Race };
+enum class Consequence {
+  NeverReached,
+  None,
+  StoresCollide,
+  /// Volatile accesses to global memory do not race, though a load may miss its store.
+  StrongAccesses,
+  Race
+};
 
 /// A second opinion that shares nothing with the simulator or with the barrier analysis: it follows
 /// the lowered program along the path that it takes, and lists every byte that every thread

@@ -72,6 +72,8 @@ TEST(BarrierDeletion, EachIsFlaggedOrNeedless) {
       }
       Consequence Truth = Replay.without(Number);
       ++Unflagged[Truth];
+      if (Truth == Consequence::StrongAccesses)
+        continue;
       EXPECT_EQ(Result.verdict(), Verdict::Pass) << "barrier " << Number << " of program " << Index;
       EXPECT_NE(Truth, Consequence::Race)
           << "missed: barrier " << Number << " of program " << Index;
@@ -79,10 +81,10 @@ TEST(BarrierDeletion, EachIsFlaggedOrNeedless) {
   }
   llvm::outs() << llvm::formatv(
       "{0} barriers of {1} programs: {2} flagged, {3} never reached, {4} needless, "
-      "{5} between stores alone, {6} missed\n",
+      "{5} between stores alone, {6} between strong accesses, {7} missed\n",
       Deleted, Programs, Flagged, Unflagged[Consequence::NeverReached],
       Unflagged[Consequence::None], Unflagged[Consequence::StoresCollide],
-      Unflagged[Consequence::Race]);
+      Unflagged[Consequence::StrongAccesses], Unflagged[Consequence::Race]);
   llvm::outs().flush();
   // The compiler places barriers only where its analysis needs them.
   EXPECT_GT(Flagged, Deleted * 2 / 3);

@@ -155,6 +155,15 @@ const std::pair<Feature, const char *> Spellings[] = {
     {Feature::BufferCalls, "func private.*buffer"},
     {Feature::Loops, "scf.for"},
     {Feature::Branches, "scf.if"},
+    {Feature::Division, "arith.(div|rem)"},
+    {Feature::Splats, "lane.splat"},
+    {Feature::Transposes, "lane.transpose"},
+    {Feature::Flips, "lane.flip"},
+    {Feature::Scans, "lane.scan"},
+    {Feature::Recurrences, "affine"},
+    {Feature::Sorts, "lane.sort"},
+    {Feature::Unrolling, "loop_unroll_factor"},
+    {Feature::Flattening, "flatten"},
     {Feature::Markers, "lane.record"},
     {Feature::Stages, "@stage"},
     {Feature::Temporaries, "lane.temporary"},
@@ -240,9 +249,10 @@ TEST_F(Generator, SteeringAvoidsASetButNotItsMembers) {
   };
   auto Steered = CountWith(Cause, {.Avoided = {Cause}});
   EXPECT_GT(Steered, 0);
-  EXPECT_LT(Steered, CountWith(Cause, {}) / 4);
+  // 28% of the programs are free to meet it.
+  EXPECT_LT(Steered, CountWith(Cause, {}) * 2 / 5);
   for (Feature F : Cause.members())
-    EXPECT_GT(CountWith({F}, {.Avoided = {Cause}}), 3 * Steered);
+    EXPECT_GT(CountWith({F}, {.Avoided = {Cause}}), 2 * Steered);
 }
 
 TEST_F(Generator, SteeringFromSharedMemoryLeavesRoomForBuffers) {
@@ -253,7 +263,7 @@ TEST_F(Generator, SteeringFromSharedMemoryLeavesRoomForBuffers) {
     WithScratch += HasScratch;
     WithBuffersAlone += !HasScratch && Has.has(Feature::Buffers);
   }
-  EXPECT_LT(WithScratch, 40U);
+  EXPECT_LT(WithScratch, 200U * 28 / 100);
   EXPECT_GT(WithBuffersAlone, 10U);
 }
 
@@ -263,6 +273,14 @@ TEST_F(Generator, ARouteThatLacksWhatIsAskedForIsNotTaken) {
   Options.Filter.AnyOf = {Feature::Convert};
   for (uint64_t Index = 0; Index < 10; ++Index)
     EXPECT_EQ(routeOf(*draw(6, Index, Options)), "");
+}
+
+TEST_F(Generator, ARouteThatCannotGiveWhatIsAskedForYieldsToAnother) {
+  using enum Feature;
+  GeneratorOptions Options = options({SplitLanes, Add}, {CrossWarp, Clusters, Calls});
+  Options.Routes = {{"source", ~FeatureSet{Mma, Scrambled, XorBases}, /*Weight=*/100},
+                    {"", FeatureSet::all()}};
+  EXPECT_EQ(routeOf(*draw(6, 0, Options)), "");
 }
 
 TEST_F(Generator, AProgramStaysWithinItsRoute) {

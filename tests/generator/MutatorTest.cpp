@@ -80,10 +80,13 @@ TEST_F(Mutator, EachMutationOftenGivesAnotherProgram) {
       Mutant M(*Parent, Draw, {});
       if (!Kind.Apply(M))
         continue;
-      bool Differs = lane::printCase(*M.Program) != lane::printCase(*Parent);
-      M.sweep();
-      M.rename();
-      Admitted += Differs && admit(*M.Program, {});
+      Mutant Unchanged(*Parent, Draw, {});
+      for (Mutant *Each : {&M, &Unchanged}) {
+        Each->sweep();
+        Each->rename();
+      }
+      Admitted += admit(*M.Program, {}) &&
+                  lane::printCase(*M.Program) != lane::printCase(*Unchanged.Program);
     }
     EXPECT_GE(Admitted, Tries / 10) << Kind.Name.str();
   }

@@ -20,7 +20,7 @@ inline std::string kernel(const std::string &Body, const std::string &Name = "ma
 
 inline std::string program(const std::string &Functions,
                            const std::string &Launch = "sm_90 warps 1 ctas 1 arena 256") {
-  return "lane.program version 1 " + Launch + " {\n" + Functions + "}\n";
+  return "lane.program version 2 " + Launch + " {\n" + Functions + "}\n";
 }
 
 inline std::string replaced(std::string Text, const std::string &From, const std::string &To) {

@@ -116,9 +116,15 @@ std::vector<Reduction> reducedTo(const FeatureSet &Needed) {
   auto HasThem = [&](StringRef Case) {
     return featuresOf(*valueOf(lane::parseCase(Case, "candidate", *Context))).includes(Needed);
   };
+  // A scan spans warps as a reduction does, and a buffer that a call takes lives across that call.
+  // Each is another way to have a feature, which the reducer must not trade for the first.
+  using enum Feature;
+  const GeneratorOptions Options{.Filter = valueOf(FeatureFilter::make(
+                                     {}, {Scans, Sorts, Flips, BufferCalls}, lane::Arch::Sm90))};
   std::vector<Reduction> All;
   for (uint64_t Index = 0; All.size() < 6; ++Index)
-    if (std::string Text = lane::printCase(*valueOf(generate(*Context, 3, Index))); HasThem(Text))
+    if (std::string Text = lane::printCase(*valueOf(generate(*Context, 3, Index, Options)));
+        HasThem(Text))
       All.push_back(valueOf(reduceCase(Text, holding(HasThem), Goal::FewestFeatures)));
   return All;
 }

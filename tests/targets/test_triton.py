@@ -52,11 +52,12 @@ class PinnedReleaseTest(TritonTest):
     def test_doctor_shows_what_the_probes_found(self):
         checks = self.json("doctor", "--python", python_of(RELEASE))["checks"]
         (found,) = [each["detail"] for each in checks if each["name"] == "triton"]
-        version, ttgir, language = found.splitlines()
+        version, ttgir, language, gluon = found.splitlines()
         self.assertTrue(version.startswith(RELEASE))
         self.assertIn("cross-cta", ttgir)
         self.assertNotIn("calls", ttgir)
-        self.assertIn("tensor-calls", language)
+        self.assertIn("mma", language)
+        self.assertIn("tensor-calls", gluon)
 
     def test_a_python_without_triton_is_an_error(self):
         bare = self.folder / self.write("python", f'#!/bin/sh\nexec "{sys.executable}" -S "$@"\n')
@@ -72,11 +73,9 @@ class PinnedReleaseTest(TritonTest):
 
     def test_each_route_takes_generated_programs(self):
         for route in ("language", "gluon"):
-            without = f"{KNOWN_BAD},mma,convert,buffers,tensor-calls"
-            names = self.generate(RELEASE, 4, "--without", without)
-            for path in map(self.folder.joinpath, names):
-                text = path.read_text().replace(' attributes {route = "language"}', "")
-                path.write_text(text.replace("ctas 1", f'ctas 1 attributes {{route = "{route}"}}'))
+            names = self.generate(RELEASE, 4, "--route", route, "--without", KNOWN_BAD)
+            for name in names:
+                self.assertIn(f'route = "{route}"', (self.folder / name).read_text())
             results = self.json_lines("check", *names, *TRITON)
             self.assertEqual([each["verdict"] for each in results], 4 * ["pass"], route)
 

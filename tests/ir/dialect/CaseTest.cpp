@@ -36,10 +36,14 @@ protected:
 };
 
 TEST_F(CaseReading, EveryOpOfTheDialectDescribesItself) {
-  const auto Ops = Context->getRegisteredOperationsByDialect("lane");
-  ASSERT_FALSE(Ops.empty());
-  for (mlir::RegisteredOperationName Name : Ops)
-    EXPECT_TRUE(Name.hasInterface<lane::CaseOp>()) << Name.getStringRef().str();
+  Context->getOrLoadDialect<lane::LaneDialect>();
+  unsigned Ops = 0;
+  for (mlir::RegisteredOperationName Name : Context->getRegisteredOperations())
+    if (Name.getDialectNamespace() == "lane") {
+      ++Ops;
+      EXPECT_TRUE(Name.hasInterface<lane::CaseOp>()) << Name.getStringRef().str();
+    }
+  EXPECT_GT(Ops, 0U);
 }
 
 TEST_F(CaseReading, SaysWhatAnEmptyOrOversizeFileIs) {
@@ -66,8 +70,9 @@ TEST_F(CaseReading, PointsAtWhatStandsBesideTheProgram) {
 }
 
 TEST_F(CaseReading, RefusesANewerFormatBeforeItsSyntax) {
-  EXPECT_EQ(errorOf("lane.program version 2 sm_200 { novel.op }"),
-            "t.mlir:1:22: custom op 'lane.program' this lanesmith reads case format 1, found 2");
+  EXPECT_EQ(
+      errorOf("lane.program version 3 sm_200 { novel.op }"),
+      "t.mlir:1:22: custom op 'lane.program' this lanesmith reads case formats 1 to 2, found 3");
 }
 
 TEST_F(CaseReading, EveryTruncationIsAnErrorThatNamesTheFile) {

@@ -15,7 +15,7 @@ lane.program version 1 sm_90 warps 1 ctas 1 {
     %c0 = arith.constant 0 : i32
     %c1 = arith.constant 1 : i32
     // expected-error @+1 {{cannot stand in a case}}
-    %0 = arith.divsi %c1, %c1 : i32
+    %0 = arith.ceildivsi %c1, %c1 : i32
     return
   }
 }
@@ -129,55 +129,8 @@ lane.program version 1 sm_90 warps 1 ctas 1 {
   func.func @main() {
     %c0 = arith.constant 0 : i32
     %c1 = arith.constant 1 : i32
-    // expected-error @+1 {{must count in i32 from 0, by 1, to a constant up to 1024}}
-    scf.for %i = %c1 to %c1 step %c1 : i32 {}
-    return
-  }
-}
-
-// -----
-lane.program version 1 sm_90 warps 1 ctas 1 {
-  func.func @main() {
-    %c0 = arith.constant 0 : i32
-    %c1 = arith.constant 1 : i32
-    %c2 = arith.constant 2 : i32
-    // expected-error @+1 {{must count in i32 from 0, by 1, to a constant up to 1024}}
-    scf.for %i = %c0 to %c1 step %c2 : i32 {}
-    return
-  }
-}
-
-// -----
-lane.program version 1 sm_90 warps 1 ctas 1 {
-  func.func @main() {
-    %c0 = arith.constant 0 : i32
-    %c1 = arith.constant 1 : i32
     %n = arith.constant 1025 : i32
-    // expected-error @+1 {{must count in i32 from 0, by 1, to a constant up to 1024}}
-    scf.for %i = %c0 to %n step %c1 : i32 {}
-    return
-  }
-}
-
-// -----
-lane.program version 1 sm_90 warps 1 ctas 1 {
-  func.func @main() {
-    %c0 = arith.constant 0 : i32
-    %c1 = arith.constant 1 : i32
-    %n = arith.constant -1 : i32
-    // expected-error @+1 {{must count in i32 from 0, by 1, to a constant up to 1024}}
-    scf.for %i = %c0 to %n step %c1 : i32 {}
-    return
-  }
-}
-
-// -----
-lane.program version 1 sm_90 warps 1 ctas 1 {
-  func.func @main() {
-    %c0 = arith.constant 0 : i32
-    %c1 = arith.constant 1 : i32
-    %n = arith.addi %c1, %c1 : i32
-    // expected-error @+1 {{must count in i32 from 0, by 1, to a constant up to 1024}}
+    // expected-error @+1 {{may have 1024 trips, found 1025}}
     scf.for %i = %c0 to %n step %c1 : i32 {}
     return
   }
@@ -188,7 +141,7 @@ lane.program version 1 sm_90 warps 1 ctas 1 {
   func.func @main() {
     %c0 = arith.constant 0 : i64
     %c1 = arith.constant 1 : i64
-    // expected-error @+1 {{must count in i32 from 0, by 1, to a constant up to 1024}}
+    // expected-error @+1 {{must count in i32}}
     scf.for %i = %c0 to %c1 step %c1 : i64 {}
     return
   }

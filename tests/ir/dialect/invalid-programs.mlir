@@ -1,8 +1,8 @@
 // The rules that hold of a whole program.
 // RUN: lanesmith-opt --split-input-file --verify-diagnostics "%s"
 
-// expected-error @+1 {{needs version 1, found 2}}
-"lane.program"() <{version = 2 : i32, arch = 1 : i32, warps = 1 : i32, ctas = 1 : i32}> ({
+// expected-error @+1 {{needs a version from 1 to 2, found 3}}
+"lane.program"() <{version = 3 : i32, arch = 1 : i32, warps = 1 : i32, ctas = 1 : i32}> ({
 ^bb0:
 }) : () -> ()
 

@@ -222,6 +222,35 @@ void addConstructs(std::vector<Twins> &Table) {
         plain(Keep + CallKeeper, Keeper + kernel("", "next"))}});
 }
 
+void addRowsAndRanges(std::vector<Twins> &Table) {
+  using enum Feature;
+  auto Row = [](const std::string &Op) { return after("tile<32xi32>", Op + " : T"); };
+  auto Loop = [](const std::string &Range, const std::string &Hint = "") {
+    return plain("%0 = arith.constant 0 : i32\n %1 = arith.constant 1 : i32\n"
+                 "%2 = arith.addi %1, %1 : i32\n scf.for %i = " +
+                 Range + " : i32 {} " + Hint);
+  };
+  const std::string Scan = Row("lane.scan addi %0 axis 0"), Sort = Row("lane.sort %0 axis 0");
+  const std::string Flip = Row("lane.flip %0 axis 0"), Count = "%0 to %1 step %1";
+  const std::string Scalar = "%1 = lane.scalar %0 : T\n";
+  const std::string Wide = laidOut("1x2xi8", "lane = [[0, 1], [0, 0], [0, 0], [0, 0], [0, 0]]");
+  Table.insert(Table.end(),
+               {{Division, Row("arith.remui %0, %0"), Row("arith.muli %0, %0")},
+                {Splats, after("tensor<i8>", Scalar + "lane.splat %1 : tile<2xi8>"),
+                 after("tensor<i8>", Scalar)},
+                {Transposes, after(Wide, "lane.transpose %0 order [1, 0] : T"), after(Wide)},
+                {Flips, Flip, Sort},
+                {Scans, Scan, reduce("addi")},
+                {Recurrences, after("tile<32xi32>", "lane.scan affine %0, %0 axis 0 : T, T"), Scan},
+                {Sorts, Sort, Flip},
+                {Reversed, Row("lane.scan addi %0 axis 0 reverse"), Scan},
+                {Reversed, Row("lane.sort %0 axis 0 descending"), Sort},
+                {Ranges, Loop("%1 to %1 step %1"), Loop(Count)},
+                {Ranges, Loop("%0 to %2 step %1"), Loop(Count)},
+                {Unrolling, Loop(Count, "{loop_unroll_factor = 2 : i32}"), Loop(Count)},
+                {Flattening, Loop(Count, "{flatten}"), Loop(Count)}});
+}
+
 /// Features that more than one kind of op can give.
 void addOtherOps(std::vector<Twins> &Table) {
   using enum Feature;
@@ -246,6 +275,7 @@ void addOtherOps(std::vector<Twins> &Table) {
        {I1, after("tensor<i8>", Compare + "lane.store %1 : tensor<i1>"),
         after("tensor<i8>", Compare + "arith.select %1, %0, %0 : tensor<i1>, T")},
        {I32, Constant("dense<1> : tensor<i32>"), Constant("1 : i32")},
+       {Blocked, Constant("dense<1> : tile<32xi32>"), Constant("dense<1> : tensor<i32>")},
        {SpecialFloats, after("tile<2xf16>"), after("tile<2xf16>", "", OneWarp, "reals")},
        {SpecialFloats, Listed("[1.0, 1.0e-7]"), Listed("[1.0, 0.0]")},
        {SpecialFloats, Constant("dense<0x7C00> : tensor<f16>"), Constant("1.0 : f16")},
@@ -257,7 +287,8 @@ using Features = ProgramTest;
 
 TEST_F(Features, EachIsFoundWhereItIsAndNotInItsTwin) {
   std::vector<Twins> Table;
-  for (auto AddTo : {addAlternatives, addLayouts, addReductions, addConstructs, addOtherOps})
+  for (auto AddTo :
+       {addAlternatives, addLayouts, addReductions, addConstructs, addRowsAndRanges, addOtherOps})
     AddTo(Table);
   FeatureSet Untested = FeatureSet::all();
   for (const auto &[Wanted, With, Without] : Table) {

@@ -108,11 +108,10 @@ TEST_F(Version2, ACaseIsWrittenWithTheLowestVersionThatHoldsIt) {
   const std::string Load = "%x = lane.load bits seed 1 : tile<4xi8>\n";
   const std::string Old = program(kernel(Load));
   const std::string New = program(kernel(Load + "%r = lane.flip %x axis 0 : tile<4xi8>"));
-  EXPECT_THAT(lane::printCase(parse(replaced(Old, "version 1", "version 2"))),
-              HasSubstr("version 1"));
-  EXPECT_THAT(lane::printCase(parse(replaced(New, "version 1", "version 2"))),
-              HasSubstr("version 2"));
-  EXPECT_THAT(llvm::toString(lane::parseCase(withLayouts(New), "t.mlir", *Context).takeError()),
+  EXPECT_THAT(lane::printCase(parse(Old)), HasSubstr("version 1"));
+  EXPECT_THAT(lane::printCase(parse(New)), HasSubstr("version 2"));
+  const std::string Mislabelled = withLayouts(replaced(New, "version 2", "version 1"));
+  EXPECT_THAT(llvm::toString(lane::parseCase(Mislabelled, "t.mlir", *Context).takeError()),
               HasSubstr("'lane.flip' op needs version 2 of the case format"));
 }
 
