@@ -5,6 +5,8 @@ namespace lanesmith {
 static FeatureSet feasiblePart(FeatureSet Allowed) {
   for (Feature F : Allowed.members())
     Allowed.set(F, Allowed.includes(withPrerequisites({F})));
+  if (!Allowed.has(Feature::Scans) && !Allowed.has(Feature::Sorts))
+    Allowed.set(Feature::Reversed, false);
   return Allowed;
 }
 
@@ -14,6 +16,9 @@ llvm::Expected<FeatureFilter> FeatureFilter::make(FeatureSet Only, FeatureSet Wi
   FeatureSet Needed = withPrerequisites(Only);
   Needed.addIf(Buffers,
                !(Only & FeatureSet{Views, Volatile, BufferCalls}).empty() && !Needed.has(Slices));
+  Needed.addIf(Scans, Only.has(Reversed) &&
+                          !(Only & FeatureSet::of(FeatureGroup::Construct)).empty() &&
+                          !Needed.has(Sorts));
   // The index of an argmin or argmax is an integer.
   if (!(Only & FeatureSet{ArgMin, ArgMax}).empty() &&
       (Only & FeatureSet{I8, I16, I32, I64}).empty() &&

@@ -53,6 +53,8 @@ Needs Needs::of(lane::ProgramOp Reduced) {
     if (Own.has(Feature::SharedMemory) || isa<lane::ConvertOp>(Op)) {
       ++Result.MemoryUsers;
       Result.MemoryKinds.insert(kindOf(Op));
+    } else if (lane::movementOf(Op) == lane::Movement::Exchange) {
+      ++Result.ExchangesInRegisters;
     }
   }
   return Result;

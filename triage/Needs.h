@@ -30,6 +30,8 @@ struct Needs {
   /// Those of the calls, loops and branches.
   std::set<std::string> ControlKinds;
   unsigned ActiveOps = 0, MemoryUsers = 0;
+  /// The reductions and their relatives that, in the case's layouts, need no shared memory.
+  unsigned ExchangesInRegisters = 0;
   FeatureSet Features;
   /// An input holds the extremes of its type, NaNs, or values that no recipe gives.
   bool HasSpecialInputs = false;

@@ -20,14 +20,18 @@ static FeatureSet flavours() {
 static void addOps(Signature &S, const Symptom &Shown, const Needs &Needed) {
   using enum Feature;
   S.Ops = Needed.Kinds;
-  // An op that uses no memory and holds no others is there only to keep an optimiser off the race.
-  if (Shown.Race && Needed.MemoryUsers)
+  unsigned MemoryUsers = Needed.MemoryUsers;
+  if (Shown.Race && MemoryUsers) {
+    // A compiler may choose its own layouts, so any reduction that a race needs may use memory.
+    MemoryUsers += Needed.ExchangesInRegisters;
+    // Other ops that hold none are there only to keep an optimiser off the race.
     std::erase_if(S.Ops, [&](const std::string &Kind) {
       return !Needed.MemoryKinds.contains(Kind) && !Needed.ControlKinds.contains(Kind);
     });
+  }
   // A bug between ops that use shared memory shows with any such ops. Whether the damage is a race,
   // a wrong value or an unwritten one depends on what else lies there.
-  if (Needed.MemoryUsers > 1 || (Needed.MemoryUsers && Needed.Kinds.contains("call"))) {
+  if (MemoryUsers > 1 || (MemoryUsers && Needed.Kinds.contains("call"))) {
     std::erase_if(S.Ops,
                   [&](const std::string &Kind) { return Needed.MemoryKinds.contains(Kind); });
     S.Ops.insert("shared memory");

@@ -312,6 +312,9 @@ TEST_F(Generator, ContradictoryFiltersAreErrors) {
   EXPECT_THAT(filterError("ternary", "i32"), HasSubstr("needs i32"));
   EXPECT_THAT(filterError("", "rank-1,rank-2,rank-3,rank-4"), HasSubstr("needs one of rank-1"));
   EXPECT_EQ(filterError("calls", "deep-calls"), "");
+  EXPECT_FALSE(options({}, {Feature::Scans, Feature::Sorts}).Filter.Allowed.has(Feature::Reversed));
+  EXPECT_TRUE(
+      options({Feature::Reversed, Feature::Loops}, {}).Filter.Allowed.has(Feature::Reversed));
 }
 
 TEST_F(Generator, AFilterThatNoProgramPassesIsAnError) {

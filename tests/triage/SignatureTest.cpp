@@ -95,8 +95,16 @@ TEST(Symptom, AViolationHidesOnlyTheWrongValuesThatItCanCause) {
 TEST(Signature, OfARaceInABufferIgnoresOpsThatUseNoMemory) {
   const std::string Buffered = "%b = lane.alloc : !b\nlane.write %in to %b : !t to !b\n";
   const Symptom Race = symptomOf(race({1}, {2}));
-  EXPECT_EQ(keyOf(Race, caseOf(Buffered + "%0 = lane.reduce addi %in axis 0 : !t")),
+  EXPECT_EQ(keyOf(Race, caseOf(Buffered + "%0 = arith.muli %in, %in : !t")),
             keyOf(Race, caseOf(Buffered)));
+}
+
+TEST(Signature, OfARaceTakesAnyReductionForAUserOfMemory) {
+  const std::string Buffered = "%b = lane.alloc : !b\nlane.write %in to %b : !t to !b\n";
+  const Symptom Race = symptomOf(race({1}, {2}));
+  EXPECT_EQ(
+      keyOf(Race, caseOf(Buffered + "%0 = lane.reduce addi %in axis 0 : !t")),
+      keyOf(Race, caseOf(Buffered + "%c = lane.alloc : !b\nlane.write %in to %c : !t to !b")));
 }
 
 TEST(Signature, OfAWrongValueHasTheOpAndItsTraitsButNotItsCombiner) {
