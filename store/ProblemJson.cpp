@@ -13,7 +13,7 @@ static void members(auto &Visit, StackFrame &F) {
 
 static void members(auto &Visit, RacingAccess &A) {
   Visit("writes", A.Writes), Visit("cta", A.Cta), Visit("warp", A.Warp), Visit("lane", A.Lane);
-  Visit("stack", A.Stack), Visit("volatile", A.Volatile);
+  Visit("stack", A.Stack), Visit("volatile", A.Volatile), Visit("non_coherent", A.NonCoherent);
 }
 
 static void members(auto &Visit, ThreadPlace &P) {

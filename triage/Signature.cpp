@@ -83,6 +83,7 @@ std::string Signature::key() const {
   Add(Race && Race->Between == Meeting::Threads::Ctas, "between CTAs");
   Add(Race && Race->IsOfOneStore, "one store");
   Add(Race && Race->IsVolatile, "volatile");
+  Add(Race && Race->IsNonCoherent, "non-coherent");
   llvm::append_values(Parts, llvm::join(Rest, ","), Traits.str());
   return versionPrefix() + llvm::join(Parts, " | ");
 }

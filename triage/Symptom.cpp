@@ -12,6 +12,8 @@ static Meeting meetingOf(const RaceSite &Race) {
   auto [A, B] =
       std::ranges::mismatch(First.Stack, Second.Stack, {}, &StackFrame::Line, &StackFrame::Line);
   const bool FromCall = First.Stack.end() - A > 1, ToCall = Second.Stack.end() - B > 1;
+  if (First.NonCoherent || Second.NonCoherent)
+    return {.IsNonCoherent = true};
   Meeting M{First.Cta != Second.Cta     ? Ctas
             : First.Warp != Second.Warp ? Warps
                                         : Lanes,
@@ -77,6 +79,7 @@ std::vector<Symptom> Symptom::allOf(const Judgement &Seen) {
 static bool standsFor(const Meeting &New, const Meeting &Old) {
   using enum Meeting::Calls;
   return New.IsVolatile == Old.IsVolatile && New.IsOfOneStore == Old.IsOfOneStore &&
+         New.IsNonCoherent == Old.IsNonCoherent &&
          (New.Between == Old.Between || New.Between == Warps || New.IsOfOneStore) &&
          (New.Crossing == Old.Crossing || (Old.Crossing == Between && New.Crossing != None));
 }
@@ -102,7 +105,7 @@ std::optional<Symptom> Symptom::shownIn(const Judgement &Seen) const {
 
 bool Symptom::isConclusive() const {
   if (Message.empty())
-    return Race && Race->IsVolatile;
+    return Race && (Race->IsVolatile || Race->IsNonCoherent);
   return Kind == Verdict::CompileCrash || !Pass.empty() || NamesFunction;
 }
 
@@ -116,6 +119,7 @@ std::string Symptom::str() const {
     Text += Race->IsOfOneStore ? " of one store" : "";
     Text += Race->Between == Ctas ? " between CTAs" : "";
     Text += Race->IsVolatile ? " between lanes at a volatile access" : "";
+    Text += Race->IsNonCoherent ? " at a non-coherent load" : "";
     Text += Calls[static_cast<unsigned>(Race->Crossing)];
   }
   return Text + (Pass.empty() ? "" : " in " + Pass) + (Message.empty() ? "" : ": " + Message);

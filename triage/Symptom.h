@@ -16,6 +16,8 @@ struct Meeting {
   bool IsVolatile = false;
   /// Threads store different values in one place with one instruction.
   bool IsOfOneStore = false;
+  /// One access is a load that takes its memory to be read-only, so nothing could order the two.
+  bool IsNonCoherent = false;
 };
 
 /// What one run shows of a failure, apart from the program. A reduction holds it fixed.

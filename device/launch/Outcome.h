@@ -20,10 +20,10 @@ struct RacingAccess {
   uint32_t Cta = 0, Warp = 0, Lane = 0;
   /// From the kernel to the function that holds the access.
   std::vector<StackFrame> Stack;
-  bool Volatile = false;
+  bool Volatile = false, NonCoherent = false;
 };
 void fields(auto &Visit, RacingAccess &A) {
-  Visit(A.Writes, A.Cta, A.Warp, A.Lane, A.Stack, A.Volatile);
+  Visit(A.Writes, A.Cta, A.Warp, A.Lane, A.Stack, A.Volatile, A.NonCoherent);
 }
 
 /// Some lanes of a warp, and where they are. They are counted as in a `RacingAccess`.

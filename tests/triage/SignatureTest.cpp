@@ -107,6 +107,16 @@ TEST(Signature, OfARaceTakesAnyReductionForAUserOfMemory) {
       keyOf(Race, caseOf(Buffered + "%c = lane.alloc : !b\nlane.write %in to %c : !t to !b")));
 }
 
+TEST(Signature, OfARaceAtANonCoherentLoadHasNoOpsAndCoversTheWrongValue) {
+  Problem Stale = race({1}, {2}, /*SecondWarp=*/0);
+  Stale.Race->Second.NonCoherent = true;
+  const std::vector<Symptom> Shown = Symptom::allOf({{Stale, {Verdict::WrongResult}}});
+  ASSERT_EQ(Shown.size(), 1U);
+  EXPECT_EQ(Shown[0].str(), "race at a non-coherent load");
+  EXPECT_EQ(keyOf(Shown[0], Sum), keyOf(Shown[0], Square));
+  EXPECT_FALSE(Shown[0].shownIn({{race({1}, {2})}}));
+}
+
 TEST(Signature, OfAWrongValueHasTheOpAndItsTraitsButNotItsCombiner) {
   EXPECT_EQ(keyOf(Wrong, Sum), keyOf(Wrong, Least));
   EXPECT_NE(keyOf(Wrong, Sum), keyOf(Wrong, PartialSum));

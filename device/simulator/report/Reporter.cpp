@@ -111,8 +111,9 @@ Problem Reporter::describeRace(const Region &R, uint32_t Offset, const Witness &
 
   auto Racing = [&](const Witness &Who, const MemoryEffect &Effect) {
     ThreadPlace Place = threadPlace(M, Who);
-    return RacingAccess{Effect.Writes,          Place.Cta,      Place.Warp, firstLane(Who.Lanes),
-                        std::move(Place.Stack), Effect.Volatile};
+    return RacingAccess{
+        Effect.Writes,          Place.Cta,       Place.Warp,        firstLane(Who.Lanes),
+        std::move(Place.Stack), Effect.Volatile, Effect.NonCoherent};
   };
   RaceSite Site{R.Owner != nullptr,
                 Offset,

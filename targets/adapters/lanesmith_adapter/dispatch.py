@@ -8,13 +8,13 @@ from .program import Op
 ELEMENTWISE = """addi subi muli andi ori xori minsi maxsi minui maxui shli shrsi shrui cmpi
     addf subf mulf negf minnumf maxnumf minimumf maximumf cmpf select constant
     divsi divui remsi remui
-    extsi extui trunci extf truncf sitofp uitofp fptosi fptoui bitcast""".split()
+    extsi extui trunci extf truncf sitofp uitofp fptosi fptoui bitcast"""
 
 
 def translate(translator: Any, op: Op) -> Any:
     """Calls `on_NAME`, or `elementwise` for arithmetic. Any other op is `unsupported`."""
     if method := getattr(translator, f"on_{op.name}", None):
         return method(op)
-    if op.name in ELEMENTWISE:
+    if op.name in ELEMENTWISE.split():
         return translator.elementwise(op)
     raise Failure("unsupported", f"the adapter does not know the op '{op.name}'")

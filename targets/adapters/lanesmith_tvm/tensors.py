@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from lanesmith_adapter import Failure, Op, Program, Value
 from lanesmith_adapter.arrays import Array, dtype_of
-from lanesmith_adapter.program import identities
 from lanesmith_adapter.dispatch import translate
+from lanesmith_adapter.program import identities
 
 from . import scalars
 from .scalars import Scalar
