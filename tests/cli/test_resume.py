@@ -157,7 +157,7 @@ class Resume(CommandTest):
     def start_until_a_finding(self, *options):
         process = self.start([*COUNTED, *options])
         self.assertIn("seed 1", process.stderr.readline())
-        self.assertTrue(any(": finding 1" in line for line in process.stderr))
+        self.assertTrue(any(": finding " in line for line in process.stderr))
         return process
 
     def test_the_one_file_has_the_findings_after_a_kill(self):

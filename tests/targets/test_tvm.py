@@ -34,6 +34,8 @@ class PinnedReleaseTest(CommandTest):
 
     def test_a_campaign_away_from_the_known_bugs_meets_only_the_lockstep_race(self):
         options = ("--seed", 1, "--count", 24, "--only", "i32,f32,add,rank-1,rank-2", "--no-steer")
+        # Either may take the bits of a constant, which is the known case bits-of-constant.
+        options += ("--without", "casts,nan-propagation")
         summary = self.json("fuzz", *TVM, *options, status=(0, 1))
         verdicts = Counter(summary["verdicts"])
         self.assertEqual(verdicts["pass"] + verdicts["race"], 24)
