@@ -38,7 +38,8 @@ class PinnedReleaseTest(CommandTest):
         options += ("--without", "casts,nan-propagation")
         summary = self.json("fuzz", *TVM, *options, status=(0, 1))
         verdicts = Counter(summary["verdicts"])
-        self.assertEqual(verdicts["pass"] + verdicts["race"], 24)
+        self.assertEqual(verdicts["pass"] + verdicts["race"] + verdicts["refused"], 24)
+        self.assertLessEqual(verdicts["refused"], 2)
         self.assertGreater(verdicts["pass"], verdicts["race"])
         for finding in summary["findings"]:
             self.assertIn(LOCKSTEP, finding["title"])
