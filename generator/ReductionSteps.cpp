@@ -72,6 +72,7 @@ struct Rows {
         Axis(pickAxis(D, Tensor)) {}
 
   int64_t extent() const { return Tensor.getDimSize(Axis); }
+  Value input(Draft &D) const { return Earlier ? Earlier : D.load(Tensor); }
   bool fitScratch(ValueRange Inputs) const {
     int64_t Bytes = 0;
     for (Value Input : Inputs)
@@ -147,14 +148,13 @@ bool addSort(Draft &D) {
   if (const unsigned Bits = llvm::Log2_64(Along.extent());
       !isAffordable(Along, Bits * (Bits + 1) / 2))
     return false;
-  Value Input = Along.Earlier ? Along.Earlier : D.load(Along.Tensor);
+  Value Input = Along.input(D);
   return D.add<lane::SortOp>(Along.Tensor, Input, Along.Axis, D.Draw.chance(40)) != nullptr;
 }
 
 bool addFlip(Draft &D) {
   const Rows Along(D);
-  return D.add<lane::FlipOp>(Along.Tensor, Along.Earlier ? Along.Earlier : D.load(Along.Tensor),
-                             Along.Axis) != nullptr;
+  return D.add<lane::FlipOp>(Along.Tensor, Along.input(D), Along.Axis) != nullptr;
 }
 
 } // namespace lanesmith

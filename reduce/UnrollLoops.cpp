@@ -4,14 +4,17 @@ using namespace mlir;
 
 namespace lanesmith::reduce {
 
+static Value numberBefore(Operation *Op, int64_t Number) {
+  ImplicitLocOpBuilder B(Op->getLoc(), Op);
+  return arith::ConstantOp::create(B, B.getI32IntegerAttr(Number));
+}
+
 static void setTrips(scf::ForOp Loop, int64_t Trips) {
-  ImplicitLocOpBuilder B(Loop.getLoc(), Loop);
-  auto Number = [&](int64_t N) { return arith::ConstantOp::create(B, B.getI32IntegerAttr(N)); };
   if (!lane::constantTripCount(Loop)) {
-    Loop.setLowerBound(Number(0));
-    Loop.setStep(Number(1));
+    Loop.setLowerBound(numberBefore(Loop, 0));
+    Loop.setStep(numberBefore(Loop, 1));
   }
-  Loop.setUpperBound(Number(Trips));
+  Loop.setUpperBound(numberBefore(Loop, Trips));
 }
 
 /// Makes it a plain count, or else one bound at a time a constant.
@@ -20,10 +23,7 @@ static void listRange(scf::ForOp Loop, Edits &All) {
     All.emplace_back([Loop, Trips] { setTrips(Loop, Trips); });
   constexpr std::array<std::pair<unsigned, int32_t>, 4> Bounds = {{{0, 0}, {2, 1}, {1, 2}, {1, 3}}};
   for (auto [Operand, Number] : Bounds)
-    All.emplace_back([=] {
-      ImplicitLocOpBuilder B(Loop->getLoc(), Loop);
-      Loop->setOperand(Operand, arith::ConstantOp::create(B, B.getI32IntegerAttr(Number)));
-    });
+    All.emplace_back([=] { Loop->setOperand(Operand, numberBefore(Loop, Number)); });
 }
 
 Pass unrollLoops() {
@@ -36,9 +36,10 @@ Pass unrollLoops() {
         continue;
       for (NamedAttribute Hint : Op->getDiscardableAttrs())
         All.emplace_back([Op, Hint] { Op->removeDiscardableAttr(Hint.getName()); });
-      if (!lane::constantTripCount(Loop))
+      const std::optional<int64_t> Count = lane::constantTripCount(Loop);
+      if (!Count)
         listRange(Loop, All);
-      const int64_t Trips = lane::constantTripCount(Loop).value_or(0);
+      const int64_t Trips = Count.value_or(0);
       if (Trips > 1)
         All.emplace_back([Op] { inlineBody(Op, 0, 2); });
       if (Trips > 2 && Trips <= MostUnrolled)

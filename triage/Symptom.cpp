@@ -9,11 +9,11 @@ using enum Meeting::Threads;
 static Meeting meetingOf(const RaceSite &Race) {
   using enum Meeting::Calls;
   const RacingAccess &First = Race.First, &Second = Race.Second;
+  if (First.NonCoherent || Second.NonCoherent)
+    return {.IsNonCoherent = true};
   auto [A, B] =
       std::ranges::mismatch(First.Stack, Second.Stack, {}, &StackFrame::Line, &StackFrame::Line);
   const bool FromCall = First.Stack.end() - A > 1, ToCall = Second.Stack.end() - B > 1;
-  if (First.NonCoherent || Second.NonCoherent)
-    return {.IsNonCoherent = true};
   Meeting M{First.Cta != Second.Cta     ? Ctas
             : First.Warp != Second.Warp ? Warps
                                         : Lanes,
