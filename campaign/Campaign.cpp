@@ -44,6 +44,9 @@ void Campaign::announce(llvm::StringRef Key, llvm::StringRef Where) {
 }
 
 void Campaign::noteTraits(llvm::StringRef Key, const Waiting &Hit) {
+  // Steering gives up reach so that other bugs can show, which they do beside this one anyway.
+  if (Hit.Case.ToHold.HidesNothing)
+    return;
   // A program may have the traits of several variants.
   for (const Variant &V : Book.withKey(Key)->Variants)
     if (Hit.Features && Hit.Features->includes(traitsOf(V)))

@@ -1,5 +1,6 @@
 #include "ir/dialect/CallGraph.h"
 #include "ir/interpreter/Interpreter.h"
+#include "ir/rewrite/Reshape.h"
 #include "reduce/Passes.h"
 #include "reduce/Removable.h"
 #include "triage/Needs.h"
@@ -47,6 +48,18 @@ static bool hasOneResult(lane::ProgramOp Case) {
          !llvm::errorToBool(interpret(Case).takeError());
 }
 
+/// A cluster, or a form of a reduction, brings in code of its own, which may have another bug.
+static void dropFormsOutside(const FeatureSet &Needed, lane::ProgramOp Program) {
+  Program.walk([&](lane::ReduceOp Reduce) {
+    if (!Needed.has(Feature::Partial) && !Needed.has(Feature::UnitAxis))
+      Reduce.removeFirstAttr();
+    if (!Needed.has(Feature::AllReduce))
+      Reduce.setAllreduce(false);
+  });
+  while (!Needed.has(Feature::Clusters) && Program.getCtas() > 1)
+    lane::halveThreads(lane::Ties(Program), Level::Block, Program.getBlockBits() - 1);
+}
+
 lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced) {
   const llvm::MapVector<Operation *, OpSummary> Needed = summarise(Reduced),
                                                 Own = summarise(Program);
@@ -69,6 +82,9 @@ lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced) {
       reduce::bypassOp(Op);
   }
   reduce::eraseDeadCode(*Copy);
+  if (llvm::errorToBool(lane::verifyCase(*Copy)))
+    return {};
+  dropFormsOutside(Needs::of(Reduced).Features, *Copy);
   return hasOneResult(*Copy) ? std::move(Copy) : lane::OwnedProgram();
 }
 

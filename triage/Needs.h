@@ -38,9 +38,9 @@ struct Needs {
   std::string Route, Arch;
 };
 
-/// Takes every op out of `Program` that is not like one of `Reduced`. If it then still fails, it
-/// needs nothing that the reduced case lacks. Null if that leaves no such case with a defined
-/// result.
+/// Takes every op out of `Program` that is not like one of `Reduced`, and the cluster and the forms
+/// of reduction that `Reduced` does without. If it then still fails, it needs nothing that the
+/// reduced case lacks. Null if that leaves no such case with a defined result.
 lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced);
 
 /// For each reduction or conversion that may use shared memory, the case with no other op but what

@@ -47,7 +47,7 @@ std::vector<Symptom> Symptom::allOf(const Judgement &Seen) {
     return All;
   for (const Violation &V : Seen.Violations)
     All.push_back({Seen.verdict(), V.Pass, V.Rule, /*NamesFunction=*/false, /*IsViolation=*/true,
-                   V.Circumstances});
+                   V.Circumstances, /*Race=*/std::nullopt, /*HidesNothing=*/!V.CanSpoilValues});
   if (!All.empty()) {
     auto IsWrongValue = [](const Problem &P) { return P.Kind == Verdict::WrongResult; };
     if (llvm::none_of(Seen.Violations, std::mem_fn(&Violation::CanSpoilValues)) &&

@@ -47,6 +47,8 @@ struct Symptom {
   bool IsViolation = false;
   std::vector<std::string> Circumstances;
   std::optional<Meeting> Race;
+  /// A broken rule that spoils no value, so that a program with it still shows its other bugs.
+  bool HidesNothing = false;
 };
 
 } // namespace lanesmith

@@ -111,7 +111,6 @@ FeatureSet withPrerequisites(FeatureSet Features) {
       {Ternary, InThread},
       {Packed, InThread},
       {SplitLanes, CrossLane},
-      {Redux, CrossLane},
   };
   for (auto [Dependent, Needed] : Needs)
     Features.addIf(Needed, Features.has(Dependent));

@@ -41,21 +41,37 @@ bool hasTernaryForm(ReduceOp Reduce) {
          (!isMinOrMax(*C) || gpuOf(Reduce).HasTernaryMinMax);
 }
 
-bool hasReduxForm(ReduceOp Reduce, const Layout &L) {
+/// Whether the instruction can combine lanes that span `Steps` bits of the axis. It spans the warp,
+/// so no lane may hold a copy that would count.
+static bool reduxTakes(ReduceOp Reduce, unsigned Steps) {
   std::optional<Combiner> C = soleCombiner(Reduce);
   Type Element = Reduce.getInputType().getElementType();
   if (!C || Reduce.getAllreduce() || Element.getIntOrFloatBitWidth() > 32 || *C == Combiner::MulI)
     return false;
   if (isFloatOnly(*C) && !(Element.isF32() && isMinOrMax(*C) && gpuOf(Reduce).HasFloatRedux))
     return false;
-  // The instruction spans the warp, so no lane may hold another result, nor a copy that would
-  // count.
-  unsigned Axis = Reduce.getAxis();
-  if (llvm::any_of(L[Level::Lane], [&](Bits Basis) { return Basis & ~L.shape().mask(Axis); }))
-    return false;
-  unsigned Steps = L.axisBitsWithin(Axis, Level::Lane) - L.axisBitsWithin(Axis, Level::Register);
   bool CopiesCount = *C == Combiner::AddI || *C == Combiner::XOrI;
   return Steps >= (CopiesCount ? LaneBits : 2);
+}
+
+static bool lanesHoldOneRow(const Layout &L, unsigned Axis) {
+  return llvm::none_of(L[Level::Lane], [&](Bits Basis) { return Basis & ~L.shape().mask(Axis); });
+}
+
+bool hasReduxForm(ReduceOp Reduce, const Layout &L) {
+  const unsigned Axis = Reduce.getAxis();
+  return lanesHoldOneRow(L, Axis) &&
+         reduxTakes(Reduce,
+                    L.axisBitsWithin(Axis, Level::Lane) - L.axisBitsWithin(Axis, Level::Register));
+}
+
+bool hasReduxFormInSomeRound(ReduceOp Reduce) {
+  Layout L = layoutOf(Reduce.getInputType());
+  const unsigned Axis = Reduce.getAxis();
+  const unsigned Rest = L.axisBitsWithin(Axis, Level::Block) - L.axisBitsWithin(Axis, Level::Lane);
+  // A later round has the rest of the axis in the lanes, and pushes other rows out if it needs all.
+  return hasReduxForm(Reduce, L) ||
+         ((Rest >= LaneBits || lanesHoldOneRow(L, Axis)) && reduxTakes(Reduce, Rest));
 }
 
 AllReduceShape allReduceShape(ReduceOp Reduce) {

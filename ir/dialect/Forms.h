@@ -18,6 +18,8 @@ bool hasTernaryForm(ReduceOp Reduce);
 
 /// Whether `redux.sync` can reduce the lanes of a tensor laid out as `L`.
 bool hasReduxForm(ReduceOp Reduce, const Layout &L);
+/// The same for the reduction's own layout, or for one that brings its warps and CTAs into lanes.
+bool hasReduxFormInSomeRound(ReduceOp Reduce);
 
 enum class AllReducePath { OneWarp, SeveralWarps, SharedTree };
 

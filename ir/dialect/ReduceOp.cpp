@@ -105,7 +105,7 @@ static void addAxisFeatures(ReduceOp Reduce, FeatureSet &Found) {
 
   Found.set(Feature::Ternary, hasTernaryForm(Reduce));
   Found.set(Feature::Packed, hasPackedForm(Reduce));
-  Found.set(Feature::Redux, hasReduxForm(Reduce, L));
+  Found.set(Feature::Redux, hasReduxFormInSomeRound(Reduce));
   if (Reduce.getAllreduce()) {
     Found.set(Feature::AllReduce);
     const AllReducePath Path = allReduceShape(Reduce).Path;

@@ -190,6 +190,29 @@ TEST(Isolate, LeavesOnlyOpsLikeThoseOfTheReducedCase) {
   EXPECT_THAT(Isolated(Least, reductionBy("maxsi")), HasSubstr("minsi"));
 }
 
+TEST(Isolate, DropsTheClusterAndTheFormsThatTheReducedCaseLacks) {
+  std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
+  const lane::OwnedProgram Failing = valueOf(lane::parseCase(
+      R"(#l = #lane.layout<lane = [[1], [2], [4], [8], [16]], block = [[32]]>
+lane.program version 1 sm_90 warps 1 ctas 2 {
+  func.func @main() {
+    %in = lane.load range(1, 9) seed 5 : tensor<64xi32, #l>
+    %0 = lane.reduce addi %in axis 0 first 50 allreduce : tensor<64xi32, #l>
+    lane.store %0 : tensor<i32>
+    return
+  }
+})",
+      "", *Context));
+  auto FeaturesLeftBy = [&](lane::ProgramOp Reduced) {
+    return Needs::of(*isolate(*Failing, Reduced)).Features &
+           FeatureSet{Feature::Clusters, Feature::Partial, Feature::AllReduce};
+  };
+  const lane::OwnedProgram Plain =
+      valueOf(lane::parseCase(reductionBy("addi", "first 7 allreduce"), "", *Context));
+  EXPECT_EQ(FeaturesLeftBy(*Plain).str(), "partial,all-reduce");
+  EXPECT_EQ(FeaturesLeftBy(*Failing).str(), "partial,all-reduce,clusters");
+}
+
 TEST(Grouping, SamplesEverMoreSeldomButNeverStops) {
   EXPECT_THAT(llvm::filter_to_vector(llvm::seq<uint64_t>(1, 1100), isSample),
               testing::ElementsAre(2, 8, 32, 128, 256, 512, 768, 1024));
