@@ -14,8 +14,8 @@ mlir::LogicalResult placeTemporaries(lane::ProgramOp Program, const FaultSet &Fa
 /// Turns markers into records in a circular buffer for each warp.
 mlir::LogicalResult instrument(lane::ProgramOp Program, const FaultSet &Faults);
 
-/// Turns scans, sorts and flips into layout conversions and arithmetic.
-mlir::LogicalResult expandRows(lane::ProgramOp Program, const FaultSet &Faults);
+/// Turns scans, sorts, flips and changes of shape into layout conversions and arithmetic.
+mlir::LogicalResult expandToConversions(lane::ProgramOp Program, const FaultSet &Faults);
 
 /// Turns reductions into arithmetic on registers, shuffles and layout conversions.
 mlir::LogicalResult lowerReduce(lane::ProgramOp Program, const FaultSet &Faults);
@@ -23,7 +23,7 @@ mlir::LogicalResult lowerReduce(lane::ProgramOp Program, const FaultSet &Faults)
 /// Turns layout conversions into renaming, shuffles, or accesses to swizzled scratch.
 mlir::LogicalResult lowerConvert(lane::ProgramOp Program, const FaultSet &Faults);
 
-/// Turns loads, stores, reads and writes into gathers and scatters.
+/// Turns the ops that access memory, and those that index a tensor, into what each thread accesses.
 mlir::LogicalResult lowerAccesses(lane::ProgramOp Program, const FaultSet &Faults);
 
 /// Gives each shared buffer and each call an offset in its function's frame, by live range.

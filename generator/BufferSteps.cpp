@@ -23,9 +23,36 @@ static bool read(Draft &D, Value Buffer) {
   return D.add<lane::ReadOp>(tensorFor(D, Buffer), Buffer) != nullptr;
 }
 
+/// Reads or overwrites a tile of the buffer, its transpose, or the transpose of a tile.
+static bool accessPart(Draft &D, Value Buffer) {
+  const auto Whole = cast<lane::BufferType>(Buffer.getType());
+  auto Order = llvm::to_vector(llvm::seq<int32_t>(Whole.getShape().size()));
+  if (D.Draw.chance(40))
+    D.Draw.shuffle(Order);
+  Coordinates Extents;
+  SmallVector<int32_t> Tile(Order.size());
+  for (int32_t Along : Order) {
+    const int64_t Tiles = std::min(D.Draw.pick<int64_t>({1, 1, 2, 4}), Whole.getShape()[Along]);
+    Extents.push_back(Whole.getShape()[Along] / Tiles);
+    Tile[Along] = D.Draw.below(Tiles);
+  }
+  const auto T = lane::tensorOf(D.Layouts.layout(Shape(Extents)), Whole.getElementType());
+  auto ListIf = [&](bool Matters, ArrayRef<int32_t> List) {
+    return Matters ? D.getDenseI32ArrayAttr(List) : DenseI32ArrayAttr();
+  };
+  const DenseI32ArrayAttr TileAttr = ListIf(T.getNumElements() < Whole.getNumElements(), Tile),
+                          OrderAttr = ListIf(!llvm::is_sorted(Order), Order);
+  if (D.Draw.chance(55))
+    return D.add<lane::ReadOp>(T, Buffer, TileAttr, OrderAttr) != nullptr;
+  Value Written = D.operand(T);
+  return Written && D.commit(lane::WriteOp::create(D, Written, Buffer, TileAttr, OrderAttr));
+}
+
 static bool readOrOverwrite(Draft &D, Value Buffer) {
   if (!Buffer)
     return false;
+  if (D.Mix.uses(Feature::Tiles) && D.Draw.chance(65))
+    return accessPart(D, Buffer);
   if (D.Draw.chance(60))
     return read(D, Buffer);
   auto T = cast<lane::BufferType>(Buffer.getType());
@@ -69,7 +96,13 @@ bool addBuffer(Draft &D) {
   if (D.BufferBytes + T.getBytes() > MaxBufferBytes)
     return false;
   D.BufferBytes += T.getBytes();
-  return write(D, Tensor, D.add<lane::AllocOp>(T, IntegerAttr()));
+  auto Alloc = lane::AllocOp::create(D, T, IntegerAttr());
+  addHints(D, Alloc);
+  if (!D.commit(Alloc) || !write(D, Tensor, Alloc))
+    return false;
+  for (uint64_t Count = D.Mix.uses(Feature::Tiles) ? D.Draw.below(3) : 0; Count; --Count)
+    accessPart(D, Alloc);
+  return true;
 }
 
 bool addSlice(Draft &D) {

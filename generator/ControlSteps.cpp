@@ -80,16 +80,8 @@ static void fillRegion(Draft &D, ValueRange Carried) {
   scf::YieldOp::create(D, llvm::map_to_vector(Carried, [&](Value V) { return successorOf(D, V); }));
 }
 
-/// A condition on a loop's counter, or on a value that every thread holds.
 static Value addCondition(Draft &D) {
-  Value Scalar;
-  if (!D.Scope.Counters.empty() && D.Draw.chance(50)) {
-    Scalar = D.Draw.pick(D.Scope.Counters);
-  } else {
-    Value Tensor = D.pickTensor([](RankedTensorType T) { return T.getRank() == 0; });
-    Tensor = Tensor ? Tensor : D.load(RankedTensorType::get({}, D.pickElementType()));
-    Scalar = Tensor ? D.add<lane::ScalarOp>(getElementTypeOrSelf(Tensor), Tensor) : Tensor;
-  }
+  Value Scalar = addScalar(D);
   if (!Scalar || Scalar.getType().isInteger(1))
     return Scalar;
   Value Zero = D.add<arith::ConstantOp>(D.getZeroAttr(Scalar.getType()));
@@ -108,6 +100,8 @@ bool addBranch(Draft &D) {
   auto Branch =
       scf::IfOp::create(D, ValueRange(Carried).getTypes(), Condition, /*addThenBlock=*/true,
                         /*addElseBlock=*/!Carried.empty() || D.Draw.chance(50));
+  if (!D.Scope.Nesting)
+    addHints(D, Branch);
   for (Region &Arm : Branch->getRegions())
     for (Block &Body : Arm)
       D.within(Body, [&] { fillRegion(D, Carried); });

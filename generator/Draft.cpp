@@ -16,6 +16,7 @@ Draft::Draft(MLIRContext &Context, Random &Draw, const FeatureFilter &Filter, la
   if (Mix.uses(Feature::Markers))
     Program->setRecords(Mix.Records);
   Program->getBodyRegion().emplaceBlock();
+  Machine.memory().Global.Grows = true;
 }
 
 bool Draft::commit(Operation *Op) {

@@ -14,8 +14,8 @@ llvm::Expected<FeatureFilter> FeatureFilter::make(FeatureSet Only, FeatureSet Wi
                                                   lane::Arch Target) {
   using enum Feature;
   FeatureSet Needed = withPrerequisites(Only);
-  Needed.addIf(Buffers,
-               !(Only & FeatureSet{Views, Volatile, BufferCalls}).empty() && !Needed.has(Slices));
+  Needed.addIf(Buffers, !(Only & FeatureSet{Views, Volatile, BufferCalls, Tiles}).empty() &&
+                            !Needed.has(Slices));
   Needed.addIf(Scans, Only.has(Reversed) &&
                           !(Only & FeatureSet::of(FeatureGroup::Construct)).empty() &&
                           !Needed.has(Sorts));

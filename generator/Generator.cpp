@@ -78,7 +78,8 @@ static lane::OwnedProgram draftUntilAccepted(MLIRContext &Context, Random &Draw,
     lane::fitArenaToSlices(*D.Program);
     FeatureSet Features = featuresOf(*D.Program);
     bool Reduces = !(Features & FeatureSet::of(FeatureGroup::Rank)).empty();
-    if (Reduces && Filter.accepts(Features) && keepsToAllowedValues(*D.Program, Filter.Allowed))
+    if (Reduces && Filter.accepts(Features) && fitArrays(*D.Program) &&
+        keepsToAllowedValues(*D.Program, Filter.Allowed))
       return std::move(D.Program);
   }
   return {};

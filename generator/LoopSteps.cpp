@@ -1,6 +1,8 @@
+#include "generator/Addresses.h"
 #include "generator/Recipes.h"
 #include "generator/Steps.h"
 #include "ir/dialect/Combiner.h"
+#include "ir/dialect/Hints.h"
 
 using namespace mlir;
 using lanesmith::lane::Combiner;
@@ -14,6 +16,8 @@ struct Accumulator {
   std::optional<unsigned> Axis;
   Combiner Combines;
   Value Initial;
+  /// Where the first trip loads its tile, if the loop carries those offsets and advances them.
+  Addresses Cursor;
 };
 } // namespace
 
@@ -28,21 +32,28 @@ static std::optional<Accumulator> pickAccumulator(Draft &D) {
   const RankedTensorType Carried = Chosen.Axis ? lane::sliceOf(Tile, *Chosen.Axis) : Tile;
   const int64_t Usual = *C == Combiner::AndI ? -1 : *C == Combiner::MulI || *C == Combiner::MulF;
   Chosen.Initial = D.splat(Carried, D.Draw.chance(65) ? Usual : D.Draw.between(-4, 4));
+  if (D.Mix.uses(Feature::Addresses) && !Tile.getElementType().isInteger(1) && D.Draw.chance(50))
+    Chosen.Cursor = addAddresses(D, Tile, Overlap::Allowed);
   return Chosen.Initial ? std::optional(Chosen) : std::nullopt;
 }
 
 /// The next value of `Current`, which the steps around may use before and after the update.
-static Value accumulate(Draft &D, const Accumulator &Own, Value Current) {
+static Value accumulate(Draft &D, const Accumulator &Own, Value Current, Value Offsets) {
   D.Scope.Tensors.push_back(Current);
   if (D.Draw.chance(40))
     addSteps(D, 1);
   constexpr int64_t MostTrips = 8;
   const int64_t Terms = MostTrips * (Own.Axis ? Own.Tile.getDimSize(*Own.Axis) : 1);
-  Value Term =
-      D.Draw.chance(D.Mix.Reuse / 2)
-          ? operandFor(D, Own.Tile)
-          : D.add<lane::LoadOp>(
-                Own.Tile, recipeFor(D.Draw, D.Mix, Own.Tile.getElementType(), Own.Combines, Terms));
+  const lane::RecipeAttr Recipe =
+      recipeFor(D.Draw, D.Mix, Own.Tile.getElementType(), Own.Combines, Terms);
+  Value Term;
+  if (Offsets)
+    Term = loadAt(D, Own.Tile, {Offsets, Own.Cursor.Mask}, Recipe);
+  else if (D.Mix.uses(Feature::Addresses) && D.Draw.chance(50))
+    Term = loadAt(D, Own.Tile, addAddresses(D, Own.Tile, Overlap::Allowed), Recipe);
+  else
+    Term = D.Draw.chance(D.Mix.Reuse / 2) ? operandFor(D, Own.Tile)
+                                          : D.add<lane::LoadOp>(Own.Tile, Recipe);
   if (Term && Own.Axis) {
     auto Reduce = lane::ReduceOp::create(D, Term, *Own.Axis, Own.Combines);
     Term = D.commit(Reduce) ? Reduce.getResult(0) : Value();
@@ -57,12 +68,10 @@ static Value accumulate(Draft &D, const Accumulator &Own, Value Current) {
   return Next ? Next : Current;
 }
 
-static Value addNumber(Draft &D, int64_t Number) {
-  return D.add<arith::ConstantOp>(cast<TypedAttr>(D.getI32IntegerAttr(Number)));
-}
-
-/// A constant, or an input whose value the compiler cannot see.
+/// A constant, or an argument or an input, whose value the compiler cannot see.
 static Value addBound(Draft &D, int64_t Number) {
+  if (D.Mix.uses(Feature::Arguments) && D.Draw.chance(35))
+    return addArgument(D, Number);
   if (!D.allows(Feature::I32) || D.Draw.chance(45))
     return addNumber(D, Number);
   auto Recipe = makeRecipe(D.Draw, D.getContext(), lane::Pattern::Range, {Number, Number});
@@ -75,7 +84,7 @@ static std::array<Value, 3> addRange(Draft &D) {
   const int64_t Trips = D.Draw.weighted({1, 2, 12, 8, 2});
   if (!D.Mix.uses(Feature::Ranges) || D.Draw.chance(25))
     return {addNumber(D, 0), addNumber(D, Trips), addNumber(D, 1)};
-  const int64_t Start = D.Draw.chance(50) ? 0 : D.Draw.between(-3, 3);
+  const int64_t Start = D.Draw.chance(50) ? 0 : D.Draw.between(LeastCounter, 3);
   const int64_t Step = D.Draw.pick({1, 1, 2, 3});
   // The last step may pass the end, and an empty range may end well before its start.
   const int64_t End = D.Draw.chance(12) ? Start - D.Draw.between(0, 4)
@@ -97,14 +106,24 @@ static void fillBody(Draft &D, scf::ForOp Loop, ArrayRef<Accumulator> Accumulato
   }
   const size_t OuterBuffers = D.Scope.Buffers.size();
   SmallVector<Value> Next;
-  for (auto [Own, Current] : llvm::zip_first(Accumulators, Loop.getRegionIterArgs()))
-    Next.push_back(accumulate(D, Own, Current));
+  auto NextCarried = [&] { return Loop.getRegionIterArg(Next.size()); };
+  for (const Accumulator &Own : Accumulators) {
+    Value Offsets = Own.Cursor.Offsets ? NextCarried() : Value();
+    if (Offsets) {
+      const auto T = cast<RankedTensorType>(Offsets.getType());
+      const int64_t Step =
+          D.Draw.pick<int64_t>({T.getShape().back(), T.getNumElements(), 16, 4, 1});
+      Value Advanced = D.addNamed("addi", {Offsets, addUniform(D, T, Step)}, T);
+      Next.push_back(Advanced ? Advanced : Offsets);
+    }
+    Next.push_back(accumulate(D, Own, NextCarried(), Offsets));
+  }
   if (Loop->hasAttr(lane::FlattenHint))
     addLoop(D);
   if (Accumulators.empty() || D.Draw.chance(60))
     fillBlock(D, D.Draw.between(1, 3));
   readUnreadBuffers(D, OuterBuffers);
-  for (Value Carried : Loop.getRegionIterArgs().drop_front(Accumulators.size()))
+  for (Value Carried : Loop.getRegionIterArgs().drop_front(Next.size()))
     Next.push_back(successorOf(D, Carried));
   scf::YieldOp::create(D, Next);
 }
@@ -117,17 +136,19 @@ bool addLoop(Draft &D) {
   for (size_t Count = D.Mix.uses(Feature::Elementwise) ? D.Draw.weighted({3, 5, 2}) : 0; Count;
        --Count)
     if (std::optional<Accumulator> Chosen = pickAccumulator(D))
-      Initial.push_back(Accumulators.emplace_back(*Chosen).Initial);
+      Accumulators.push_back(*Chosen);
+  for (const Accumulator &Own : Accumulators) {
+    if (Own.Cursor.Offsets)
+      Initial.push_back(Own.Cursor.Offsets);
+    Initial.push_back(Own.Initial);
+  }
   llvm::append_range(Initial, someOperands(D, Accumulators.empty() ? 2 : 1));
   const auto [Start, End, Step] = addRange(D);
   if (!Start || !End || !Step)
     return false;
   auto Loop = scf::ForOp::create(D, Start, End, Step, Initial,
                                  [](OpBuilder &, Location, Value, ValueRange) {});
-  if (D.Mix.uses(Feature::Unrolling) && D.Draw.chance(50))
-    Loop->setAttr(lane::UnrollHint, D.getI32IntegerAttr(D.Draw.between(2, 4)));
-  if (D.Mix.uses(Feature::Flattening) && D.Scope.Nesting + 1 < MaxNesting && D.Draw.chance(60))
-    Loop->setAttr(lane::FlattenHint, D.getUnitAttr());
+  addHints(D, Loop);
   D.within(*Loop.getBody(), [&] { fillBody(D, Loop, Accumulators); });
   return D.commit(Loop);
 }

@@ -15,6 +15,9 @@ static unsigned shareOf(Feature F) {
   case Feature::SpecialFloats:
   case Feature::Elementwise:
   case Feature::Recurrences:
+  case Feature::Masks:
+  case Feature::Arguments:
+  case Feature::Encodings:
     return 60;
   case Feature::I32:
   case Feature::Stages:
@@ -27,10 +30,18 @@ static unsigned shareOf(Feature F) {
   case Feature::Max:
   case Feature::Loops:
   case Feature::Ranges:
+  case Feature::Addresses:
+  case Feature::Pointers:
+  case Feature::Tiles:
     return 45;
   // Each is a network of many exchanges.
   case Feature::Sorts:
   case Feature::Flips:
+  // Each of these is one narrow lowering, or takes the place of the usual loop.
+  case Feature::Gathers:
+  case Feature::Histograms:
+  case Feature::WhileLoops:
+  case Feature::NegativeSteps:
     return 15;
   default:
     return 33;
@@ -40,6 +51,7 @@ static unsigned shareOf(Feature F) {
 Policy::Policy(Random &Draw, const FeatureFilter &Filter, lane::Arch Target) {
   for (Feature F : Filter.Allowed.members())
     Enabled.set(F, featureGroup(F) == FeatureGroup::Trait || Draw.chance(shareOf(F)));
+  Enabled.set(Feature::Atomics, uses(Feature::Atomics) && uses(Feature::Addresses));
   Enabled = (Enabled | withPrerequisites(Filter.AnyOf)) & Filter.Allowed;
   for (FeatureGroup Group :
        {FeatureGroup::Type, FeatureGroup::Combiner, FeatureGroup::Rank, FeatureGroup::Layout})

@@ -157,4 +157,44 @@ bool addFlip(Draft &D) {
   return D.add<lane::FlipOp>(Along.Tensor, Along.input(D), Along.Axis) != nullptr;
 }
 
+static Value indicesBelow(Draft &D, RankedTensorType T, int64_t Bound) {
+  if (D.Draw.chance(30))
+    return operandFor(D, T);
+  return D.add<lane::LoadOp>(
+      T, makeRecipe(D.Draw, D.getContext(), lane::Pattern::Range, {0, Bound - 1}));
+}
+
+bool addGather(Draft &D) {
+  const Rows Along(D);
+  Layout Held = lane::layoutOf(Along.Tensor);
+  if (const Shape From = Held.shape(); D.Draw.chance(45)) {
+    const int64_t Most = D.Layouts.mostIndexBits() - From.without(Along.Axis).indexBits();
+    Held = D.Layouts.layout(
+        From.withExtent(Along.Axis, bit(D.Draw.between(0, std::max<int64_t>(Most, 0)))));
+  }
+  Value Input = Along.input(D);
+  return D.add<lane::GatherOp>(
+             lane::tensorOf(Held, Along.Tensor.getElementType()), Input,
+             indicesBelow(D, lane::tensorOf(Held, D.getI32Type()), Along.extent()),
+             Along.Axis) != nullptr;
+}
+
+bool addHistogram(Draft &D) {
+  constexpr unsigned MostBinBits = 9;
+  const int64_t Bins = bit(D.Draw.between(0, std::min(MostBinBits, D.Layouts.mostIndexBits())));
+  Value Earlier = D.pickTensor([](RankedTensorType T) { return T.getRank() == 1; });
+  const RankedTensorType T =
+      lane::tensorOf(Earlier && D.Draw.chance(D.Mix.Reuse) ? lane::layoutOf(Earlier.getType())
+                                                           : D.Layouts.layout(D.Layouts.shape(1)),
+                     D.getI32Type());
+  Value Input = indicesBelow(D, T, Bins), Mask;
+  if (Input && D.Draw.chance(40)) {
+    Value Position = D.add<lane::IotaOp>(T, 0U);
+    Mask = D.add<arith::CmpIOp>(arith::CmpIPredicate::slt, Position,
+                                D.splat(T, D.Draw.between(1, T.getNumElements())));
+  }
+  const Type Counts = lane::tensorOf(D.Layouts.layout(Shape(Bins)), D.getI32Type());
+  return Input && D.commit(lane::HistogramOp::create(D, Counts, Input, Mask));
+}
+
 } // namespace lanesmith

@@ -1,6 +1,33 @@
 #include "generator/Steps.h"
 
+#include "ir/dialect/Hints.h"
+
 namespace lanesmith {
+
+void addHints(Draft &D, mlir::Operation *Op) {
+  for (const lane::Hint *H : lane::hintsFor(Op)) {
+    if (!D.Mix.uses(H->Gives) || D.Draw.chance(50))
+      continue;
+    if (!H->Most) {
+      Op->setAttr(H->Name, D.getUnitAttr());
+      continue;
+    }
+    // A large count only multiplies the code.
+    const int64_t Number =
+        H->IsPowerOfTwo ? bit(D.Draw.between(llvm::Log2_32(H->Least), llvm::Log2_32(H->Most)))
+                        : D.Draw.between(H->Least, H->Least + 2);
+    Op->setAttr(H->Name, D.getI32IntegerAttr(Number));
+  }
+}
+
+mlir::Value addNumber(Draft &D, int64_t Number) {
+  return D.add<mlir::arith::ConstantOp>(cast<mlir::TypedAttr>(D.getI32IntegerAttr(Number)));
+}
+
+mlir::Value addArgument(Draft &D, int64_t Number) {
+  return D.add<lane::ArgumentOp>(D.getI32Type(), static_cast<uint32_t>(Number),
+                                 Number % lane::ArgumentDivisor == 0 && D.Draw.chance(80));
+}
 
 void addSteps(Draft &D, unsigned Count) {
   constexpr unsigned TriesPerStep = 4;
@@ -13,6 +40,14 @@ void addSteps(Draft &D, unsigned Count) {
         {addScan, If(Feature::Scans, 12)},
         {addSort, If(Feature::Sorts, 10)},
         {addFlip, If(Feature::Flips, 8)},
+        {addGather, If(Feature::Gathers, 10)},
+        {addHistogram, If(Feature::Histograms, 8)},
+        {addReshape, If(Feature::Reshapes, 12)},
+        {addJoin, If(Feature::Joins, 6)},
+        {addSplit, If(Feature::Joins, 6)},
+        {addLoadAt, If(Feature::Addresses, 12)},
+        {addStoreAt, If(Feature::Addresses, 10)},
+        {addAtomic, If(Feature::Atomics, 12)},
         {addTranspose, If(Feature::Transposes, 10)},
         {addSplat, If(Feature::Splats, 3)},
         {addOutput, D.Scope.Counters.empty() ? 4 : 20},

@@ -9,10 +9,21 @@ namespace lanesmith {
 /// How deep loops and branches nest in one function.
 inline constexpr unsigned MaxNesting = 2;
 
+/// No loop counts from less.
+inline constexpr int64_t LeastCounter = -3;
+
+/// Gives an op, before it is committed, some of the hints that the program's mix has.
+void addHints(Draft &D, mlir::Operation *Op);
+/// These two give a scalar of i32.
+mlir::Value addNumber(Draft &D, int64_t Number);
+mlir::Value addArgument(Draft &D, int64_t Number);
+
 bool addReduction(Draft &D);
 bool addScan(Draft &D);
 bool addSort(Draft &D);
 bool addFlip(Draft &D);
+bool addGather(Draft &D);
+bool addHistogram(Draft &D);
 /// One that the program's mix has, and that commutes.
 std::optional<lane::Combiner> pickCombiner(Draft &D, mlir::Type Element);
 unsigned pickAxis(Draft &D, mlir::RankedTensorType T);
@@ -20,11 +31,21 @@ unsigned pickAxis(Draft &D, mlir::RankedTensorType T);
 bool addBroadcast(Draft &D);
 bool addConversion(Draft &D);
 bool addTranspose(Draft &D);
+/// A loop's counter, an argument, or the element of a tensor of rank 0.
+mlir::Value addScalar(Draft &D);
 bool addSplat(Draft &D);
 /// Stores a tensor that later ops may use too.
 bool addOutput(Draft &D);
 /// A tensor of this type, which is often made from an earlier value of another.
 mlir::Value operandFor(Draft &D, mlir::RankedTensorType T);
+
+bool addReshape(Draft &D);
+bool addJoin(Draft &D);
+bool addSplit(Draft &D);
+
+bool addLoadAt(Draft &D);
+bool addStoreAt(Draft &D);
+bool addAtomic(Draft &D);
 
 bool addElementwise(Draft &D);
 bool addIndexArithmetic(Draft &D);

@@ -51,13 +51,18 @@ bool addOutput(Draft &D) {
          !Shown.getDefiningOp<lane::LoadOp>() && D.commit(lane::StoreOp::create(D, Shown));
 }
 
-/// A loop's counter, or a value that every thread holds.
+Value addScalar(Draft &D) {
+  if (!D.Scope.Counters.empty() && D.Draw.chance(65))
+    return D.Draw.pick(D.Scope.Counters);
+  if (D.Mix.uses(Feature::Arguments) && D.Draw.chance(35))
+    return addArgument(D, D.Draw.pick({-16, -3, 0, 1, 2, 5, 16, 32}));
+  Value Sole = D.pickTensor([](RankedTensorType T) { return T.getRank() == 0; });
+  Sole = Sole ? Sole : D.load(RankedTensorType::get({}, D.pickElementType()));
+  return Sole ? D.add<lane::ScalarOp>(getElementTypeOrSelf(Sole), Sole) : Sole;
+}
+
 static Value splatOfScalar(Draft &D, RankedTensorType T) {
-  Value Scalar;
-  if (!D.Scope.Counters.empty())
-    Scalar = D.Draw.pick(D.Scope.Counters);
-  else if (Value Sole = D.pickTensor([](RankedTensorType Other) { return !Other.getRank(); }))
-    Scalar = D.add<lane::ScalarOp>(getElementTypeOrSelf(Sole), Sole);
+  Value Scalar = addScalar(D);
   return Scalar ? D.add<lane::SplatOp>(T.clone(Scalar.getType()), Scalar) : Scalar;
 }
 

@@ -48,7 +48,7 @@ struct Oracle::Trial {
     };
     Profile = decodeProfile(Program, Final(GlobalBuffer::Profile));
     std::vector<Problem> Problems =
-        judgeOutputs(Program, Plan, Wanted, Final(GlobalBuffer::Output), Copies, IsApproximate);
+        judgeOutputs(Plan, Wanted, Final(GlobalBuffer::Output), Copies, IsApproximate);
     llvm::append_range(Problems, judgeInputs(Run.Buffers[index(GlobalBuffer::Input)].Initial,
                                              Final(GlobalBuffer::Input)));
     llvm::append_range(Problems, judgeProfile(Profile, Plan, Wanted));

@@ -16,18 +16,19 @@ std::vector<Buffer> initialBuffers(const lane::MemoryPlan &Plan, const Interpret
                        .Temporary = Which == GlobalBuffer::Temporaries});
   }
   Buffer &Inputs = Buffers[static_cast<unsigned>(GlobalBuffer::Input)];
-  Bytes &Input = Inputs.Initial;
+  Bytes &Input = Inputs.Initial,
+        &Output = Buffers[static_cast<unsigned>(GlobalBuffer::Output)].Initial;
   uint64_t End = 0;
   for (auto [Load, Offset] : Plan.inputs()) {
     if (Offset != End)
       Inputs.Gaps.push_back({End, Offset - End});
     // A GPU cannot tell a read of a gap, but may then give a wrong value.
     std::fill(&Input[End], &Input[Offset], OutputFill);
-    mlir::RankedTensorType T = llvm::cast<lane::LoadOp>(Load).getType();
-    End = Offset + T.getNumElements() * lane::bytesOf(T.getElementType());
+    End = Offset + lane::bytesOfContents(Load);
   }
   for (const auto &[Load, Values] : Wanted.Inputs) {
-    uint8_t *Next = &Input[Plan.inputs().lookup(Load)];
+    uint8_t *Next = Plan.inputs().contains(Load) ? &Input[Plan.inputs().lookup(Load)]
+                                                 : &Output[Plan.outputs().lookup(Load)];
     for (Element E : Values->Elements)
       Values->Type.store(E.Value, std::exchange(Next, Next + Values->Type.bytes()));
   }
@@ -60,63 +61,70 @@ static BitsList slotBases(const Layout &L, std::optional<uint32_t> Copies) {
   return Bases;
 }
 
-std::vector<uint32_t> elementsBySlot(const Layout &L, std::optional<uint32_t> Copies) {
+OutputSlots::OutputSlots(mlir::Operation *Writer, std::optional<uint32_t> Copies) {
+  if (auto Array = llvm::dyn_cast<lane::ArrayOp>(Writer)) {
+    llvm::append_range(Elements, llvm::seq(Array.getLength()));
+    return;
+  }
+  const Layout &L = Held.emplace(lane::programOf(Writer).layoutOf(Writer->getOperand(0).getType()));
   const LinearMap Map = L.map();
-  std::vector<uint32_t> Indices = {0};
-  for (Bits Location : slotBases(L, Copies))
-    for (size_t I = 0, Half = Indices.size(), Basis = Map.apply(Location); I < Half; ++I)
-      Indices.push_back(Indices[I] ^ Basis);
+  Bases = slotBases(L, Copies);
+  Elements = {0};
+  for (Bits Location : Bases)
+    for (size_t I = 0, Half = Elements.size(), Basis = Map.apply(Location); I < Half; ++I)
+      Elements.push_back(Elements[I] ^ Basis);
   if (Copies)
-    Indices.resize(*Copies * L.shape().size());
-  return Indices;
+    Elements.resize(*Copies * L.shape().size());
 }
 
 /// Returns the bytes that the output's slots take.
-static uint64_t judgeStore(const Layout &L, std::optional<uint32_t> Copies, const Tensor &Wanted,
-                           const uint8_t *Slots, uint32_t Number, const std::string &Place,
-                           ApproximateBytes IsApproximate, std::vector<Problem> &Problems) {
+static uint64_t judgeOutput(mlir::Operation *Writer, std::optional<uint32_t> Copies,
+                            const Tensor &Wanted, const uint8_t *Start, uint32_t Number,
+                            ApproximateBytes IsApproximate, std::vector<Problem> &Problems) {
   constexpr uint64_t MostShown = 4;
-  const BitsList Bases = slotBases(L, Copies);
-  const std::vector<uint32_t> Indices = elementsBySlot(L, Copies);
+  const OutputSlots Slots(Writer, Copies);
+  const std::optional<Layout> &L = Slots.Held;
 
   Problem Wrong{.Kind = Verdict::Unsupported, .Output = WrongOutput{Number}};
   uint64_t Count = 0;
-  for (auto [Slot, Index] : llvm::enumerate(Indices)) {
-    uint64_t Found = Wanted.Type.load(Slots + Slot * Wanted.Type.bytes());
+  for (auto [Slot, Index] : llvm::enumerate(Slots.Elements)) {
+    uint64_t Found = Wanted.Type.load(Start + Slot * Wanted.Type.bytes());
     if (Wanted.admits(Index, Found))
       continue;
     if (!IsApproximate(Slot * Wanted.Type.bytes(), Wanted.Type.bytes()))
       Wrong.Kind = Verdict::WrongResult;
-    Bits Location = sumOf(Bases, Slot);
-    if (Count < WrongOutput::MostLocations)
+    Bits Location = L ? sumOf(Slots.Bases, Slot) : 0;
+    if (L && Count < WrongOutput::MostLocations)
       Wrong.Output->Locations.push_back(Location);
     if (Count++ >= MostShown)
       continue;
-    std::string Line = llvm::formatv("element [{0}]: expected {1}, found {2}",
-                                     llvm::iterator_range(L.shape().coordinates(Index)),
+    const Coordinates At = L ? L->shape().coordinates(Index) : Coordinates{Index};
+    const std::string Element = llvm::formatv("[{0}]", llvm::iterator_range(At));
+    std::string Line = llvm::formatv("element {0}: expected {1}, found {2}", Element,
                                      Wanted.describe(Index), Wanted.Type.describe(Found));
     if (Wrong.Summary.empty()) {
-      Wrong.Summary = llvm::formatv("{0}output {1}, {2}", Place, Number, Line);
-      Wrong.Output->Element =
-          llvm::formatv("[{0}]", llvm::iterator_range(L.shape().coordinates(Index)));
+      Wrong.Summary =
+          llvm::formatv("{0}output {1}, {2}", lane::placeOf(Writer->getLoc()), Number, Line);
+      Wrong.Output->Element = Element;
       Wrong.Output->Expected = Wanted.describe(Index);
       Wrong.Output->Found = Wanted.Type.describe(Found);
     }
     // A compiler that stores each element once may have chosen another layout.
-    Wrong.Detail += Line + (Copies == 1U ? "" : " in " + describeLocation(L, Location)) + "\n";
+    Wrong.Detail +=
+        Line + (!L || Copies == 1U ? "" : " in " + describeLocation(*L, Location)) + "\n";
   }
   if (Count) {
-    Wrong.Detail += llvm::formatv("{0} of its {1} slots are wrong\n", Count, Indices.size());
+    Wrong.Detail += llvm::formatv("{0} of its {1} slots are wrong\n", Count, Slots.Elements.size());
     if (Wrong.Kind == Verdict::Unsupported)
       Wrong.Detail += "each depends on an approximate instruction\n";
     Problems.push_back(std::move(Wrong));
   }
-  return Indices.size() * Wanted.Type.bytes();
+  return Slots.Elements.size() * Wanted.Type.bytes();
 }
 
-std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPlan &Plan,
-                                  const Interpretation &Wanted, const Bytes &Output,
-                                  llvm::ArrayRef<uint32_t> Copies, ApproximateBytes IsApproximate) {
+std::vector<Problem> judgeOutputs(const lane::MemoryPlan &Plan, const Interpretation &Wanted,
+                                  const Bytes &Output, llvm::ArrayRef<uint32_t> Copies,
+                                  ApproximateBytes IsApproximate) {
   std::vector<Problem> Problems;
   uint64_t Judged = 0;
   auto ExpectUntouched = [&](uint64_t End) {
@@ -138,10 +146,9 @@ std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPla
     auto InOutput = [&](uint64_t At, uint64_t Size) {
       return IsApproximate && IsApproximate(Entry.second + At, Size);
     };
-    Judged = Offset + judgeStore(Program.layoutOf(Store->getOperand(0).getType()),
-                                 Copies.empty() ? std::nullopt : std::optional(Copies[Number]),
-                                 *Values, &Output[Offset], Number, lane::placeOf(Store->getLoc()),
-                                 InOutput, Problems);
+    Judged =
+        Offset + judgeOutput(Store, Copies.empty() ? std::nullopt : std::optional(Copies[Number]),
+                             *Values, &Output[Offset], Number, InOutput, Problems);
   }
   ExpectUntouched(Output.size());
   return Problems;

@@ -12,18 +12,25 @@ inline constexpr uint8_t OutputFill = 0xa5;
 /// The buffers of a launch, in the order of `lane::GlobalBuffer`.
 std::vector<Buffer> initialBuffers(const lane::MemoryPlan &Plan, const Interpretation &Wanted);
 
-/// The row-major index of the element that each slot of an output holds. `Copies` is that output's
-/// entry in the `Executable`'s, if there is one.
-std::vector<uint32_t> elementsBySlot(const Layout &L, std::optional<uint32_t> Copies);
+/// What lies where in the output of a store, or in an array that is written.
+struct OutputSlots {
+  /// `Copies` is that output's entry in the `Executable`'s, if there is one.
+  OutputSlots(mlir::Operation *Writer, std::optional<uint32_t> Copies);
+
+  /// The row-major index of the element that each slot holds.
+  std::vector<uint32_t> Elements;
+  /// For a store: its layout, and the location that each bit of a slot's number stands for.
+  std::optional<Layout> Held;
+  BitsList Bases;
+};
 
 using ApproximateBytes = llvm::function_ref<bool(uint64_t Offset, uint64_t Size)>;
 
 /// Judges every copy of every element on its own, and every byte that nothing should have stored.
 /// `Copies` is that of the `Executable`. An output that is wrong only in bytes that an approximate
 /// instruction gave is `unsupported`.
-std::vector<Problem> judgeOutputs(lane::ProgramOp Program, const lane::MemoryPlan &Plan,
-                                  const Interpretation &Wanted, const Bytes &Output,
-                                  llvm::ArrayRef<uint32_t> Copies = {},
+std::vector<Problem> judgeOutputs(const lane::MemoryPlan &Plan, const Interpretation &Wanted,
+                                  const Bytes &Output, llvm::ArrayRef<uint32_t> Copies = {},
                                   ApproximateBytes IsApproximate = nullptr);
 
 /// No program stores to its inputs.

@@ -50,8 +50,8 @@ static void expectAt(Buffer &B, const NumberFormat &F, uint64_t Offset, Accepted
   F.store(Values.Most, *B.Most, Offset);
 }
 
-static void expectOutputs(Buffer &B, lane::ProgramOp Program, const lane::MemoryPlan &Plan,
-                          const Interpretation &Wanted, llvm::ArrayRef<uint32_t> Copies) {
+static void expectOutputs(Buffer &B, const lane::MemoryPlan &Plan, const Interpretation &Wanted,
+                          llvm::ArrayRef<uint32_t> Copies) {
   B.Expected = B.Least = B.Most = B.Initial;
   for (auto [Number, Entry] : llvm::enumerate(Plan.outputs())) {
     auto [Store, Offset] = Entry;
@@ -62,9 +62,8 @@ static void expectOutputs(Buffer &B, lane::ProgramOp Program, const lane::Memory
     std::vector<Accepted> ByElement;
     for (size_t Index = 0; Index < Values->Elements.size(); ++Index)
       ByElement.push_back(acceptedAt(*Values, Index));
-    std::vector<uint32_t> Slots =
-        elementsBySlot(Program.layoutOf(Store->getOperand(0).getType()),
-                       Copies.empty() ? std::nullopt : std::optional(Copies[Number]));
+    const std::vector<uint32_t> Slots =
+        OutputSlots(Store, Copies.empty() ? std::nullopt : std::optional(Copies[Number])).Elements;
     B.Spans.push_back({"output " + std::to_string(Number), F.Type, Offset, Slots.size()});
     for (auto [Slot, Index] : llvm::enumerate(Slots))
       expectAt(B, F, Offset + Slot * F.Size, ByElement[Index]);
@@ -103,7 +102,7 @@ Launch withExpectations(Launch Run, lane::ProgramOp Program, const lane::MemoryP
     return Run.Buffers[static_cast<unsigned>(Which)];
   };
   Of(GlobalBuffer::Input).Expected = Of(GlobalBuffer::Input).Initial;
-  expectOutputs(Of(GlobalBuffer::Output), Program, Plan, Wanted, Copies);
+  expectOutputs(Of(GlobalBuffer::Output), Plan, Wanted, Copies);
   if (Plan.bytes(GlobalBuffer::Profile) != 0)
     expectProfile(Of(GlobalBuffer::Profile), Program, Plan, Wanted);
   return Run;

@@ -35,7 +35,7 @@ struct Pass {
 Pass dropStages(), removeOps(), bypassOps(), inlineRegions(), unrollLoops(), dropMembers(),
     plainRows(), cutValues(), freezeValues(), plainTypes(), plainCombiners(), plainInputs(),
     plainAttributes(), plainBuffers(), fewerThreads(), shrinkExtents(), plainLayouts(), moveBases(),
-    growAxes();
+    growAxes(), plainAccesses(), plainNumbers();
 
 /// The ops outside combiners, inner ones before outer and later ones before earlier. In that order
 /// an edit may erase its op, what is inside it and what uses it.
@@ -46,6 +46,9 @@ void removeOp(mlir::Operation *Op);
 /// Removes a buffer's op with its views and accesses, unless a call takes one of them.
 void removeBuffer(mlir::Value Buffer);
 
+/// Replaces a read or a write by one of the whole of `Buffer`, whose extents are powers of two.
+void accessWhole(mlir::Operation *Access, mlir::Value Buffer);
+
 /// Stores the op's computed operands, and removes it. Users get an operand of their type if it has
 /// one.
 void bypassOp(mlir::Operation *Op);
@@ -55,6 +58,9 @@ void inlineBody(mlir::Operation *Op, unsigned Region = 0, unsigned Times = 1);
 /// Erases what nothing observes: unused values, arguments, results and functions, and empty
 /// kernels.
 void eraseDeadCode(lane::ProgramOp Program);
+
+/// The integer that a constant or an argument has, if it is either.
+std::optional<int64_t> numberOf(mlir::Operation *Op);
 
 /// Recipes, the plainest first.
 llvm::SmallVector<lane::RecipeAttr> plainRecipes(mlir::MLIRContext *Context, uint32_t Seed);

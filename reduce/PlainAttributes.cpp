@@ -44,6 +44,8 @@ Pass plainAttributes() {
     Edits All = {[Program] { makeOrdinary(Program); },
                  [Program]() mutable { Program.setRecords(DefaultRecords); }};
     for (Operation *Op : opsBackwards(Program)) {
+      for (NamedAttribute Hint : Op->getDiscardableAttrs())
+        All.emplace_back([Op, Hint] { Op->removeDiscardableAttr(Hint.getName()); });
       if (auto Reduce = dyn_cast<lane::ReduceOp>(Op))
         listReduction(Reduce, All);
       if (isa<lane::SliceOp, lane::ViewOp>(Op))

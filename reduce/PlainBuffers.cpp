@@ -29,23 +29,13 @@ static void sliceDirectly(lane::ViewOp View, lane::SliceOp Source) {
 
 /// Each access of the view becomes one of all its source.
 static void accessDirectly(lane::ViewOp View) {
-  lane::ProgramOp Program = lane::programOf(View);
   auto Source = cast<lane::BufferType>(View.getSource().getType());
   if (!llvm::all_of(Source.getShape(), llvm::isPowerOf2_64) ||
       Source.getNumElements() > int64_t{1} << lane::MaxElementBits)
     return;
-  Type Tensor = lane::tensorOf(
-      plainLayout(Shape(Source.getShape()), Program.getWarpBits(), Program.getBlockBits()),
-      Source.getElementType());
   for (Operation *Access :
-       llvm::filter_to_vector(View->getUsers(), llvm::IsaPred<lane::ReadOp, lane::WriteOp>)) {
-    ImplicitLocOpBuilder B(Access->getLoc(), Access);
-    if (isa<lane::ReadOp>(Access))
-      lane::StoreOp::create(B, lane::ReadOp::create(B, Tensor, View.getSource()));
-    else
-      lane::WriteOp::create(B, freshInput(B, Tensor), View.getSource());
-    removeOp(Access);
-  }
+       llvm::filter_to_vector(View->getUsers(), llvm::IsaPred<lane::ReadOp, lane::WriteOp>))
+    accessWhole(Access, View.getSource());
 }
 
 Pass plainBuffers() {

@@ -79,7 +79,7 @@ std::optional<Candidate> Reducer::propose(const Pass &P, size_t First, size_t Co
   Candidate C = weigh(std::move(Copy));
   const FeatureSet &Had = Best.Load.Features, &Has = C.Load.Features;
   if (!(C.Load < Best.Load) || (P.How == Pass::Search::Features && Has.includes(Had)) ||
-      (Test.AllowsGain && !Test.AllowsGain(Had, Has & ~Had & ~P.MayGain)))
+      (Test.AllowsGain && !Test.AllowsGain(Had, Has & ~Had & ~P.MayGain)) || !fitArrays(*C.Program))
     return std::nullopt;
   C.Text = lane::printCase(*C.Program);
   C.Position = First;
@@ -151,10 +151,10 @@ llvm::Expected<Reduction> Reducer::run() {
   // are still large, since among a few elements a fault may hide by chance.
   const std::vector<std::vector<Pass>> Rounds = {
       {dropStages(), removeOps(), bypassOps(), inlineRegions(), dropMembers(), plainRows(),
-       cutValues()},
+       plainAccesses(), cutValues()},
       {plainAttributes(), plainTypes(), plainCombiners(), plainBuffers(), unrollLoops(),
-       freezeValues(), plainInputs(), fewerThreads(), plainLayouts(), shrinkExtents(), moveBases(),
-       growAxes()}};
+       freezeValues(), plainInputs(), fewerThreads(), plainLayouts(), shrinkExtents(),
+       plainNumbers(), moveBases(), growAxes()}};
   for (size_t Round = 0; Round < Rounds.size();) {
     bool Shrank = false;
     for (const Pass &P : Rounds[Round]) {

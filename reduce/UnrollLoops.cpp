@@ -34,8 +34,6 @@ Pass unrollLoops() {
       auto Loop = dyn_cast<scf::ForOp>(Op);
       if (!Loop)
         continue;
-      for (NamedAttribute Hint : Op->getDiscardableAttrs())
-        All.emplace_back([Op, Hint] { Op->removeDiscardableAttr(Hint.getName()); });
       const std::optional<int64_t> Count = lane::constantTripCount(Loop);
       if (!Count)
         listRange(Loop, All);

@@ -40,7 +40,14 @@ static uint64_t clutterOf(Operation *Op) {
     return (Program.getRecords() != DefaultRecords) + !Program.lookupSymbol("main");
   if (isa<lane::SliceOp, lane::ViewOp>(Op))
     return Op->getAttrOfType<IntegerAttr>("offset").getInt();
-  return lane::movementOf(Op) == lane::Movement::Source ? 8 : 0;
+  if (auto Update = dyn_cast<lane::AtomicOp>(Op))
+    return (Update.getOrdering() != lane::Ordering::Relaxed) + Update->getNumResults();
+  if (lane::movementOf(Op) != lane::Movement::Source)
+    return 0;
+  // A bound of a loop counts as the loop's trips.
+  const bool IsBound = llvm::all_of(Op->getUsers(), llvm::IsaPred<scf::ForOp>);
+  const int64_t Number = IsBound ? 0 : numberOf(Op).value_or(0);
+  return 8 + std::bit_width<uint64_t>(Number < 0 ? ~Number : Number / 2) + Op->hasAttr("divisible");
 }
 
 static bool isOfValues(Feature F) {
@@ -72,7 +79,7 @@ Weight::Weight(lane::ProgramOp Program, bool FeaturesFirst) {
       // How many inputs and outputs have a type says little, but that none has it says much.
       Counts[static_cast<unsigned>(F)] += isOfValues(F) && !isActive(Op) ? 0 : 1;
     Operands += Op->getNumOperands();
-    Clutter += clutterOf(Op);
+    Clutter += clutterOf(Op) + llvm::range_size(Op->getDiscardableAttrs());
     for (Type T : Op->getResultTypes()) {
       Size += Shape(lane::extentsOf(T)).indexBits() + lane::extentsOf(T).size();
       if (isa<TensorType>(T)) {

@@ -129,6 +129,17 @@ json::Object Writer::attributes(Operation *Op) {
   return llvm::TypeSwitch<Operation *, json::Object>(Op)
       .Case([&](lane::LoadOp) { return Place(Plan.inputs()); })
       .Case([&](lane::StoreOp) { return Place(Plan.outputs()); })
+      .Case([&](lane::ArrayOp Own) {
+        json::Object Fields = Place(isa<lane::LoadAtOp>(Op) ? Plan.inputs() : Plan.outputs());
+        Fields["length"] = Own.getLength();
+        for (NamedAttribute Hint : Op->getDiscardableAttrs())
+          Fields[Hint.getName().str()] = attributeAsJson(Hint.getValue());
+        if (auto Atomic = dyn_cast<lane::AtomicOp>(Op)) {
+          Fields["combiner"] = stringifyCombiner(Atomic.getCombiner());
+          Fields["ordering"] = stringifyOrdering(Atomic.getOrdering());
+        }
+        return Fields;
+      })
       .Case([](lane::ReduceOp Reduce) { return attributesOf(Reduce); })
       .Case([&](lane::TemporaryOp Own) {
         return json::Object{{"name", json::fixUTF8(Own.getName())}, {"offset", Plan.offsetOf(Own)}};
@@ -233,12 +244,16 @@ json::Value dataAsJson(lane::ProgramOp Program) {
   if (!Wanted)
     return nullptr;
   lane::MemoryPlan Plan(Program);
-  json::Array Inputs, Outputs;
+  json::Array Inputs, Outputs, Initial;
   for (Operation *Load : llvm::make_first_range(Plan.inputs()))
     Inputs.push_back(tensorAsJson(Wanted->Inputs.lookup(Load)));
-  for (Operation *Store : llvm::make_first_range(Plan.outputs()))
+  for (Operation *Store : llvm::make_first_range(Plan.outputs())) {
     Outputs.push_back(tensorAsJson(Wanted->Outputs.lookup(Store)));
-  return json::Object{{"inputs", std::move(Inputs)}, {"outputs", std::move(Outputs)}};
+    Initial.push_back(tensorAsJson(Wanted->Inputs.lookup(Store)));
+  }
+  return json::Object{{"inputs", std::move(Inputs)},
+                      {"outputs", std::move(Outputs)},
+                      {"initial", std::move(Initial)}};
 }
 
 } // namespace lanesmith

@@ -44,7 +44,7 @@ static SmallVector<Operation *> opsUnlike(ArrayRef<OpSummary> Parts, lane::Progr
 }
 
 static bool hasOneResult(lane::ProgramOp Case) {
-  return !llvm::errorToBool(lane::verifyCase(Case)) &&
+  return !llvm::errorToBool(lane::verifyCase(Case)) && fitArrays(Case) &&
          !llvm::errorToBool(interpret(Case).takeError());
 }
 

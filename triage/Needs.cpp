@@ -30,6 +30,9 @@ std::string kindOf(Operation *Op) {
 
 static bool isSpecialInput(Operation *Op) {
   auto Load = dyn_cast<lane::LoadOp>(Op);
+  // Offsets and masks are listed only because no recipe keeps them in bounds.
+  if (Load && llvm::all_of(Op->getUsers(), llvm::IsaPred<lane::ArrayOp>))
+    return false;
   auto Recipe = Load ? dyn_cast<lane::RecipeAttr>(Load.getSource()) : nullptr;
   return Load && (!Recipe || Recipe.getPattern() == lane::Pattern::Edges);
 }
@@ -74,9 +77,10 @@ std::string Needs::describe() const {
       Names.push_back(Kind == "for" ? "loop" : Kind == "if" ? "branch" : Kind);
   llvm::append_range(Names, Arithmetic);
   using enum Feature;
-  const FeatureSet SaidByOps{Elementwise, Casts,      Calls,  Loops,  Branches,     Buffers,
-                             Markers,     Broadcast,  ArgMax, ArgMin, SharedMemory, Division,
-                             Splats,      Transposes, Flips,  Scans,  Sorts};
+  const FeatureSet SaidByOps{Elementwise, Casts,      Calls,  Loops,   Branches,     Buffers,
+                             Markers,     Broadcast,  ArgMax, ArgMin,  SharedMemory, Division,
+                             Splats,      Transposes, Flips,  Scans,   Sorts,        Addresses,
+                             Atomics,     Reshapes,   Joins,  Gathers, Histograms};
   const FeatureSet Traits = traits() & ~SaidByOps;
   return (Names.empty() ? "load and store" : llvm::join(Names, ", ")) +
          (Traits.empty() ? "" : " (" + llvm::join(llvm::split(Traits.str(), ','), ", ") + ")");

@@ -268,7 +268,9 @@ LayoutPictures layoutPictures(lane::ProgramOp Program, llvm::ArrayRef<Problem> P
   for (const Problem &P : Problems) {
     if (!P.Output || P.Output->Number >= Plan.outputs().size() || P.Output->Locations.empty())
       continue;
-    auto Store = llvm::cast<lane::StoreOp>(Plan.outputs().begin()[P.Output->Number].first);
+    auto Store = llvm::dyn_cast<lane::StoreOp>(Plan.outputs().begin()[P.Output->Number].first);
+    if (!Store)
+      continue;
     if (WrongLines.empty())
       Pictures.wrongOutput(Store, P);
     WrongLines.push_back(lineOf(Store));

@@ -140,8 +140,13 @@ static LogicalResult distributeBlock(Emitter &E, Block &Body) {
 
 LogicalResult distribute(lane::ProgramOp Program, const FaultSet &) {
   for (func::FuncOp Function : Program.getOps<func::FuncOp>()) {
-    // In program order, every tensor has become a pack by the time that it is used.
     Emitter E(Function);
+    // Nothing here would make use of not knowing an argument's value.
+    Function.walk([&](lane::ArgumentOp Argument) {
+      Argument.replaceAllUsesWith(E.constant(Argument.getValueAttr()));
+      Argument.erase();
+    });
+    // In program order, every tensor has become a pack by the time that it is used.
     if (failed(distributeBlock(E, Function.front())))
       return failure();
     Function.setType(E.getFunctionType(registerTypes(Function.getArgumentTypes()),

@@ -61,21 +61,38 @@ struct Vectorized {
 
 void scatter(Emitter &E, const Registers &Values, Value Buffer, const AccessPattern &Pattern) {
   Vectorized Access(Buffer, Pattern);
-  simt::ScatterOp::create(E,
-                          rebase(Values, Pattern.Map[Level::Register], Access.Map[Level::Register]),
-                          Buffer, Pattern.Guard, lane::LayoutAttr::get(E.getContext(), Access.Map),
-                          Pattern.Flip, Pattern.Idle, Access.Width);
+  simt::ScatterOp::create(
+      E, rebase(Values, Pattern.Map[Level::Register], Access.Map[Level::Register]), Buffer,
+      Pattern.Guard, /*indices=*/{}, lane::LayoutAttr::get(E.getContext(), Access.Map),
+      Pattern.Flip, Pattern.Idle, Access.Width);
 }
 
 Registers gather(Emitter &E, Value Buffer, const AccessPattern &Pattern) {
   Vectorized Access(Buffer, Pattern);
   SmallVector<Type> Types(Access.Map.numRegisters(),
                           cast<lane::BufferType>(Buffer.getType()).getElementType());
-  auto Gather = simt::GatherOp::create(E, Types, Buffer, Pattern.Guard,
+  auto Gather = simt::GatherOp::create(E, Types, Buffer, Pattern.Guard, /*indices=*/{},
                                        lane::LayoutAttr::get(E.getContext(), Access.Map),
                                        Pattern.Flip, Pattern.Idle, Access.Width);
   return rebase(Registers(Gather.getRegisters()), Access.Map[Level::Register],
                 Pattern.Map[Level::Register]);
+}
+
+Registers gatherAt(Emitter &E, Value Buffer, const AccessPattern &Pattern, const Registers &Indices,
+                   Bits Spread) {
+  SmallVector<Type> Types(Indices.size(),
+                          cast<lane::BufferType>(Buffer.getType()).getElementType());
+  return simt::GatherOp::create(E, Types, Buffer, Pattern.Guard, Indices,
+                                lane::LayoutAttr::get(E.getContext(), Pattern.Map), Pattern.Flip,
+                                Pattern.Idle, /*width=*/1, Spread)
+      .getRegisters();
+}
+
+void addAt(Emitter &E, const Registers &Values, Value Buffer, const AccessPattern &Pattern,
+           const Registers &Indices, Bits Spread) {
+  simt::ScatterOp::create(E, Values, Buffer, Pattern.Guard, Indices,
+                          lane::LayoutAttr::get(E.getContext(), Pattern.Map), Pattern.Flip,
+                          Pattern.Idle, /*width=*/1, Spread, /*adds=*/true);
 }
 
 Layout accessMap(lane::ProgramOp Program, lane::LayoutAttr Map, lane::BufferType Buffer) {

@@ -24,6 +24,12 @@ struct AccessPattern {
 void scatter(Emitter &E, const Registers &Values, mlir::Value Buffer, const AccessPattern &Pattern);
 Registers gather(Emitter &E, mlir::Value Buffer, const AccessPattern &Pattern);
 
+/// Each register adds its index, which has only bits of `Spread`, to the element of the pattern.
+Registers gatherAt(Emitter &E, mlir::Value Buffer, const AccessPattern &Pattern,
+                   const Registers &Indices, Bits Spread);
+void addAt(Emitter &E, const Registers &Values, mlir::Value Buffer, const AccessPattern &Pattern,
+           const Registers &Indices, Bits Spread);
+
 /// The bytes that an allocation of this size is aligned to.
 unsigned allocationAlignment(uint64_t Bytes);
 

@@ -196,4 +196,23 @@ void storeVector(Emitter &E, Value Pointer, ValueRange Values, bool Volatile) {
                         Widened.size() * lane::bytesOf(Element), Volatile);
 }
 
+Value atomic(Emitter &E, Combiner C, lane::Ordering Order, Value Pointer, Value Operand) {
+  using enum LLVM::AtomicBinOp;
+  using enum LLVM::AtomicOrdering;
+  static constexpr std::array<std::pair<Combiner, LLVM::AtomicBinOp>, 9> Kinds = {
+      {{Combiner::AddI, add},
+       {Combiner::AddF, fadd},
+       {Combiner::MinSI, min},
+       {Combiner::MaxSI, max},
+       {Combiner::MinUI, umin},
+       {Combiner::MaxUI, umax},
+       {Combiner::AndI, _and},
+       {Combiner::OrI, _or},
+       {Combiner::XOrI, _xor}}};
+  static constexpr std::array Orders = {monotonic, acquire, release, acq_rel};
+  const auto *Kind = llvm::find_if(Kinds, [&](const auto &Pair) { return Pair.first == C; });
+  return LLVM::AtomicRMWOp::create(E, Kind->second, Pointer, Operand,
+                                   Orders[static_cast<unsigned>(Order)], "device");
+}
+
 } // namespace lanesmith::compiler

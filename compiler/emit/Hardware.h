@@ -46,5 +46,8 @@ uint64_t constantAdvance(mlir::Value Pointer);
 Registers loadVector(Emitter &E, mlir::Value Pointer, mlir::Type Element, unsigned Count,
                      bool Volatile = false);
 void storeVector(Emitter &E, mlir::Value Pointer, mlir::ValueRange Values, bool Volatile = false);
+/// Atomic among all the threads of the GPU. Returns the old value.
+mlir::Value atomic(Emitter &E, lane::Combiner C, lane::Ordering Order, mlir::Value Pointer,
+                   mlir::Value Operand);
 
 } // namespace lanesmith::compiler

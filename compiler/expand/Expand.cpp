@@ -1,5 +1,6 @@
 // Scans, sorts and flips are all networks in which each element meets the one whose index differs
-// by a mask. That exchange is a layout conversion, so the later passes serve them all.
+// by a mask. That exchange is a layout conversion, so the later passes serve them all. A change
+// of shape is a conversion too, with new names for the registers on one side.
 
 #include "compiler/Passes.h"
 #include "compiler/emit/Emitter.h"
@@ -59,7 +60,7 @@ Tensors Rows::select(Value If, ValueRange Then, ValueRange Else) {
 }
 
 /// After step B, each element has its prefix within a block of 2^(B+1), and that block's total.
-static Tensors expand(Emitter &E, lane::ScanOp Scan) {
+static Tensors expand(Emitter &E, lane::ScanOp Scan, const FaultSet &Faults) {
   Rows Along(E, Scan.getResultTypes().front(), Scan.getAxis());
   const lane::Combiners Named = Scan.getNamed();
   Tensors Prefix = Scan.getInputs(), Total = Prefix;
@@ -70,7 +71,10 @@ static Tensors expand(Emitter &E, lane::ScanOp Scan) {
       return Scan.getReverse() ? Along.select(IsUpper, Else, Then)
                                : Along.select(IsUpper, Then, Else);
     };
-    Prefix = IfLater(lane::combineTuples(E, Named, Other, Prefix), Prefix);
+    Prefix = IfLater(Faults.has(Fault::ScanOperandsSwapped)
+                         ? lane::combineTuples(E, Named, Prefix, Other)
+                         : lane::combineTuples(E, Named, Other, Prefix),
+                     Prefix);
     if (B + 1 == Along.bits())
       break;
     const Tensors Earlier = IfLater(Other, Total), Later = IfLater(Total, Other);
@@ -80,7 +84,7 @@ static Tensors expand(Emitter &E, lane::ScanOp Scan) {
 }
 
 /// Batcher's bitonic network.
-static Tensors expand(Emitter &E, lane::SortOp Sort) {
+static Tensors expand(Emitter &E, lane::SortOp Sort, const FaultSet &) {
   Rows Along(E, Sort.getType(), Sort.getAxis());
   const bool IsInteger = Sort.getType().getElementType().isInteger();
   Combiner First = IsInteger ? Combiner::MinSI : Combiner::MinimumF;
@@ -99,14 +103,41 @@ static Tensors expand(Emitter &E, lane::SortOp Sort) {
   return {Own};
 }
 
-static Tensors expand(Emitter &E, lane::FlipOp Flip) {
+static Tensors expand(Emitter &E, lane::FlipOp Flip, const FaultSet &) {
   Rows Along(E, Flip.getType(), Flip.getAxis());
   return Along.partners(Flip.getInput(), lowBits(Along.bits()));
 }
 
-LogicalResult expandRows(lane::ProgramOp Program, const FaultSet &) {
-  rewriteEach<lane::ScanOp, lane::SortOp, lane::FlipOp>(
-      Program, [](Emitter &E, auto Op) { Op->replaceAllUsesWith(expand(E, Op)); });
+static Value converted(Emitter &E, Value Tensor, const Layout &To) {
+  return lane::ConvertOp::create(E, ValueRange(Tensor), To).getResult(0);
+}
+
+static Tensors expand(Emitter &E, lane::ReshapeOp Reshape, const FaultSet &Faults) {
+  const Layout To = lane::layoutOf(Reshape.getType());
+  Layout From = lane::layoutOf(Reshape.getInput().getType()).reshaped(To.shape());
+  if (Faults.has(Fault::ReshapeWithoutConversion) && From.numRegisters() == To.numRegisters())
+    From = To;
+  return {converted(E, E.pack(From, E.unpack(Reshape.getInput())), To)};
+}
+
+static Tensors expand(Emitter &E, lane::JoinOp Join, const FaultSet &) {
+  Registers Both = E.unpack(Join.getFirst());
+  Both.append(E.unpack(Join.getSecond()));
+  Value Pairs = E.pack(lane::joinedLayout(lane::layoutOf(Join.getFirst().getType())), Both);
+  return {converted(E, Pairs, lane::layoutOf(Join.getType()))};
+}
+
+static Tensors expand(Emitter &E, lane::SplitOp Split, const FaultSet &) {
+  const Layout Half = lane::layoutOf(Split.getFirst().getType());
+  const Registers Both = E.unpack(converted(E, Split.getInput(), lane::joinedLayout(Half)));
+  return {E.pack(Half, ValueRange(Both).take_front(Half.numRegisters())),
+          E.pack(Half, ValueRange(Both).drop_front(Half.numRegisters()))};
+}
+
+LogicalResult expandToConversions(lane::ProgramOp Program, const FaultSet &Faults) {
+  using namespace lane;
+  rewriteEach<ScanOp, SortOp, FlipOp, ReshapeOp, JoinOp, SplitOp>(
+      Program, [&](Emitter &E, auto Op) { Op->replaceAllUsesWith(expand(E, Op, Faults)); });
   return success();
 }
 

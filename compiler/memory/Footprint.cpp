@@ -47,6 +47,8 @@ static std::optional<Footprint> footprintOf(AccessOp Access) {
   };
   for (Bits Byte = 1; Byte < ElementBytes; Byte *= 2)
     Add(Byte, 0);
+  for (Bits Rest = Access.getSpread(); Rest; Rest &= Rest - 1)
+    Add((Rest & -Rest) * ElementBytes, 0);
   LinearMap Whole = Map.map();
   for (auto [I, Column] : llvm::enumerate(Whole.columns())) {
     Bits Thread = bit(I) >> Map.offset(Level::Lane), Cta = Map.shape().coordinate(Column, 0);

@@ -6,6 +6,8 @@
 #include "ir/dialect/CallGraph.h"
 #include "ir/dialect/MemoryPlan.h"
 
+#include "mlir/IR/Matchers.h"
+
 using namespace mlir;
 using lanesmith::lane::GlobalBuffer;
 
@@ -35,6 +37,9 @@ private:
   Value pointerOf(Operation *Definition);
   template <typename AccessOp>
   Registers access(AccessOp Op, ValueRange Stored);
+  /// Runs what `Access` builds from the element's address, under the op's guard.
+  template <typename ElementOp>
+  void accessElement(ElementOp Op, function_ref<Registers(Value)> Access);
   Value pointer(Value Buffer) const { return Pointers.lookupOrDefault(Buffer); }
   Value global(GlobalBuffer Which) const { return Globals[static_cast<unsigned>(Which)]; }
 
@@ -137,7 +142,11 @@ Registers FunctionLowering::access(AccessOp Op, ValueRange Stored) {
           Start = inCta(E, Start, E.flip(Cta, CtaOf(Column)));
       }
       Value Address = advance(E, Start, OffsetOf(Column) & ~Varying);
-      if (Stored.empty())
+      if (!Op.getIndices().empty())
+        Address = advance(E, Address, arith::MulIOp::create(E, Op.getIndices()[R], E.i32(Bytes)));
+      if (auto Scatter = dyn_cast<simt::ScatterOp>(*Op); Scatter && Scatter.getAdds())
+        atomic(E, lane::Combiner::AddI, lane::Ordering::Relaxed, Address, Stored[R]);
+      else if (Stored.empty())
         Loaded.append(
             loadVector(E, Address, Buffer.getElementType(), Op.getWidth(), Buffer.getIsVolatile()));
       else
@@ -145,6 +154,16 @@ Registers FunctionLowering::access(AccessOp Op, ValueRange Stored) {
     }
     return Loaded;
   });
+}
+
+template <typename ElementOp>
+void FunctionLowering::accessElement(ElementOp Op, function_ref<Registers(Value)> Access) {
+  Value Bytes = E.constant(E.getIntegerAttr(
+      Op.getIndex().getType(), lane::bytesOf(Op.getBuffer().getType().getElementType())));
+  Value Address =
+      advance(E, pointer(Op.getBuffer()), arith::MulIOp::create(E, Op.getIndex(), Bytes));
+  Value Guard = matchPattern(Op.getGuard(), m_One()) ? Value() : Op.getGuard();
+  Op->replaceAllUsesWith(E.guarded(Guard, Op->getResultTypes(), [&] { return Access(Address); }));
 }
 
 bool FunctionLowering::lower(Operation *Op) {
@@ -158,6 +177,17 @@ bool FunctionLowering::lower(Operation *Op) {
     access(Scatter, Scatter.getRegisters());
   else if (auto Gather = dyn_cast<simt::GatherOp>(Op))
     Gather.replaceAllUsesWith(access(Gather, {}));
+  else if (auto Load = dyn_cast<simt::LoadOp>(Op))
+    accessElement(Load, [&](Value At) { return loadVector(E, At, Load.getType(), 1); });
+  else if (auto Store = dyn_cast<simt::StoreOp>(Op))
+    accessElement(Store, [&](Value At) {
+      storeVector(E, At, Store.getValue());
+      return Registers();
+    });
+  else if (auto Update = dyn_cast<simt::AtomicOp>(Op))
+    accessElement(Update, [&](Value At) -> Registers {
+      return {atomic(E, Update.getCombiner(), Update.getOrdering(), At, Update.getValue())};
+    });
   else if (auto Barrier = dyn_cast<simt::BarrierOp>(Op))
     synchronize(E, Faults.has(Fault::CtaBarrierForCluster)
                        ? std::min(Barrier.getScope(), simt::Scope::Cta)

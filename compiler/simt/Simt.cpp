@@ -60,7 +60,9 @@ static LogicalResult verifyAccess(AccessOp Op) {
   if (!llvm::equal(Op.getRegisters().getTypes(),
                    SmallVector<Type>(Registers, Buffer.getElementType())))
     return Op.emitOpError() << "needs " << Registers << " registers of " << Buffer.getElementType();
-  int64_t Reach = Op.getFlip();
+  if (!Op.getIndices().empty() && (Op.getIndices().size() != Registers || Op.getWidth() != 1))
+    return Op.emitOpError() << "needs an index for each register, and no vectors";
+  int64_t Reach = Op.getFlip() | Op.getSpread();
   for (size_t I = 1; I < Map.getCoordinates().size(); I += 2)
     Reach |= Map.getCoordinates()[I];
   if (Reach < 0 || Reach >= Buffer.getNumElements())

@@ -42,32 +42,65 @@ def Simt_GlobalOp : Simt_Op<"global", [Pure]> {
 
 // `map` sends a register of a thread to a pair: the CTA whose memory is accessed, and the element
 // of the buffer, which is then XORed with `flip`. A thread takes part if it has no bit of `idle`
-// set and `guard` holds. Runs of `width` registers move as one vector.
-defvar AccessArguments = (ins Optional<I1>:$guard, Lane_LayoutAttr:$map,
+// set and `guard` holds. Runs of `width` registers move as one vector. With `indices`, each register
+// adds its own to the element; they have only bits of `spread`, of which the map has none.
+defvar AccessArguments = (ins Optional<I1>:$guard, Variadic<I32>:$indices, Lane_LayoutAttr:$map,
                               DefaultValuedAttr<I32Attr, "0">:$flip,
                               DefaultValuedAttr<I32Attr, "0">:$idle,
-                              DefaultValuedAttr<I32Attr, "1">:$width);
+                              DefaultValuedAttr<I32Attr, "1">:$width,
+                              DefaultValuedAttr<I32Attr, "0">:$spread);
 defvar AccessFormat = [{
   $buffer `[` qualified($map) `]`
   (`flip` $flip^)? (`idle` $idle^)? (`width` $width^)? (`if` $guard^)?
+  (`plus` `(` $indices^ `)` `within` $spread)?
   attr-dict `:` qualified(type($buffer))
   `` custom<AccessTypes>(ref($map), ref(type($buffer)), type($registers))
 }];
 
 def Simt_ScatterOp : Simt_Op<"scatter", [AttrSizedOperandSegments]> {
-  let summary = "stores registers at addresses that are linear in the thread";
+  let summary = "stores registers, or adds them atomically, at addresses linear in the thread";
   let arguments = !con((ins Variadic<Lane_Element>:$registers,
-                            Arg<Lane_Buffer, "", [MemWrite]>:$buffer), AccessArguments);
-  let assemblyFormat = !strconcat("$registers `to` ", AccessFormat);
+                            Arg<Lane_Buffer, "", [MemWrite]>:$buffer), AccessArguments,
+                       (ins UnitAttr:$adds));
+  let assemblyFormat = !strconcat("(`adds` $adds^)? $registers `to` ", AccessFormat);
   let hasVerifier = 1;
 }
 
-def Simt_GatherOp : Simt_Op<"gather"> {
+def Simt_GatherOp : Simt_Op<"gather", [AttrSizedOperandSegments]> {
   let summary = "loads registers from addresses that are linear in the thread; idle threads get 0";
   let arguments = !con((ins Arg<Lane_Buffer, "", [MemRead]>:$buffer), AccessArguments);
   let results = (outs Variadic<Lane_Element>:$registers);
   let assemblyFormat = AccessFormat;
   let hasVerifier = 1;
+}
+
+// One element of an array in global memory, where `guard` holds. Elsewhere a result is 0.
+class ElementOfBuffer<string name> : TypesMatchWith<"the value is an element of the buffer",
+    "buffer", name, "::llvm::cast<::lanesmith::lane::BufferType>($_self).getElementType()">;
+defvar ElementArguments = (ins Lane_Buffer:$buffer, AnySignlessInteger:$index, I1:$guard);
+defvar ElementFormat =
+    "$buffer `[` $index `]` `if` $guard attr-dict `:` qualified(type($buffer)) `,` type($index)";
+
+def Simt_LoadOp : Simt_Op<"load", [MemoryEffects<[MemRead]>, ElementOfBuffer<"result">]> {
+  let summary = "loads an element of a global array";
+  let arguments = ElementArguments;
+  let results = (outs Lane_Element:$result);
+  let assemblyFormat = ElementFormat;
+}
+
+def Simt_StoreOp : Simt_Op<"store", [MemoryEffects<[MemWrite]>, ElementOfBuffer<"value">]> {
+  let summary = "stores an element of a global array";
+  let arguments = !con((ins Lane_Element:$value), ElementArguments);
+  let assemblyFormat = !strconcat("$value `to` ", ElementFormat);
+}
+
+def Simt_AtomicOp : Simt_Op<"atomic", [MemoryEffects<[MemRead, MemWrite]>, ElementOfBuffer<"value">,
+                                       ElementOfBuffer<"result">]> {
+  let summary = "combines a value into an element of a global array, and gives the old one";
+  let arguments = !con((ins Lane_Combiner:$combiner, Lane_Ordering:$ordering, Lane_Element:$value),
+                       ElementArguments);
+  let results = (outs Lane_Element:$result);
+  let assemblyFormat = !strconcat("$combiner $ordering $value `to` ", ElementFormat);
 }
 
 def Simt_BarrierOp : Simt_Op<"barrier", [MemoryEffects<[MemRead, MemWrite]>]> {

@@ -31,7 +31,11 @@ static void listElements(AccessOp Op, function_ref<void(const ElementAccess &)> 
     if (Thread & Op.getIdle() || (Thread & Mask) >= Bound)
       continue;
     for (auto [Number, Register] : llvm::enumerate(Op.getRegisters())) {
-      const Bits At = Whole.apply(Thread * Map.numRegisters() + Number) ^ Op.getFlip();
+      const Bits Location = Thread * Map.numRegisters() + Number;
+      // The barriers must serve any indices, so scattered ones stand for those of the run.
+      constexpr Bits Scatters = 0x9e3779b1;
+      const Bits At =
+          Whole.apply(Location) ^ Op.getFlip() ^ (Location * Scatters >> 7 & Op.getSpread());
       if (!Register.use_empty())
         Visit({Thread, Register, static_cast<unsigned>(At >> ElementBits),
                (At & lowBits(ElementBits)) * Bytes, Bytes});

@@ -112,7 +112,7 @@ static bool keepsBounds(lane::ProgramOp Program) {
 
 bool admit(lane::ProgramOp Program, const GeneratorOptions &Options) {
   if (llvm::errorToBool(lane::verifyCase(Program)) || !keepsBounds(Program) ||
-      !fitToOptions(Program, Options))
+      !fitToOptions(Program, Options) || !fitArrays(Program))
     return false;
   auto Way = llvm::find_if(Options.Routes, [&](auto &R) { return R.Name == routeOf(Program); });
   return isDefined(Program, Options.Filter.Allowed & Way->Accepted);

@@ -17,7 +17,7 @@ static bool isTensor(Value V) { return isa<TensorType>(V.getType()); }
 /// The ops whose order matters to a compiler.
 static bool mayUseMemory(Operation *Op) {
   using enum lane::Movement;
-  return llvm::is_contained({Exchange, Access, Control}, lane::movementOf(Op));
+  return llvm::is_contained({Exchange, Access, Addressed, Control}, lane::movementOf(Op));
 }
 
 static Operation *pickLaterOp(Mutant &M, Operation *Op) {
@@ -181,7 +181,8 @@ bool outlineOps(Mutant &M) {
   M.setInsertionPointToStart(&Body);
   for (Value Outer : Captured) {
     // A function takes neither scalars nor global buffers.
-    bool Copies = isa_and_present<arith::ConstantOp, lane::TemporaryOp>(Outer.getDefiningOp());
+    bool Copies = isa_and_present<arith::ConstantOp, lane::ArgumentOp, lane::TemporaryOp>(
+        Outer.getDefiningOp());
     Value Inner = Copies ? Value(M.clone(*Outer.getDefiningOp())->getResult(0))
                          : Body.addArgument(Outer.getType(), M.getLoc());
     Outer.replaceUsesWithIf(Inner,

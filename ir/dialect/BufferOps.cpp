@@ -1,6 +1,8 @@
 // The ops on buffers.
 
+#include "ir/dialect/BufferPart.h"
 #include "ir/dialect/OpFeatures.h"
+#include "ir/dialect/Verifiers.h"
 
 using namespace mlir;
 
@@ -87,30 +89,49 @@ void TemporaryOp::addFeatures(FeatureSet &Found) {
   addBufferFeatures(*this, Feature::Temporaries, Found);
 }
 
-static LogicalResult verifyHolds(Operation *Op, BufferType Buffer, RankedTensorType Tensor) {
-  if (Buffer.getShape() != Tensor.getShape() || Buffer.getElementType() != Tensor.getElementType())
+static LogicalResult verifyPart(Operation *Op, const BufferPart &Part) {
+  const BufferType Buffer = Part.Buffer.getType();
+  RankedTensorType Tensor = Part.Tensor.getType();
+  const size_t Rank = Buffer.getShape().size();
+  if (Op->hasAttr("order") && !isOrderOf(Part.Order, Rank))
+    return Op->emitOpError() << "needs an order that names each dimension once";
+  const bool IsTiled = Op->hasAttr("tile");
+  if (Buffer.getElementType() != Tensor.getElementType() || Rank != Tensor.getShape().size() ||
+      (!IsTiled && Buffer.getShape() != ArrayRef(Part.extents())))
     return Op->emitOpError() << "needs a buffer of the shape and type of " << Tensor.dropEncoding()
                              << ", found " << Buffer;
+  if (!IsTiled)
+    return success();
+  if (Part.Tile.size() != Rank || Buffer.getSpace() == Space::Local ||
+      !llvm::all_of(Buffer.getShape(), llvm::isPowerOf2_64))
+    return Op->emitOpError() << "needs a coordinate of its tile for each dimension, and a buffer "
+                             << "whose extents are powers of two";
+  for (auto [At, Extent, Whole] : llvm::zip_equal(Part.Tile, Part.extents(), Buffer.getShape()))
+    if (At < 0 || At >= Whole / Extent)
+      return Op->emitOpError() << "needs a tile that lies within " << Buffer;
   return success();
 }
 
-static void tieHolds(Value Buffer, Value Tensor, TypeTies &Ties) {
-  Ties.sameShape(Buffer, Tensor);
-  Ties.sameElements(Buffer, Tensor);
+static void tiePart(Operation *Op, const BufferPart &Part, TypeTies &Ties) {
+  Ties.sameElements(Part.Buffer, Part.Tensor);
+  if (!Op->hasAttr("tile"))
+    for (auto [Dim, Source] : llvm::enumerate(Part.Order))
+      Ties.sameExtent(Part.Tensor, Dim, Part.Buffer, Source);
 }
 
-LogicalResult WriteOp::verify() {
-  return verifyHolds(*this, getBuffer().getType(), getValue().getType());
+LogicalResult WriteOp::verify() { return verifyPart(*this, BufferPart(*this)); }
+
+void WriteOp::tieTypes(TypeTies &Ties) { tiePart(*this, BufferPart(*this), Ties); }
+
+void WriteOp::addFeatures(FeatureSet &Found) { Found.set(Feature::Tiles, getTile() || getOrder()); }
+
+LogicalResult ReadOp::verify() { return verifyPart(*this, BufferPart(*this)); }
+
+void ReadOp::tieTypes(TypeTies &Ties) { tiePart(*this, BufferPart(*this), Ties); }
+
+void ReadOp::addFeatures(FeatureSet &Found) {
+  Found.set(Feature::Tiles, getTile() || getOrder());
+  addLayoutFeatures(getType(), Found);
 }
-
-void WriteOp::tieTypes(TypeTies &Ties) { tieHolds(getBuffer(), getValue(), Ties); }
-
-void WriteOp::addFeatures(FeatureSet &) {}
-
-LogicalResult ReadOp::verify() { return verifyHolds(*this, getBuffer().getType(), getType()); }
-
-void ReadOp::tieTypes(TypeTies &Ties) { tieHolds(getBuffer(), getResult(), Ties); }
-
-void ReadOp::addFeatures(FeatureSet &Found) { addLayoutFeatures(getType(), Found); }
 
 } // namespace lanesmith::lane

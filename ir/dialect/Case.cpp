@@ -42,9 +42,9 @@ llvm::Expected<std::string> readCaseText(StringRef Path) {
 /// Only a file is held to its version: a program in memory may gain any op.
 static LogicalResult verifyVersion(ProgramOp Program) {
   WalkResult Walk = Program.walk([&](CaseOp Op) -> WalkResult {
-    if (Op.getFormatVersion() > Program.getVersion())
-      return Op->emitOpError() << "needs version " << Op.getFormatVersion()
-                               << " of the case format, found " << Program.getVersion();
+    if (versionOf(Op) > Program.getVersion())
+      return Op->emitOpError() << "needs version " << versionOf(Op) << " of the case format, found "
+                               << Program.getVersion();
     return WalkResult::advance();
   });
   return failure(Walk.wasInterrupted());

@@ -1,3 +1,4 @@
+#include "ir/dialect/Hints.h"
 #include "ir/dialect/OpFeatures.h"
 
 #include "ir/dialect/CaseOp.cpp.inc"
@@ -22,8 +23,15 @@ static CaseOp described(Operation *Op) {
 
 Movement movementOf(Operation *Op) { return described(Op).getMovement(); }
 
-/// A condition that goes from a comparison to a `select` is no use of i1, and the scalars of loops
-/// and branches are none of i32 or i1.
+static Value conditionOf(Operation *Op) {
+  return llvm::TypeSwitch<Operation *, Value>(Op)
+      .Case([](arith::SelectOp Select) { return Select.getCondition(); })
+      .Case<ArrayOp, HistogramOp>([](auto Masked) { return Masked.getMask(); })
+      .Default([](Operation *) { return nullptr; });
+}
+
+/// A condition that goes from a comparison to a `select` or a mask is no use of i1, and the scalars
+/// of loops and branches are none of i32 or i1.
 static void addTypeFeatures(Operation *Op, FeatureSet &Found) {
   auto Add = [&](ValueRange Values) {
     for (Type T : Values.getTypes())
@@ -32,7 +40,10 @@ static void addTypeFeatures(Operation *Op, FeatureSet &Found) {
       else if (!T.isInteger(1) && !T.isInteger(32))
         Found.set(featureOf(getElementTypeOrSelf(T)));
   };
-  Add(Op->getOperands().drop_front(isa<arith::SelectOp>(Op)));
+  SmallVector<Value, 4> Operands = Op->getOperands();
+  if (auto *Condition = llvm::find(Operands, conditionOf(Op)); Condition != Operands.end())
+    Operands.erase(Condition);
+  Add(Operands);
   if (!isComparison(Op))
     Add(Op->getResults());
 }
@@ -42,6 +53,8 @@ FeatureSet featuresOfOp(Operation *Op) {
   FeatureSet Found;
   described(Op).addFeatures(Found);
   addTypeFeatures(Op, Found);
+  for (const Hint *H : hintsOn(Op))
+    Found.set(H->Gives);
   if (movementOf(Op) == Movement::Exchange)
     Found.set(MixedWidths, !llvm::all_equal(llvm::map_range(Op->getOperandTypes(), [](Type T) {
                 return bytesOf(getElementTypeOrSelf(T));
@@ -49,9 +62,13 @@ FeatureSet featuresOfOp(Operation *Op) {
   return Found;
 }
 
+unsigned versionOf(Operation *Op) {
+  return hintsOn(Op).empty() ? described(Op).getFormatVersion() : 2;
+}
+
 unsigned lowestVersionOf(Operation *Op) {
   unsigned Lowest = 1;
-  Op->walk([&](CaseOp Each) { Lowest = std::max(Lowest, Each.getFormatVersion()); });
+  Op->walk([&](CaseOp Each) { Lowest = std::max(Lowest, versionOf(Each)); });
   return Lowest;
 }
 

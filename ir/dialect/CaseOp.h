@@ -25,6 +25,8 @@ enum class Movement {
   Buffer,
   /// It reads or writes a buffer.
   Access,
+  /// It reads or writes an array in global memory, at computed offsets.
+  Addressed,
   /// It runs a region or a function.
   Control,
   /// It only marks a point in time.
@@ -37,7 +39,9 @@ public:
   virtual ~TypeTies() = default;
 
   virtual void sameElements(mlir::Value A, mlir::Value B) = 0;
+  /// In the leading dimensions that both have.
   virtual void sameShape(mlir::Value A, mlir::Value B) = 0;
+  virtual void sameExtent(mlir::Value A, unsigned OfA, mlir::Value B, unsigned OfB) = 0;
   /// Of one shape, too.
   virtual void sameLayout(mlir::Value A, mlir::Value B) = 0;
   /// `Slice` has the type that reducing `Whole` along `Axis` gives.
@@ -56,7 +60,9 @@ Movement movementOf(mlir::Operation *Op);
 /// The features that `Op` gives its program by itself, without the ops in its regions.
 FeatureSet featuresOfOp(mlir::Operation *Op);
 
-/// The lowest version of the case format that holds `Op` and all the ops in it.
+/// The lowest version of the case format that holds `Op` with its hints.
+unsigned versionOf(mlir::Operation *Op);
+/// The same for `Op` and all the ops in it.
 unsigned lowestVersionOf(mlir::Operation *Op);
 
 /// Gives the ops of `arith`, `scf` and `func` that a case may hold their descriptions.

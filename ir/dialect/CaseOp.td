@@ -22,4 +22,17 @@ def CaseOp : OpInterface<"CaseOp"> {
   ];
 }
 
+def ArrayOp : OpInterface<"ArrayOp"> {
+  let cppNamespace = "::lanesmith::lane";
+  let description = [{ An access at computed offsets to an array in global memory, which is its own. }];
+  let methods = [
+    InterfaceMethod<"The recipe of what the array first holds.", "::mlir::Attribute", "getSource">,
+    InterfaceMethod<"", "uint32_t", "getLength">,
+    InterfaceMethod<"", "void", "setLength", (ins "uint32_t":$Length)>,
+    InterfaceMethod<"", "::mlir::Value", "getOffsets">,
+    InterfaceMethod<"Null if every element is accessed.", "::mlir::Value", "getMask">,
+    InterfaceMethod<"The tensor that is loaded, stored or combined.", "::mlir::Value", "getValue">,
+  ];
+}
+
 #endif

@@ -1,5 +1,6 @@
 #include "ir/dialect/CaseRules.h"
 
+#include "ir/dialect/Hints.h"
 #include "ir/dialect/MemoryPlan.h"
 
 using namespace mlir;
@@ -34,22 +35,7 @@ static LogicalResult verifyArithmetic(Operation *Op) {
   return success();
 }
 
-static LogicalResult verifyHints(scf::ForOp Loop) {
-  constexpr int64_t MostUnrolled = 16;
-  if (Attribute Hint = Loop->getAttr(UnrollHint))
-    if (auto Factor = dyn_cast<IntegerAttr>(Hint);
-        !Factor || !Factor.getType().isSignlessInteger(32) || Factor.getInt() < 2 ||
-        Factor.getInt() > MostUnrolled)
-      return Loop.emitOpError() << "needs a '" << UnrollHint << "' in i32, from 2 to "
-                                << MostUnrolled;
-  if (Attribute Hint = Loop->getAttr(FlattenHint); Hint && !isa<UnitAttr>(Hint))
-    return Loop.emitOpError() << "needs no value for '" << FlattenHint << "'";
-  return success();
-}
-
 static LogicalResult verifyLoop(scf::ForOp Loop) {
-  if (failed(verifyHints(Loop)))
-    return failure();
   if (!Loop.getStep().getType().isInteger(32))
     return Loop.emitOpError() << "must count in i32";
   std::optional<int64_t> Count = constantTripCount(Loop);
@@ -99,6 +85,8 @@ static LogicalResult verifyLayouts(Operation *Op, llvm::DenseSet<Type> &Checked)
 static LogicalResult verifyCaseOp(Operation *Op) {
   if (isa<ProgramOp>(Op->getParentOp()) && !isa<func::FuncOp>(Op))
     return Op->emitOpError() << "must stand in a function";
+  if (failed(verifyHints(Op)))
+    return failure();
   if (isa<arith::ArithDialect>(Op->getDialect()))
     return verifyArithmetic(Op);
   if (auto Loop = dyn_cast<scf::ForOp>(Op))
@@ -113,7 +101,7 @@ static LogicalResult verifyCaseOp(Operation *Op) {
 static bool isKnown(Operation *Op, NamedAttribute Named) {
   if (isa<ProgramOp>(Op))
     return Named.getName() == RouteAttribute && isa<StringAttr>(Named.getValue());
-  return isa<scf::ForOp>(Op) && (Named.getName() == UnrollHint || Named.getName() == FlattenHint);
+  return llvm::any_of(hintsFor(Op), [&](const Hint *H) { return Named.getName() == H->Name; });
 }
 
 LogicalResult verifyCaseVocabulary(ProgramOp Program) {

@@ -22,6 +22,12 @@ bool fits(ArrayRef<Combiner> Named, ArrayRef<Type> Elements) {
   return Elements.empty();
 }
 
+bool hasAtomic(Combiner C, Type Element) {
+  if (Element.isInteger(32) || Element.isInteger(64))
+    return C != Combiner::MulI && fits(C, Element);
+  return C == Combiner::AddF && (Element.isF16() || Element.isF32() || Element.isF64());
+}
+
 Value combine(OpBuilder &B, Location Loc, Combiner C, Value Left, Value Right) {
   // A combiner is named after its op.
   StringAttr Name = B.getStringAttr("arith." + stringifyCombiner(C));

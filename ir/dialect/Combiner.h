@@ -17,6 +17,9 @@ bool isMinOrMax(Combiner C);
 /// Whether `Named` takes exactly operands with these element types.
 bool fits(llvm::ArrayRef<Combiner> Named, llvm::ArrayRef<mlir::Type> Elements);
 
+/// Whether every architecture has an atomic instruction for it.
+bool hasAtomic(Combiner C, mlir::Type Element);
+
 /// Applies a combiner that is one arith op, to scalars, vectors or tensors.
 mlir::Value combine(mlir::OpBuilder &B, mlir::Location Loc, Combiner C, mlir::Value Left,
                     mlir::Value Right);

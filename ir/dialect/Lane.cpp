@@ -81,6 +81,25 @@ RankedTensorType sliceOf(Type Tensor, unsigned Axis) {
   return tensorOf(layoutOf(Tensor).slice(Axis), getElementTypeOrSelf(Tensor));
 }
 
+Type maskTypeOf(Type Tensor) {
+  auto Shaped = dyn_cast<RankedTensorType>(Tensor);
+  return Shaped ? Shaped.clone(IntegerType::get(Tensor.getContext(), 1)) : Tensor;
+}
+
+Layout joinedLayout(const Layout &Half) {
+  Coordinates Extents(Half.shape().extents());
+  Extents.push_back(2);
+  Layout Whole = Half.transformed(Shape(Extents), [](Bits Basis) { return Basis << 1; });
+  Whole[Level::Register].push_back(1);
+  return Whole;
+}
+
+RankedTensorType contentsOf(Operation *InputOrArray) {
+  if (auto Array = dyn_cast<ArrayOp>(InputOrArray))
+    return RankedTensorType::get(Array.getLength(), getElementTypeOrSelf(Array.getValue()));
+  return cast<LoadOp>(InputOrArray).getType().dropEncoding();
+}
+
 ProgramOp programOf(Operation *Op) { return Op->getParentOfType<ProgramOp>(); }
 
 bool isComparison(Operation *Op) { return isa<arith::CmpIOp, arith::CmpFOp>(Op); }

@@ -17,11 +17,13 @@ inline constexpr unsigned MaxCtas = 16;
 inline constexpr unsigned MaxRecords = 256;
 inline constexpr unsigned MaxCallDepth = 32;
 
-/// Attributes of a loop that change no result, under Triton's names.
-inline constexpr llvm::StringLiteral UnrollHint = "loop_unroll_factor", FlattenHint = "flatten";
+/// What an argument that is marked `divisible` is a multiple of.
+inline constexpr unsigned ArgumentDivisor = 16;
 
 bool isElementType(mlir::Type T);
 bool isLaneTensor(mlir::Type T);
+/// The i1 tensor of the same shape and layout. Any other type stays as it is.
+mlir::Type maskTypeOf(mlir::Type Tensor);
 
 } // namespace lanesmith::lane
 
@@ -52,6 +54,13 @@ unsigned numRegistersOf(mlir::Type Tensor);
 mlir::RankedTensorType tensorOf(const Layout &L, mlir::Type Element);
 /// The type that reducing `Tensor` along `Axis` gives.
 mlir::RankedTensorType sliceOf(mlir::Type Tensor, unsigned Axis);
+
+/// The layout that holds each pair of a join in the thread that held its two elements. The second
+/// has the highest register bit set.
+Layout joinedLayout(const Layout &Half);
+
+/// All that an input or an array holds, as a tensor with no layout.
+mlir::RankedTensorType contentsOf(mlir::Operation *InputOrArray);
 
 ProgramOp programOf(mlir::Operation *Op);
 

@@ -54,6 +54,10 @@ def Lane_Combiner : Lane_Enum<"Combiner", "combiner",
      ["MinimumF", "minimumf"], ["MaximumF", "maximumf"],
      ["ArgMin", "argmin"], ["ArgMax", "argmax"], ["Affine", "affine"]]>;
 
+def Lane_Ordering : Lane_Enum<"Ordering", "memory ordering",
+    [["Relaxed", "relaxed"], ["Acquire", "acquire"], ["Release", "release"],
+     ["AcquireRelease", "acq_rel"]]>;
+
 def Lane_LayoutAttr : AttrDef<Lane_Dialect, "Layout",
     [DeclareAttrInterfaceMethods<VerifiableTensorEncoding>]> {
   let mnemonic = "layout";

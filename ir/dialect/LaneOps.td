@@ -57,6 +57,53 @@ def Lane_StoreOp : Lane_Op<"store", "Sink", [MemoryEffects<[MemWrite]>]> {
   let assemblyFormat = "$value attr-dict `:` type($value)";
 }
 
+class MaskFits<string tensor> : OptionalTypesMatchWith<"the mask has the layout of " # tensor,
+    tensor, "mask", "::lanesmith::lane::maskTypeOf($_self)">;
+
+class Lane_ArrayOp<string mnemonic, list<Trait> traits>
+    : Lane_Op<mnemonic, "Addressed", traits # [ArrayOp, MaskFits<"offsets">], 2> {
+  let hasVerifier = 1;
+}
+defvar ArrayArguments = (ins Lane_RecipeAttr:$source, I32Attr:$length, Lane_Tensor:$offsets,
+                             Optional<Lane_Tensor>:$mask);
+defvar ArrayFormat = "custom<Recipe>($source) `length` $length `at` $offsets";
+
+def Lane_LoadAtOp : Lane_ArrayOp<"load_at", [MemoryEffects<[MemRead]>, SameVariadicOperandSize,
+    OptionalTypesMatchWith<"the fill value has the result's type", "value", "other", "$_self">]> {
+  let summary = "reads an input array at offsets, and gives `other` where the mask is false";
+  let arguments = !con(ArrayArguments, (ins Optional<Lane_Tensor>:$other));
+  let results = (outs Lane_Tensor:$value);
+  let assemblyFormat = !strconcat(ArrayFormat, [{
+    (`if` $mask^ `else` $other)? attr-dict `:` type($value) `at` type($offsets)
+  }]);
+}
+
+def Lane_StoreAtOp : Lane_ArrayOp<"store_at", [MemoryEffects<[MemWrite]>]> {
+  let summary = "writes an output array at offsets, where the mask is true";
+  let arguments = !con((ins Lane_Tensor:$value), ArrayArguments);
+  let assemblyFormat = !strconcat("$value `to` ", ArrayFormat, [{
+    (`if` $mask^)? attr-dict `:` type($value) `at` type($offsets)
+  }]);
+}
+
+def Lane_AtomicOp : Lane_ArrayOp<"atomic", [MemoryEffects<[MemRead, MemWrite]>]> {
+  let summary = "combines elements into an output array, and may give what was there";
+  let arguments = !con((ins Lane_Combiner:$combiner, Lane_Ordering:$ordering, Lane_Tensor:$value),
+                       ArrayArguments);
+  let results = (outs Optional<Lane_Tensor>:$old);
+  let assemblyFormat = !strconcat("$combiner $ordering $value `to` ", ArrayFormat, [{
+    (`if` $mask^)? attr-dict `:` type($value) `at` type($offsets) (`->` type($old)^)?
+  }]);
+}
+
+def Lane_ArgumentOp : Lane_Op<"argument", "Source", [Pure], 2> {
+  let summary = "a scalar argument of the kernel, whose value the compiler does not see";
+  let arguments = (ins I32Attr:$value, UnitAttr:$divisible);
+  let results = (outs I32:$result);
+  let assemblyFormat = "$value (`divisible` $divisible^)? attr-dict";
+  let hasVerifier = 1;
+}
+
 def Lane_IotaOp : Lane_Op<"iota", "Source", [Pure]> {
   let summary = "each element's coordinate along an axis, wrapped to the element type";
   let arguments = (ins I32Attr:$axis);
@@ -130,6 +177,49 @@ def Lane_FlipOp : Lane_Op<"flip", "Exchange", [Pure, AllTypesMatch<["input", "re
   let arguments = (ins Lane_Tensor:$input, I32Attr:$axis);
   let results = (outs Lane_Tensor:$result);
   let assemblyFormat = "$input `axis` $axis attr-dict `:` type($input)";
+  let hasVerifier = 1;
+}
+
+def Lane_GatherOp : Lane_Op<"gather", "Exchange", [Pure], 2> {
+  let summary = "takes elements along an axis, at indices modulo its extent";
+  let arguments = (ins Lane_Tensor:$input, Lane_Tensor:$indices, I32Attr:$axis);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = [{
+    $input `at` $indices `axis` $axis attr-dict `:` type($input) `at` type($indices) `to`
+    type($result)
+  }];
+  let hasVerifier = 1;
+}
+
+def Lane_HistogramOp : Lane_Op<"histogram", "Exchange", [Pure, MaskFits<"input">], 2> {
+  let summary = "counts the elements whose mask is true, by their value modulo the bins";
+  let arguments = (ins Lane_Tensor:$input, Optional<Lane_Tensor>:$mask);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = "$input (`if` $mask^)? attr-dict `:` type($input) `to` type($result)";
+  let hasVerifier = 1;
+}
+
+def Lane_ReshapeOp : Lane_Op<"reshape", "Exchange", [Pure], 2> {
+  let summary = "the same elements in row-major order, in any other shape and layout";
+  let arguments = (ins Lane_Tensor:$input);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = "$input attr-dict `:` type($input) `to` type($result)";
+  let hasVerifier = 1;
+}
+
+def Lane_JoinOp : Lane_Op<"join", "Exchange", [Pure, AllTypesMatch<["first", "second"]>], 2> {
+  let summary = "pairs two tensors along a new last dimension, in any layout";
+  let arguments = (ins Lane_Tensor:$first, Lane_Tensor:$second);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = "$first `,` $second attr-dict `:` type($first) `to` type($result)";
+  let hasVerifier = 1;
+}
+
+def Lane_SplitOp : Lane_Op<"split", "Exchange", [Pure, AllTypesMatch<["first", "second"]>], 2> {
+  let summary = "the inverse of a join";
+  let arguments = (ins Lane_Tensor:$input);
+  let results = (outs Lane_Tensor:$first, Lane_Tensor:$second);
+  let assemblyFormat = "$input attr-dict `:` type($input) `to` type($first)";
   let hasVerifier = 1;
 }
 
@@ -221,21 +311,37 @@ def Lane_TemporaryOp : Lane_Op<"temporary", "Buffer", [Pure]> {
   let hasVerifier = 1;
 }
 
-def Lane_WriteOp : Lane_Op<"write", "Access"> {
-  let summary = "fills a buffer with a tensor";
-  let arguments = (ins Lane_Tensor:$value, Arg<Lane_Buffer, "", [MemWrite]>:$buffer);
-  let assemblyFormat = [{
-    $value `to` $buffer attr-dict `:` type($value) `to` qualified(type($buffer))
-  }];
+// With `tile`, the buffer is cut into tiles of the tensor's size, and these are the coordinates of
+// the one that is accessed. With `order`, the tensor is the transpose of that part.
+defvar PartArguments = (ins OptionalAttr<DenseI32ArrayAttr>:$tile,
+                            OptionalAttr<DenseI32ArrayAttr>:$order);
+defvar PartFormat = "$buffer (`tile` $tile^)? (`order` $order^)? attr-dict `:` ";
+
+class Lane_AccessOp<string mnemonic> : Lane_Op<mnemonic, "Access"> {
   let hasVerifier = 1;
+  let extraClassDefinition = [{
+    unsigned $cppClass::getFormatVersion() { return getTile() || getOrder() ? 2 : 1; }
+    Movement $cppClass::getMovement() { return Movement::Access; }
+  }];
 }
 
-def Lane_ReadOp : Lane_Op<"read", "Access"> {
-  let summary = "reads a whole buffer, in any layout";
-  let arguments = (ins Arg<Lane_Buffer, "", [MemRead]>:$buffer);
+def Lane_WriteOp : Lane_AccessOp<"write"> {
+  let summary = "fills a buffer, or a tile of it, with a tensor";
+  let arguments = !con((ins Lane_Tensor:$value, Arg<Lane_Buffer, "", [MemWrite]>:$buffer),
+                       PartArguments);
+  let builders = [OpBuilder<(ins "::mlir::Value":$value, "::mlir::Value":$buffer),
+                            "build($_builder, $_state, value, buffer, nullptr, nullptr);">];
+  let assemblyFormat =
+      !strconcat("$value `to` ", PartFormat, "type($value) `to` qualified(type($buffer))");
+}
+
+def Lane_ReadOp : Lane_AccessOp<"read"> {
+  let summary = "reads a buffer, or a tile of it, in any layout";
+  let arguments = !con((ins Arg<Lane_Buffer, "", [MemRead]>:$buffer), PartArguments);
   let results = (outs Lane_Tensor:$result);
-  let assemblyFormat = "$buffer attr-dict `:` qualified(type($buffer)) `to` type($result)";
-  let hasVerifier = 1;
+  let builders = [OpBuilder<(ins "::mlir::Type":$result, "::mlir::Value":$buffer),
+                            "build($_builder, $_state, result, buffer, nullptr, nullptr);">];
+  let assemblyFormat = !strconcat(PartFormat, "qualified(type($buffer)) `to` type($result)");
 }
 
 // The catch-all effects keep a marker in its place among the memory accesses.

@@ -18,13 +18,17 @@ static uint64_t gapBetween(uint64_t BytesBefore, uint64_t BytesAfter) {
   return std::clamp(std::max(BytesBefore, BytesAfter), Least, Most);
 }
 
+uint64_t bytesOfContents(Operation *InputOrArray) {
+  const RankedTensorType T = contentsOf(InputOrArray);
+  return T.getNumElements() * bytesOf(T.getElementType());
+}
+
 MemoryPlan::MemoryPlan(ProgramOp Program, unsigned Alignment) : Alignment(Alignment) {
   constexpr uint64_t GuardBytes = 64;
   uint64_t Threads = Program.getThreadsPerCta() * Program.getCtas(), LastInputBytes = 0;
   Program.walk([&](Operation *Op) {
-    if (auto Load = dyn_cast<LoadOp>(Op)) {
-      RankedTensorType T = Load.getType();
-      const uint64_t Bytes = T.getNumElements() * bytesOf(T.getElementType());
+    if (isa<LoadOp, LoadAtOp>(Op)) {
+      const uint64_t Bytes = bytesOfContents(Op);
       const uint64_t Gap = Inputs.empty() ? 0 : gapBetween(LastInputBytes, Bytes);
       Inputs[Op] = reserve(GlobalBuffer::Input, Gap, Bytes);
       LastInputBytes = Bytes;
@@ -32,6 +36,8 @@ MemoryPlan::MemoryPlan(ProgramOp Program, unsigned Alignment) : Alignment(Alignm
       RankedTensorType T = Store.getValue().getType();
       Outputs[Op] = reserve(GlobalBuffer::Output, GuardBytes,
                             Threads * numRegistersOf(T) * bytesOf(T.getElementType()));
+    } else if (isa<ArrayOp>(Op)) {
+      Outputs[Op] = reserve(GlobalBuffer::Output, GuardBytes, bytesOfContents(Op));
     } else if (auto Temporary = dyn_cast<TemporaryOp>(Op)) {
       if (!Temporaries.contains(Temporary.getNameAttr()))
         Temporaries[Temporary.getNameAttr()] =

@@ -18,10 +18,12 @@ struct ProfileSegment {
   static Edge edgeOf(uint32_t Tag) { return Tag % 2 ? Edge::End : Edge::Begin; }
 };
 
+uint64_t bytesOfContents(mlir::Operation *InputOrArray);
+
 /// Where a program's inputs, outputs, temporaries and records lie: the contract between a compiler
 /// and the oracle. An input is row-major, with a gap between it and the next. An output has a slot
 /// for each register of each thread of the cluster, threads fastest, and a guard zone on either
-/// side.
+/// side. An array lies among the inputs if it is loaded, and else among the outputs.
 class MemoryPlan {
 public:
   /// What `cudaMalloc` gives, and the width of the widest access that every GPU has.

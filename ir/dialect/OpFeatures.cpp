@@ -127,6 +127,10 @@ void addExchangeFeatures(Level Reach, FeatureSet &Found) {
   Found.addIf(Feature::CtaExchange, Reach == Level::Block);
 }
 
+void addScratchFeatures(lane::ProgramOp Program, FeatureSet &Found) {
+  addExchangeFeatures(Program.getCtas() > 1 ? Level::Block : Level::Warp, Found);
+}
+
 void addSpanFeatures(const Layout &L, unsigned Axis, FeatureSet &Found) {
   static constexpr std::array Spans = {Feature::InThread, Feature::CrossLane, Feature::CrossWarp,
                                        Feature::CrossCta};

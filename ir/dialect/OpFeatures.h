@@ -22,6 +22,8 @@ void addLayoutFeatures(mlir::Type Result, FeatureSet &Found);
 void addFlavourFeatures(lane::Combiner C, FeatureSet &Found);
 /// For an op whose elements travel as far as `Reach`.
 void addExchangeFeatures(Level Reach, FeatureSet &Found);
+/// For an op that goes through memory that all the program's threads reach.
+void addScratchFeatures(lane::ProgramOp Program, FeatureSet &Found);
 /// For an op that works along an axis: the levels that the axis spans.
 void addSpanFeatures(const Layout &L, unsigned Axis, FeatureSet &Found);
 

@@ -55,6 +55,15 @@ void RecipeAttr::print(AsmPrinter &Printer) const {
   Printer << ">";
 }
 
+static ParseResult parseRecipe(OpAsmParser &Parser, RecipeAttr &Recipe) {
+  Recipe = cast_if_present<RecipeAttr>(parseRecipe(Parser));
+  return success(Recipe != nullptr);
+}
+
+static void printRecipe(OpAsmPrinter &Printer, Operation *, RecipeAttr Recipe) {
+  printRecipe(Printer, Recipe);
+}
+
 static ParseResult parseSource(OpAsmParser &Parser, Attribute &Source) {
   if (succeeded(Parser.parseOptionalKeyword("values")))
     return Parser.parseAttribute(Source);

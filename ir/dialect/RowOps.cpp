@@ -82,4 +82,54 @@ void FlipOp::addFeatures(FeatureSet &Found) {
   addRowFeatures(getType(), getAxis(), Found);
 }
 
+static LogicalResult verifyIndices(Operation *Op, RankedTensorType Indices) {
+  if (!Indices.getElementType().isInteger(32))
+    return Op->emitOpError() << "needs indices of i32, found " << Indices.getElementType();
+  return success();
+}
+
+LogicalResult GatherOp::verify() {
+  RankedTensorType From = getInput().getType(), Indices = getIndices().getType();
+  if (failed(verifyIndices(*this, Indices)) || failed(verifyAxis(*this, getAxis(), From)) ||
+      failed(verifyAxis(*this, getAxis(), Indices)))
+    return failure();
+  if (shapeOf(From).without(getAxis()) != shapeOf(Indices).without(getAxis()))
+    return emitOpError() << "needs indices with the shape of " << From.dropEncoding()
+                         << " off the axis, found " << Indices.dropEncoding();
+  return verifyType(*this, "a result", Indices.clone(From.getElementType()), getType());
+}
+
+void GatherOp::tieTypes(TypeTies &Ties) {
+  Ties.sameElements(getInput(), getResult());
+  Ties.sameLayout(getIndices(), getResult());
+  for (unsigned Dim : llvm::seq<unsigned>(getType().getRank()))
+    if (Dim != getAxis())
+      Ties.sameExtent(getInput(), Dim, getResult(), Dim);
+}
+
+void GatherOp::addFeatures(FeatureSet &Found) {
+  Found.set(Feature::Gathers);
+  addScratchFeatures(programOf(*this), Found);
+}
+
+LogicalResult HistogramOp::verify() {
+  if (getInput().getType().getRank() != 1 || getType().getRank() != 1)
+    return emitOpError() << "needs tensors of rank 1";
+  if (failed(verifyIndices(*this, getInput().getType())))
+    return failure();
+  return verifyType(*this, "counts", getInput().getType().getElementType(),
+                    getType().getElementType());
+}
+
+void HistogramOp::tieTypes(TypeTies &Ties) {
+  if (getMask())
+    Ties.sameLayout(getMask(), getInput());
+}
+
+void HistogramOp::addFeatures(FeatureSet &Found) {
+  Found.set(Feature::Histograms);
+  addScratchFeatures(programOf(*this), Found);
+  addLayoutFeatures(getType(), Found);
+}
+
 } // namespace lanesmith::lane

@@ -80,14 +80,10 @@ struct Loop : Plain<Movement::Control> {
     Ties.sameTypes(Own.getResults(), Own.getInitArgs());
     Ties.sameTypes(Own.getResults(), Own.getRegionIterArgs());
   }
-  static unsigned version(Operation *Op) {
-    return constantTripCount(cast<scf::ForOp>(Op)) && Op->getDiscardableAttrs().empty() ? 1 : 2;
-  }
+  static unsigned version(Operation *Op) { return constantTripCount(cast<scf::ForOp>(Op)) ? 1 : 2; }
   static void addFeatures(Operation *Op, FeatureSet &Found) {
     Found.set(Feature::Loops);
     Found.set(Feature::Ranges, !constantTripCount(cast<scf::ForOp>(Op)));
-    Found.set(Feature::Unrolling, Op->hasAttr(UnrollHint));
-    Found.set(Feature::Flattening, Op->hasAttr(FlattenHint));
   }
 };
 

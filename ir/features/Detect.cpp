@@ -101,6 +101,7 @@ static void markCalls(lane::ProgramOp Program, ByOp &Found) {
   auto UsesMemoryItself = [&](Operation *Op) {
     // Some compilers take a conversion among lanes through memory, and an all-reduce may need one.
     return lane::movementOf(Op) == lane::Movement::Access ||
+           (isa<lane::AtomicOp>(Op) && Found.lookup(Op).has(Feature::SharedMemory)) ||
            (lane::movementOf(Op) == lane::Movement::Exchange &&
             !(Found.lookup(Op) &
               FeatureSet{Feature::SharedMemory, Feature::ConvertInWarp, Feature::AllReduce})

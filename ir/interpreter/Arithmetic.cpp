@@ -162,7 +162,21 @@ static llvm::Expected<Tensor> evaluateDivision(const Mapper &Map, bool IsSigned,
   });
 }
 
-llvm::Expected<Tensor> evaluateElementwise(Operation *Op, ArrayRef<const Tensor *> Operands) {
+/// Only additions and selections can be done on pointers instead.
+static bool wraps(Operation *Op, ArrayRef<const Tensor *> Operands) {
+  if (!isa<arith::AddIOp, arith::SelectOp>(Op))
+    return false;
+  if (llvm::any_of(Operands, std::mem_fn(&Tensor::HasWrapped)))
+    return true;
+  auto Overflows = [Sign = Operands[0]->Type.signBit()](const auto &Pair) {
+    const uint64_t A = std::get<0>(Pair).Value, B = std::get<1>(Pair).Value;
+    return (~(A ^ B) & (A ^ (A + B)) & Sign) != 0;
+  };
+  return isa<arith::AddIOp>(Op) &&
+         llvm::any_of(llvm::zip_equal(Operands[0]->Elements, Operands[1]->Elements), Overflows);
+}
+
+static llvm::Expected<Tensor> evaluateElements(Operation *Op, ArrayRef<const Tensor *> Operands) {
   Mapper Map{Op, Operands};
   ElementType T = Operands.back()->Type;
   auto Negate = [&](Element E) { return Element{E.Value ^ T.signBit(), E.EitherZero}; };
@@ -197,6 +211,13 @@ llvm::Expected<Tensor> evaluateElementwise(Operation *Op, ArrayRef<const Tensor 
                                               APFloat(T.asDouble(B.Value)))};
     });
   return evaluateCast(Map);
+}
+
+llvm::Expected<Tensor> evaluateElementwise(Operation *Op, ArrayRef<const Tensor *> Operands) {
+  llvm::Expected<Tensor> Result = evaluateElements(Op, Operands);
+  if (Result)
+    Result->HasWrapped = wraps(Op, Operands);
+  return Result;
 }
 
 } // namespace lanesmith

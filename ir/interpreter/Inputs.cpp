@@ -59,7 +59,7 @@ static uint64_t sparse(ElementType T, bool Rare, uint64_t Noise) {
   return Rare ? inRange(T, -4, 4, Noise) : Noise >> 63 ? T.signBit() : 0;
 }
 
-static uint64_t recipeValue(lane::RecipeAttr Recipe, ElementType T, uint64_t Index) {
+uint64_t recipeValue(lane::RecipeAttr Recipe, ElementType T, uint64_t Index) {
   uint64_t Noise = scramble((uint64_t{Recipe.getSeed()} << 32 | Index) + 0x9e3779b97f4a7c15);
   ArrayRef<int64_t> Arguments = Recipe.getArguments();
   bool Rare = Arguments.size() == 1 && scramble(Noise) % Arguments[0] == 0;

@@ -17,12 +17,37 @@ static constexpr uint64_t FixedCost = 32;
 
 llvm::Expected<Interpretation> interpret(lane::ProgramOp Program) {
   Interpreter Machine;
+  if (llvm::Error Why = Machine.executeKernels(Program))
+    return Why;
+  Interpretation Seen = Machine.takeInterpretation();
+  Program.walk([&](lane::ArrayOp Op) {
+    const Arrays &Global = Machine.memory().Global;
+    if (TensorRef First = Global.initial(Op)) {
+      Seen.Inputs[Op] = std::move(First);
+      if (!isa<lane::LoadAtOp>(Op))
+        Seen.Outputs[Op] = Global.current(Op);
+    }
+  });
+  return Seen;
+}
+
+bool fitArrays(lane::ProgramOp Program) {
+  Interpreter Machine;
+  bool &HasArrays = Machine.memory().Global.Grows;
+  Program.walk([&](lane::ArrayOp Op) {
+    Op.setLength(1);
+    HasArrays = true;
+  });
+  return !HasArrays || !llvm::errorToBool(Machine.executeKernels(Program));
+}
+
+llvm::Error Interpreter::executeKernels(lane::ProgramOp Program) {
   for (func::FuncOp Kernel : Program.getKernels()) {
-    Machine.startKernel(Program);
-    if (llvm::Error Why = Machine.runBlock(Kernel.front(), {}))
+    startKernel(Program);
+    if (llvm::Error Why = runBlock(Kernel.front(), {}))
       return Why;
   }
-  return Machine.takeInterpretation();
+  return llvm::Error::success();
 }
 
 void Interpreter::startKernel(lane::ProgramOp Program) {
@@ -35,7 +60,7 @@ llvm::Error Interpreter::execute(Operation *Op) {
   Callees.clear();
   Spent = 0;
   // Any other op fails before it writes.
-  if (lane::movementOf(Op) != lane::Movement::Control)
+  if (lane::movementOf(Op) != lane::Movement::Control && !isa<lane::ArrayOp>(Op))
     return step(Op);
   Memory Before = Contents;
   llvm::Error Why = step(Op);
@@ -85,6 +110,8 @@ static uint64_t costOf(Operation *Op) {
         Cost += Shaped.getNumElements();
   if (isa<lane::AllocOp, lane::TemporaryOp>(Op))
     Cost += cast<lane::BufferType>(Op->getResult(0).getType()).getBytes();
+  if (auto Array = dyn_cast<lane::ArrayOp>(Op))
+    Cost += Array.getLength();
   return Cost;
 }
 
@@ -115,6 +142,8 @@ llvm::Error Interpreter::step(Operation *Op) {
   case Buffer:
   case Access:
     return Blame(stepBuffer(Op));
+  case Addressed:
+    return Blame(stepArray(cast<lane::ArrayOp>(Op)));
   case Elementwise:
     return Blame(define(Op->getResult(0), evaluateElementwise(Op, operandsOf(Op))));
   case Source:
@@ -184,9 +213,9 @@ llvm::Error Interpreter::runLoop(scf::ForOp Loop) {
 
 llvm::Error Interpreter::stepBuffer(Operation *Op) {
   if (auto Read = dyn_cast<lane::ReadOp>(Op))
-    return define(Read, Contents.read(address(Read.getBuffer()), Read.getType()));
+    return define(Read, Contents.read(address(Read.getBuffer()), lane::BufferPart(Read)));
   if (auto Write = dyn_cast<lane::WriteOp>(Op)) {
-    Contents.write(address(Write.getBuffer()), tensor(Write.getValue()));
+    Contents.write(address(Write.getBuffer()), lane::BufferPart(Write), tensor(Write.getValue()));
     return llvm::Error::success();
   }
   if (lane::movementOf(Op) != lane::Movement::Buffer)
@@ -207,6 +236,11 @@ llvm::Error Interpreter::stepBuffer(Operation *Op) {
   }
   Values[Op->getResult(0)] = Start;
   return llvm::Error::success();
+}
+
+llvm::Error Interpreter::stepArray(lane::ArrayOp Op) {
+  llvm::Expected<Tensor> Found = Contents.Global.access(Op, operandsOf(Op));
+  return Op->getNumResults() ? define(Op->getResult(0), std::move(Found)) : Found.takeError();
 }
 
 /// A tensor of type `T` whose elements `Visit` gives from their coordinate along `Axis` and their
@@ -238,7 +272,10 @@ llvm::Error Interpreter::stepTensor(Operation *Op) {
         Seen.Markers.back().push_back(Record);
         return llvm::Error::success();
       })
-      .Case<lane::ConvertOp, lane::ScalarOp>([&](auto) {
+      .Case([&](lane::ArgumentOp Argument) {
+        return define(Argument, materialize(Argument.getValueAttr(), Argument.getType()));
+      })
+      .Case<lane::ConvertOp, lane::ReshapeOp, lane::ScalarOp>([&](auto) {
         bindAll(Op->getResults(), Op->getOperands());
         return llvm::Error::success();
       })
@@ -260,6 +297,10 @@ llvm::Error Interpreter::stepTensor(Operation *Op) {
         llvm::fill(Result.Elements, Operands[0]->Elements.front());
         return define(Splat, std::move(Result));
       })
+      .Case([&](lane::JoinOp Own) { return define(Own, evaluateJoin(Own, Operands)); })
+      .Case([&](lane::SplitOp Own) { return defineAll(Op, evaluateSplit(Own, *Operands[0])); })
+      .Case([&](lane::GatherOp Own) { return define(Own, evaluateGather(Own, Operands)); })
+      .Case([&](lane::HistogramOp Own) { return define(Own, evaluateHistogram(Own, Operands)); })
       .Case(
           [&](lane::TransposeOp Own) { return define(Own, evaluateTranspose(Own, *Operands[0])); })
       .Case([&](lane::FlipOp Own) { return define(Own, evaluateFlip(Own, *Operands[0])); })

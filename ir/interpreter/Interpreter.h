@@ -8,7 +8,9 @@ namespace lanesmith {
 
 /// What any correct run of a program shows.
 struct Interpretation {
-  /// The values of each `lane.load` that runs, and the last of each `lane.store` that runs.
+  /// The values of each `lane.load` that runs, and the last of each `lane.store` that runs. An
+  /// array whose op runs has its first contents among the inputs, and if it is written, its last
+  /// among the outputs.
   llvm::DenseMap<mlir::Operation *, TensorRef> Inputs, Outputs;
   /// The markers that each kernel passes, in order.
   std::vector<std::vector<lane::RecordOp>> Markers;
@@ -17,6 +19,10 @@ struct Interpretation {
 
 /// Runs a verified case. An error says where and why it has no single defined result.
 llvm::Expected<Interpretation> interpret(lane::ProgramOp Program);
+
+/// Makes each array end with the last element that is accessed, for a program whose offsets have
+/// changed. Returns false if the program has arrays and no defined result.
+bool fitArrays(lane::ProgramOp Program);
 
 /// Runs one op at a time, for those who build a program as they go.
 class Interpreter {
@@ -28,6 +34,7 @@ public:
   void startKernel(lane::ProgramOp Program);
   /// Runs `Op`, whose operands have values. If it fails, memory is as it was before.
   llvm::Error execute(mlir::Operation *Op);
+  llvm::Error executeKernels(lane::ProgramOp Program);
   /// Gives `To` what `From` holds.
   void bind(mlir::Value To, mlir::Value From);
   const Tensor &tensor(mlir::Value V) const { return *std::get<TensorRef>(Values.at(V)); }
@@ -36,14 +43,13 @@ public:
   Interpretation takeInterpretation() { return std::move(Seen); }
 
 private:
-  friend llvm::Expected<Interpretation> interpret(lane::ProgramOp Program);
-
   using Held = std::variant<TensorRef, Memory::Address>;
 
   llvm::Error step(mlir::Operation *Op);
   llvm::Error stepControl(mlir::Operation *Op);
   llvm::Error runLoop(mlir::scf::ForOp Loop);
   llvm::Error stepBuffer(mlir::Operation *Op);
+  llvm::Error stepArray(lane::ArrayOp Op);
   llvm::Error stepTensor(mlir::Operation *Op);
   llvm::SmallVector<const Tensor *> operandsOf(mlir::Operation *Op) const;
   /// Runs a block and binds `Results` to the operands of its terminator.

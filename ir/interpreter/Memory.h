@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ir/interpreter/Tensor.h"
+#include "ir/dialect/BufferPart.h"
+#include "ir/interpreter/Arrays.h"
 
 namespace lanesmith {
 
@@ -18,8 +19,11 @@ public:
   /// The storage with this key, which is made if there is none.
   Address find(const void *Key, size_t Bytes);
 
-  void write(Address To, const Tensor &Value);
-  llvm::Expected<Tensor> read(Address From, mlir::Type T) const;
+  /// The address is that of the whole buffer.
+  void write(Address To, const lane::BufferPart &Part, const Tensor &Value);
+  llvm::Expected<Tensor> read(Address From, const lane::BufferPart &Part) const;
+
+  Arrays Global;
 
 private:
   struct Cell {

@@ -134,4 +134,38 @@ Tensor evaluateTranspose(lane::TransposeOp Transpose, const Tensor &Operand) {
   return Result;
 }
 
+Tensor evaluateJoin(lane::JoinOp Join, ArrayRef<const Tensor *> Operands) {
+  Tensor Result(Join.getType());
+  for (auto [Index, E] : llvm::enumerate(Result.Elements))
+    E = Operands[Index % 2]->Elements[Index / 2];
+  return Result;
+}
+
+std::vector<Tensor> evaluateSplit(lane::SplitOp Split, const Tensor &Operand) {
+  std::vector<Tensor> Halves(2, Tensor(Split.getFirst().getType()));
+  for (auto [Index, E] : llvm::enumerate(Operand.Elements))
+    Halves[Index % 2].Elements[Index / 2] = E;
+  return Halves;
+}
+
+Tensor evaluateGather(lane::GatherOp Gather, ArrayRef<const Tensor *> Operands) {
+  auto RowsOf = [&](Type T) { return rowsAlong(T, Gather.getAxis(), /*FromTheEnd=*/false); };
+  const std::vector<Row> Sources = RowsOf(Gather.getInput().getType()),
+                         Targets = RowsOf(Gather.getType());
+  Tensor Result(Gather.getType());
+  for (auto [From, To] : llvm::zip_equal(Sources, Targets))
+    for (size_t Index : To)
+      Result.Elements[Index] =
+          Operands[0]->Elements[From[Operands[1]->Elements[Index].Value % From.size()]];
+  return Result;
+}
+
+Tensor evaluateHistogram(lane::HistogramOp Histogram, ArrayRef<const Tensor *> Operands) {
+  Tensor Counts(Histogram.getType());
+  for (auto [Index, E] : llvm::enumerate(Operands[0]->Elements))
+    if (!Histogram.getMask() || Operands[1]->Elements[Index].Value)
+      ++Counts.Elements[E.Value % Counts.Elements.size()].Value;
+  return Counts;
+}
+
 } // namespace lanesmith

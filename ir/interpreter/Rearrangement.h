@@ -2,7 +2,7 @@
 
 #include "ir/interpreter/Tensor.h"
 
-// The ops that keep a tensor's size, and move or accumulate its elements.
+// The ops that move, count or accumulate the elements of a tensor.
 
 namespace lanesmith {
 
@@ -12,5 +12,9 @@ llvm::Expected<std::vector<Tensor>> evaluateScan(lane::ScanOp Scan,
 llvm::Expected<Tensor> evaluateSort(lane::SortOp Sort, const Tensor &Operand);
 Tensor evaluateFlip(lane::FlipOp Flip, const Tensor &Operand);
 Tensor evaluateTranspose(lane::TransposeOp Transpose, const Tensor &Operand);
+Tensor evaluateJoin(lane::JoinOp Join, llvm::ArrayRef<const Tensor *> Operands);
+std::vector<Tensor> evaluateSplit(lane::SplitOp Split, const Tensor &Operand);
+Tensor evaluateGather(lane::GatherOp Gather, llvm::ArrayRef<const Tensor *> Operands);
+Tensor evaluateHistogram(lane::HistogramOp Histogram, llvm::ArrayRef<const Tensor *> Operands);
 
 } // namespace lanesmith

@@ -29,6 +29,8 @@ struct Tensor {
   std::vector<Element> Elements;
   /// The elements that are inexact sums; their values mean nothing.
   llvm::DenseMap<size_t, Interval> Inexact;
+  /// An addition on the way to it overflowed, which one on pointers would not have.
+  bool HasWrapped = false;
 };
 
 using TensorRef = std::shared_ptr<const Tensor>;

@@ -81,6 +81,8 @@ public:
 
   /// Replaces each basis by its image, an index into `NewShape`.
   Layout transformed(const Shape &NewShape, llvm::function_ref<Bits(Bits)> Image) const;
+  /// The same registers, as a tensor of another shape with as many elements.
+  Layout reshaped(const Shape &NewShape) const { return transformed(NewShape, std::identity()); }
   /// The layout of a reduction along `Dim`. Register bases that become zero are dropped.
   Layout slice(unsigned Dim) const;
   /// Dimension I of the result is dimension `Order[I]` of this.
@@ -102,6 +104,9 @@ private:
   Shape TensorShape;
   std::array<BitsList, AllLevels.size()> Bases;
 };
+
+/// The bits of a thread's number that only choose among copies.
+inline Bits copyingThreads(const Layout &L) { return L.map().freeBits() >> L.offset(Level::Lane); }
 
 /// From each location of `To` to a nearest location of `From` that holds the same element.
 LinearMap nearestSource(const Layout &From, const Layout &To);

@@ -162,9 +162,6 @@ void joinCtas(const Ties &Tied) {
   setThreads(Tied.Program, Level::Warp, [](unsigned Count) { return Count * 2; });
 }
 
-/// The bits of a thread's number that only choose among copies.
-static Bits copyingThreads(const Layout &L) { return L.map().freeBits() >> L.offset(Level::Lane); }
-
 static Bits copyingThreads(const Ties &Tied) {
   ProgramOp Program = Tied.Program;
   Bits Copying = 0;

@@ -79,6 +79,10 @@ void setElementType(const Ties &Tied, const TiedElements &Set, Type Element) {
   for (Value V : Set)
     V.setType(withElement(V.getType(), Element));
   for (Value V : Set)
+    for (Operation *User : V.getUsers())
+      if (auto Update = dyn_cast<AtomicOp>(User); Update && Update.getValue() == V)
+        Update.setCombiner(combinerFor(Update.getCombiner(), Element));
+  for (Value V : Set)
     if (auto Scan = V.getDefiningOp<ScanOp>())
       Scan.setCombinersAttr(combinerList(V.getContext(), refitted(Scan.getNamed(), Scan)));
     else if (auto Reduce = V.getDefiningOp<ReduceOp>())

@@ -8,7 +8,8 @@
 
 namespace lanesmith::lane {
 
-/// Reductions and scans move to the nearest combiner of the new type. Listed inputs become recipes.
+/// Reductions, scans and atomics move to the nearest combiner of the new type. Listed inputs become
+/// recipes.
 void setElementType(const Ties &Tied, const TiedElements &Set, mlir::Type Element);
 
 void setCombiners(ReduceOp Reduce, llvm::ArrayRef<Combiner> Named);

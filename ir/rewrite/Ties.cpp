@@ -38,6 +38,7 @@ public:
 
   void sameElements(Value A, Value B) override { Classes.join(element(A), element(B)); }
   void sameShape(Value A, Value B) override;
+  void sameExtent(Value A, unsigned OfA, Value B, unsigned OfB) override;
   void sameLayout(Value A, Value B) override;
   void sliced(Value Whole, Value Slice, unsigned Axis) override;
   void transposed(Value From, Value To, ArrayRef<int32_t> Order) override;
@@ -66,11 +67,15 @@ private:
 };
 } // namespace
 
-void Slots::sameShape(Value A, Value B) {
+void Slots::sameExtent(Value A, unsigned OfA, Value B, unsigned OfB) {
   // The ranks may differ while a rewrite is under way.
-  size_t Rank = std::min(extentsOf(A.getType()).size(), extentsOf(B.getType()).size());
-  for (unsigned Dim = 0; Dim < Rank; ++Dim)
-    Classes.join(dimension(A, Dim), dimension(B, Dim));
+  if (OfA < extentsOf(A.getType()).size() && OfB < extentsOf(B.getType()).size())
+    Classes.join(dimension(A, OfA), dimension(B, OfB));
+}
+
+void Slots::sameShape(Value A, Value B) {
+  for (unsigned Dim = 0; Dim < extentsOf(A.getType()).size(); ++Dim)
+    sameExtent(A, Dim, B, Dim);
 }
 
 void Slots::sameLayout(Value A, Value B) {

@@ -132,16 +132,18 @@ class Data:
 
     inputs: list[Values | None]
     outputs: list[Values | None]
+    # What each output holds at the start, if it is an array.
+    initial: list[Values | None] = field(default_factory=list)
 
     @staticmethod
     def read(fields: dict[str, Any]) -> Data:
         def tensors(key: str) -> list[Values | None]:
             return [
                 each and Values(each["bits"], each["inexact"], each.get("either_zero", []))
-                for each in fields[key]
+                for each in fields.get(key, [])
             ]
 
-        return Data(tensors("inputs"), tensors("outputs"))
+        return Data(tensors("inputs"), tensors("outputs"), tensors("initial"))
 
 
 def is_float(element: str) -> bool:

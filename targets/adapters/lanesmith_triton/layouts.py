@@ -35,6 +35,20 @@ def strides(shape: tuple[int, ...]) -> list[int]:
     return [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
 
 
+def reshaped(type_: Type, shape: tuple[int, ...]) -> Type:
+    """The same registers, as a tensor of another shape."""
+    steps = list(zip(strides(shape), shape, strict=True))
+    layout = _mapped(flattened(type_).layout, lambda at: tuple(at[0] // s % n for s, n in steps))
+    return Type(type_.element, shape, layout=layout)
+
+
+def joined(half: Type) -> Type:
+    """Each pair lies in the thread that held its two elements."""
+    register, *threads = _mapped(half.layout, lambda basis: (*basis, 0))
+    pair = (0,) * len(half.shape) + (1,)
+    return Type(half.element, (*half.shape, 2), layout=Layout((pair, *register), *threads))
+
+
 def flattened(type_: Type) -> Type:
     """The same registers, as a row-major tensor of rank 1."""
     steps = strides(type_.shape)

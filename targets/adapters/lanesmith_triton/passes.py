@@ -38,9 +38,8 @@ OPTIONAL = frozenset(
 )
 
 # Arithmetic is left out: its instructions owe as much to LLVM as to this pass.
-LOWERED = (
-    "load store reduce convert broadcast iota scalar alloc read write call scan splat transpose"
-)
+LOWERED = """load store reduce convert broadcast iota scalar alloc read write call scan splat
+    transpose load_at store_at atomic gather histogram reshape join split"""
 
 
 def describe_passes(names: list[str]) -> list[Pass]:

@@ -20,7 +20,7 @@ from lanesmith_adapter.blame import blaming_compiler
 from .blame import checking_source
 from .hooks import reporting_to
 from .passes import BACK_END, FRONT_END
-from .source import ALIGNMENT, KERNEL, Source, signature
+from .source import ALIGNMENT, KERNEL, Source, aligned, signature
 
 # A kernel has 4 KiB of parameters.
 MOST_POINTERS = 500
@@ -32,15 +32,15 @@ def _python_source(source: Source, file_name: str) -> Any:
     linecache.cache[file_name] = (0, None, source.text.splitlines(keepends=True), file_name)
     module = sys.modules["kernel"] = types.ModuleType("kernel")
     exec(compile(source.text, file_name, "exec"), module.__dict__)
-    pointers = source.parameters
-    aligned = {(index,): [["tt.divisibility", ALIGNMENT]] for index in range(len(pointers))}
+    taken = source.parameters
+    hints = {(position,): [["tt.divisibility", ALIGNMENT]] for position in aligned(taken)}
     kind = ASTSource
     if source.language == "gluon":
         # Only this route fails if it moves.
         from triton.experimental.gluon._runtime import GluonASTSource
 
         kind = GluonASTSource
-    return kind(getattr(module, KERNEL), signature(pointers), attrs=aligned)
+    return kind(getattr(module, KERNEL), signature(taken), attrs=hints)
 
 
 def _front_end(source: Source, target: Any, backend: Any, options: Any) -> tuple[Any, Any]:
@@ -124,7 +124,11 @@ def compile_source(source: Source, tracer: Tracer) -> Compiled:
     if metadata.get("global_scratch_size") or metadata.get("profile_scratch_size"):
         raise Failure("unsupported", "the kernel needs scratch in global memory")
     # Triton appends the pointers to that scratch.
-    arguments: list[Pointer | bytes] = [*(p.pointer for p in source.parameters), bytes(8), bytes(8)]
+    arguments: list[Pointer | bytes] = [
+        *(p.argument for p in source.parameters),
+        bytes(8),
+        bytes(8),
+    ]
     cluster, block = (program.ctas, 1, 1), (32 * metadata["num_warps"], 1, 1)
     kernel = Kernel(metadata["name"], block, arguments, cluster, cluster, shared)
     copies = [stored.shape[0] for stored in source.stored().values()]

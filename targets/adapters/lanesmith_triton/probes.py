@@ -26,9 +26,16 @@ COMMON = """i1 i8 i16 i32 i64 f16 bf16 f32 f64 add mul min max and or xor argmin
     rank-1 rank-2 rank-3 rank-4 blocked tuples partial inexact-sums special-floats broadcast
     elementwise casts loops branches division splats transposes ranges"""
 WITH_LAYOUTS = f"{COMMON} mma scrambled convert"
+# The printer of raw TTGIR is kept for layouts, buffers and calls, and lacks these.
+IN_PYTHON = """arguments addresses masks pointers atomics reshapes joins gathers histograms
+    while-loops negative-steps early-return"""
 # Scans want a blocked layout, sorts and flips are library code, and hints are for the optimiser.
-PLAIN = f"{COMMON} scans recurrences sorts flips unrolling flattening"
-CERTAIN = {TTGIR: WITH_LAYOUTS.split(), GLUON: WITH_LAYOUTS.split(), LANGUAGE: PLAIN.split()}
+PLAIN = f"{COMMON} {IN_PYTHON} scans recurrences sorts flips unrolling flattening"
+CERTAIN = {
+    TTGIR: WITH_LAYOUTS.split(),
+    GLUON: f"{WITH_LAYOUTS} {IN_PYTHON} encodings tiles".split(),
+    LANGUAGE: PLAIN.split(),
+}
 
 # A probe runs only if those that it builds on have passed.
 BASIC = "add"

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from lanesmith_adapter import Block, Op, Program, Type, Value
 from lanesmith_adapter.dispatch import translate
+from lanesmith_adapter.program import number_from
 
 from . import layouts
 from .expressions import Expressions, dtype, name_of
+from .pointers import Pointers
+from .shared import encoding_of, part_of
 from .source import Parameter, Source, function_name, parameters
 
-HINTS = ("loop_unroll_factor", "flatten")
+HINTS = ("loop_unroll_factor", "flatten", "num_stages", "warp_specialize")
 TRITON_IMPORTS = "import triton\nimport triton.language as tl\n"
 GLUON_IMPORTS = """import triton.language as tl
 from triton.experimental import gluon
@@ -36,12 +39,26 @@ def _new_axes(rank: int, kept: Sequence[int]) -> str:
     return f"[{', '.join(':' if axis in kept else 'None' for axis in range(rank))}]"
 
 
+def _with_early_return(body: Block) -> Block:
+    """The first branch that has the hint gets its own copy of the rest of the function."""
+    for position, op in enumerate(body.ops):
+        if "early_return" in op.attributes:
+            then, otherwise = (
+                [*arm.ops, Op("copy", arm.results, op.results), *body.ops[position + 1 :]]
+                for arm in [*op.blocks, Block([])][:2]
+            )
+            leave = Op("return_if", op.operands, blocks=[Block(then, results=body.results)])
+            return Block([*body.ops[:position], leave, *otherwise], body.arguments, body.results)
+    return body
+
+
 class Printer:
     def __init__(self, program: Program, gluon: bool) -> None:
         self.program, self.gluon = program, gluon
         self.api, self.jit = ("gl", "@gluon.jit") if gluon else ("tl", "@triton.jit")
         self.expressions = Expressions(self.api)
         self.parameters = parameters(program)
+        self.pointers = Pointers(program, self.api)
         # A loop that is printed with its count of trips needs no line for its three bounds.
         self.used = {
             value.number
@@ -57,17 +74,22 @@ class Printer:
 
     def text(self) -> str:
         for name, body in self.program.functions.items():
-            decorator = self.jit if name in self.program.kernels else f"{self.jit}(noinline=True)"
-            pointers = [each.name for each in self.parameters[name]]
-            self.function(decorator, function_name(self.program, name), pointers, body)
+            taken = self.parameters[name]
+            # The JIT would make a constant of a 1, and tell the compiler of a multiple of 16.
+            hidden = [each.name for each in taken if not each.is_aligned]
+            options = f"(do_not_specialize={hidden})" * bool(hidden)
+            decorator = self.jit + (options if name in self.program.kernels else "(noinline=True)")
+            names = [each.name for each in taken]
+            body = _with_early_return(body)
+            self.function(decorator, function_name(self.program, name), names, body)
         constants = [f"{name} = gl.constexpr({text})\n" for text, name in self.layouts.items()]
         head = GLUON_IMPORTS + "\n" + "".join(constants) if self.gluon else TRITON_IMPORTS
-        return "\n\n".join([head, *self.definitions])
+        return "\n\n".join([head, *dict.fromkeys(self.definitions)])
 
-    def function(self, decorator: str, name: str, pointers: list[str], body: Block) -> None:
+    def function(self, decorator: str, name: str, taken: list[str], body: Block) -> None:
         outer, self.lines, self.depth = (self.lines, self.depth), [], 0
         self.emit(decorator)
-        self.emit(f"def {name}({', '.join(pointers + list(map(name_of, body.arguments)))}):")
+        self.emit(f"def {name}({', '.join(taken + list(map(name_of, body.arguments)))}):")
         self.block(body, "return " if body.results else "")
         self.definitions.append("\n".join(self.lines) + "\n")
         self.lines, self.depth = outer
@@ -75,11 +97,13 @@ class Printer:
     def emit(self, text: str, results: Sequence[Value] = ()) -> None:
         self.lines.append("    " * self.depth + (f"{_names(results)} = " if results else "") + text)
 
-    def block(self, body: Block, ending: str) -> None:
+    def block(self, body: Block, ending: str, last_statement: str = "") -> None:
         self.depth += 1
         start = len(self.lines)
         for op in body.ops:
             translate(self, op)
+        if last_statement:
+            self.emit(last_statement)
         last = f"{'    ' * self.depth}{_names(body.results)} = "
         if len(self.lines) == start:
             self.emit(ending + _names(body.results) if body.results else "pass")
@@ -126,10 +150,33 @@ class Printer:
         rows = layouts.with_copies(type_)
         if self.gluon and rows.shape[0] > 1:
             arguments = f"{value}, {rows.shape[0]}, {type_.size}, {self.layout(rows)}"
-            self.definitions += [] if STORE_COPIES in self.definitions else [STORE_COPIES]
+            self.definitions.append(STORE_COPIES)
             self.emit(f"store_copies({Parameter.of(op).name}, {arguments})")
         else:
             self.emit(f"{self.api}.store({self.addresses(op, type_)}, {value})")
+
+    def on_argument(self, op: Op) -> None:
+        """It is a parameter of the function."""
+
+    def on_load_at(self, op: Op) -> None:
+        arguments = [self.pointers.of(op), *map(name_of, op.operands[1:])]
+        self.emit(f"{self.api}.load({', '.join(arguments)})", op.results)
+
+    def on_store_at(self, op: Op) -> None:
+        arguments = _names([op.operands[0], *op.operands[2:]])
+        self.emit(f"{self.api}.store({self.pointers.of(op)}, {arguments})")
+
+    def on_atomic(self, op: Op) -> None:
+        combiner, element = op.attributes["combiner"], op.operands[0].type.element
+        pointers, value, back = self.pointers.of(op), name_of(op.operands[0]), ""
+        if combiner.endswith("ui"):
+            unsigned = dtype(element, unsigned=True)
+            pointers = f"({pointers}).to(tl.pointer_type({unsigned}))"
+            value += f".to({unsigned}, bitcast=True)"
+            back = f".to({dtype(element)}, bitcast=True)" * len(op.results)
+        arguments = ", ".join([pointers, value, *map(name_of, op.operands[2:])])
+        name, ordering = combiner[:-1][:3], op.attributes["ordering"]
+        self.emit(f'{self.api}.atomic_{name}({arguments}, sem="{ordering}"){back}', op.results)
 
     def on_iota(self, op: Op) -> None:
         type_ = op.results[0].type
@@ -169,6 +216,30 @@ class Printer:
     def on_flip(self, op: Op) -> None:
         self.emit(f"tl.flip({_names(op.operands)}, {op.attributes['axis']})", op.results)
 
+    def on_gather(self, op: Op) -> None:
+        self.emit(f"{self.api}.gather({_names(op.operands)}, {op.attributes['axis']})", op.results)
+
+    def on_histogram(self, op: Op) -> None:
+        (values, *mask), type_ = map(name_of, op.operands), op.results[0].type
+        layout = [f"layout={self.layout(type_)}"] if self.gluon else []
+        arguments = ", ".join([values, str(type_.size), *mask, *layout])
+        self.emit(f"{self.api}.histogram({arguments})", op.results)
+
+    def reshaping(self, text: str, results: Sequence[Value]) -> None:
+        """Gluon infers the layout that the results have, but spells it in its own way."""
+        self.emit(text, results)
+        for each in results if self.gluon else []:
+            self.emit(f"gl.convert_layout({name_of(each)}, {self.layout(each.type)})", [each])
+
+    def on_reshape(self, op: Op) -> None:
+        shape = list(op.results[0].type.shape)
+        self.reshaping(f"{_names(op.operands)}.reshape({shape})", op.results)
+
+    def on_join(self, op: Op) -> None:
+        self.reshaping(f"{self.api}.{op.name}({_names(op.operands)})", op.results)
+
+    on_split = on_join
+
     def on_transpose(self, op: Op) -> None:
         arguments = f"{_names(op.operands)}, {op.attributes['order']}"
         self.emit(f"{self.api}.permute({arguments})", op.results)
@@ -190,38 +261,66 @@ class Printer:
 
     def on_alloc(self, op: Op) -> None:
         type_ = op.results[0].type
-        rank = len(type_.shape)
-        copies = [[0] * rank] * (self.program.ctas.bit_length() - 1)
-        fields = f"1, 1, 1, {list(range(rank))[::-1]}" + (f", {copies}" if copies else "")
-        arguments = (
-            f"{dtype(type_.element)}, {list(type_.shape)}, gl.SwizzledSharedLayout({fields})"
-        )
+        encoding = encoding_of(op, self.program.ctas)
+        arguments = f"{dtype(type_.element)}, {list(type_.shape)}, {encoding}"
         self.emit(f"gl.allocate_shared_memory({arguments})", op.results)
 
     def on_write(self, op: Op) -> None:
-        self.emit(f"{name_of(op.operands[1])}.store({name_of(op.operands[0])})")
+        value, buffer = op.operands
+        self.emit(f"{part_of(op, buffer, value.type)}.store({name_of(value)})")
 
     def on_read(self, op: Op) -> None:
-        self.emit(f"{_names(op.operands)}.load({self.layout(op.results[0].type)})", op.results)
+        type_ = op.results[0].type
+        self.emit(f"{part_of(op, op.operands[0], type_)}.load({self.layout(type_)})", op.results)
 
     def on_call(self, op: Op) -> None:
         callee = op.attributes["callee"]
         arguments = [each.name for each in self.parameters[callee]] + [*map(name_of, op.operands)]
         self.emit(f"{function_name(self.program, callee)}({', '.join(arguments)})", op.results)
 
-    def on_for(self, op: Op) -> None:
-        counter, *carried = op.blocks[0].arguments
-        if carried:
-            self.emit(_names(op.operands[3:]), carried)
-        trips = op.attributes["trips"]
-        bounds = _names(op.operands[:3]) if trips is None else trips
+    def loop_head(self, op: Op) -> tuple[str, str]:
+        """Emits it, and returns the statements that open and that close each trip."""
+        counter, trips = name_of(op.blocks[0].arguments[0]), op.attributes["trips"]
+        start, end, step = map(name_of, op.operands[:3]) if trips is None else (0, trips, 1)
+        if "as_while" in op.attributes:
+            self.emit(f"{counter} = {start}")
+            self.emit(f"while {counter} < {end}:")
+            return "", f"{counter} += {step}"
+        bounds, opening = f"{start}, {end}, {step}" if trips is None else trips, ""
+        # Triton counts down only by a step that it sees.
+        stride = self.pointers.definitions.get(op.operands[2].number)
+        if "downwards" in op.attributes and stride and stride.name == "constant":
+            bounds = f"-{start}, -{end}, {-number_from(stride.attributes['bits'], 'i32')}"
+            opening, counter = f"{counter} = -minus_{counter}", f"minus_{counter}"
         hints = "".join(
             f", {hint}={op.attributes[hint]}" for hint in HINTS if hint in op.attributes
         )
-        self.emit(f"for {name_of(counter)} in {'tl.' * bool(hints)}range({bounds}{hints}):")
-        self.block(op.blocks[0], f"{_names(carried)} = ")
+        self.emit(f"for {counter} in {'tl.' * bool(hints)}range({bounds}{hints}):")
+        return opening, ""
+
+    def on_for(self, op: Op) -> None:
+        carried = op.blocks[0].arguments[1:]
+        if carried:
+            self.emit(_names(op.operands[3:]), carried)
+        start, advance = self.pointers.carry(op)
+        if start:
+            self.emit(start)
+        opening, closing = self.loop_head(op)
+        if opening:
+            self.emit(f"    {opening}")
+        self.block(op.blocks[0], f"{_names(carried)} = ", advance)
+        if closing:
+            self.emit(f"    {closing}")
         if carried:
             self.emit(_names(carried), op.results)
+
+    def on_copy(self, op: Op) -> None:
+        if op.results:
+            self.emit(_names(op.operands), op.results)
+
+    def on_return_if(self, op: Op) -> None:
+        self.emit(f"if {_names(op.operands)}:")
+        self.block(op.blocks[0], "return ", "" if op.blocks[0].results else "return")
 
     def on_if(self, op: Op) -> None:
         for head, arm in zip((f"if {_names(op.operands)}:", "else:"), op.blocks, strict=False):

@@ -12,7 +12,7 @@ from lanesmith_adapter.program import number_from
 
 from .environment import settings
 from .expressions import dtype
-from .source import KERNEL, Parameter, Source, signature
+from .source import KERNEL, Parameter, Source, aligned, signature
 
 # Outputs start as a number that a missing store leaves in sight.
 FILL = -91
@@ -45,7 +45,7 @@ def _compilation(source: Source, target: str) -> list[str]:
     kind = "GluonASTSource" if source.language == "gluon" else "triton.compiler.ASTSource"
     return [
         f"signature = {signature(source.parameters)}",
-        'aligned = {(i,): [["tt.divisibility", 16]] for i in range(len(signature))}',
+        f'aligned = {{(i,): [["tt.divisibility", 16]] for i in {aligned(source.parameters)}}}',
         f"triton.compile({kind}({KERNEL}, signature, attrs=aligned), {target}{options})",
     ]
 
@@ -53,18 +53,22 @@ def _compilation(source: Source, target: str) -> list[str]:
 def _run(source: Source, data: Data) -> list[str]:
     lines, checks, stored = [], [], source.stored()
     for each in source.parameters:
+        if not each.is_pointer:
+            lines.append(f"{each.name} = {each.value}")
+            continue
         keywords = f"dtype={_torch_type(each)}, device=device"
-        values = (data.outputs if each.is_output else data.inputs)[each.number]
+        start = (data.initial if each.is_output else data.inputs)[each.number]
+        if each.is_output and (not start or set(_numbers(start, each)) == {FILL}):
+            shape = stored[each.number].shape
+            lines.append(f"{each.name} = torch.full({shape}, {FILL}, {keywords})")
+        else:
+            items = list_of(_numbers(start, each) if start else [0])
+            lines.append(wrapped(f"{each.name} = torch.tensor({items}, {keywords})"))
         if each.is_output:
-            lines.append(
-                f"{each.name} = torch.full({stored[each.number].shape}, {FILL}, {keywords})"
-            )
             # A store that never runs leaves the output as it was.
+            values = data.outputs[each.number]
             numbers = _numbers(values, each) if values else [FILL]
             checks.append(print_check(each.name, numbers, values or Values([], [])))
-        else:
-            items = list_of(_numbers(values, each) if values else [0])
-            lines.append(wrapped(f"{each.name} = torch.tensor({items}, {keywords})"))
     arguments = [each.name for each in source.parameters]
     if source.language == "ttgir":
         lines += _compilation(source, "")

@@ -9,7 +9,7 @@ from .ttgir import print_ttgir
 
 TTGIR, LANGUAGE, GLUON = "", "language", "gluon"
 # Most of Triton's passes run only on what comes through Python, which compiles more slowly.
-WEIGHTS = {TTGIR: 3, LANGUAGE: 4, GLUON: 1}
+WEIGHTS = {TTGIR: 1, LANGUAGE: 5, GLUON: 2}
 
 
 def source_of(program: Program, route: str) -> Source:

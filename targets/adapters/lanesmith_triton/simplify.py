@@ -59,10 +59,29 @@ class Simplifier(Rewriter):
         value = self.cast("extui", op.operands[0], _in_memory(op.operands[0].type).element)
         return self.keep(replace(op, operands=[value]))
 
+    def on_atomic(self, op: Op) -> list[Value]:
+        """Triton leaves the result open where the mask is false."""
+        if not op.results or len(op.operands) < 3:
+            return self.keep(op)
+        old = self.add("atomic", op.results[0].type, *op.operands, **op.attributes)
+        return [self.add("select", old.type, op.operands[2], old, self.constant(old, 0))]
+
+    def below(self, indices: Value, bound: int) -> Value:
+        return self.add("andi", indices.type, indices, self.constant(indices, bound - 1))
+
+    def on_gather(self, op: Op) -> list[Value]:
+        values, indices = op.operands
+        indices = self.below(indices, values.type.shape[op.attributes["axis"]])
+        return self.keep(replace(op, operands=[values, indices]))
+
+    def on_histogram(self, op: Op) -> list[Value]:
+        values = self.below(op.operands[0], op.results[0].type.size)
+        return self.keep(replace(op, operands=[values, *op.operands[1:]]))
+
     def on_alloc(self, op: Op) -> list[Value]:
         if op.results[0].type.space != "shared":
             raise Failure("refused", "Triton has no buffers in local memory")
-        return [self.add("alloc", _in_memory(op.results[0].type))]
+        return [self.add("alloc", _in_memory(op.results[0].type), **op.attributes)]
 
     # Triton leaves it to the user to order the CTAs' accesses to one buffer. So each CTA keeps a
     # whole copy, and conversions, whose barriers are the compiler's job, cross between them.
@@ -80,7 +99,7 @@ class Simplifier(Rewriter):
             value = self.add("scalar", wanted, self.add("read", layouts.flattened(wanted), buffer))
         else:
             value = self.convert(
-                self.add("read", layouts.whole_in_each_cta(wanted), buffer), wanted
+                self.add("read", layouts.whole_in_each_cta(wanted), buffer, **op.attributes), wanted
             )
         return self.like(value, op.results[0])
 
@@ -156,6 +175,28 @@ class Speller(Rewriter):
         (value,), whole = op.operands, op.results[0].type
         wanted = layouts.sliced(layouts.unsliced(value.type), whole, op.attributes["axis"])
         return self.keep(replace(op, operands=[self.convert(value, wanted)]))
+
+    def on_gather(self, op: Op) -> list[Value]:
+        type_ = replace(op.operands[1].type, element=op.results[0].type.element)
+        return self.keep(replace(op, results=[replace(op.results[0], type=type_)]))
+
+    def on_histogram(self, op: Op) -> list[Value]:
+        operands = [self.convert(each, op.operands[0].type) for each in op.operands]
+        return self.keep(replace(op, operands=operands))
+
+    def on_reshape(self, op: Op) -> list[Value]:
+        (value,), wanted = op.operands, op.results[0].type
+        still = self.add("reshape", layouts.reshaped(value.type, wanted.shape), value)
+        return [self.convert(still, wanted)]
+
+    def on_join(self, op: Op) -> list[Value]:
+        half = op.operands[0].type
+        halves = [self.convert(each, half) for each in op.operands]
+        return [self.convert(self.add("join", layouts.joined(half), *halves), op.results[0].type)]
+
+    def on_split(self, op: Op) -> list[Value]:
+        pairs = self.convert(op.operands[0], layouts.joined(op.results[0].type))
+        return self.keep(replace(op, operands=[pairs]))
 
     def otherwise(self, op: Op) -> list[Value]:
         """An elementwise op or a reduction takes the spelling of its last operand."""

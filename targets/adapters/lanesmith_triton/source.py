@@ -1,4 +1,4 @@
-"""A kernel as text, and the pointers that it takes: one for each load and each store."""
+"""A kernel as text, and its parameters: a pointer for each access to global memory, and scalars."""
 
 import re
 from dataclasses import dataclass
@@ -8,45 +8,66 @@ from lanesmith_adapter import Op, Pointer, Program, Type
 from . import layouts
 
 KERNEL = "kernel"
-# All that the JIT tells the compiler about a pointer.
+# All that the JIT tells the compiler about a pointer or an integer.
 ALIGNMENT = 16
+INPUTS, OUTPUTS = ("load", "load_at"), ("store", "store_at", "atomic")
 
 
 @dataclass(frozen=True, order=True)
 class Parameter:
-    is_output: bool
+    # "in" or "out" for a pointer, and "v" for a scalar, which has the name of its value.
+    prefix: str
     number: int
-    offset: int
     element: str
+    # An offset in the buffer, or the scalar.
+    value: int
+    is_aligned: bool = True
 
     @staticmethod
     def of(op: Op) -> "Parameter":
-        element = (op.operands or op.results)[0].type.element
-        return Parameter(
-            op.name == "store", op.attributes["number"], op.attributes["offset"], element
-        )
+        fields = op.attributes
+        if op.name == "argument":
+            return Parameter(
+                "v", op.results[0].number, "i32", fields["value"], "divisible" in fields
+            )
+        prefix, values = ("out", op.operands) if op.name in OUTPUTS else ("in", op.results)
+        return Parameter(prefix, fields["number"], values[0].type.element, fields["offset"])
 
     @property
     def name(self) -> str:
-        return f"{'out' if self.is_output else 'in'}{self.number}"
+        return f"{self.prefix}{self.number}"
 
     @property
-    def pointer(self) -> Pointer:
-        return Pointer("output" if self.is_output else "input", self.offset)
+    def is_pointer(self) -> bool:
+        return self.prefix != "v"
+
+    @property
+    def is_output(self) -> bool:
+        return self.prefix == "out"
+
+    @property
+    def argument(self) -> Pointer | bytes:
+        if not self.is_pointer:
+            return self.value.to_bytes(4, "little", signed=True)
+        return Pointer("output" if self.is_output else "input", self.value)
 
 
 def parameters(program: Program) -> dict[str, list[Parameter]]:
-    """Each function takes its own pointers and those of its callees."""
+    """Each function takes its own and those of its callees."""
     found: dict[str, list[Parameter]] = {}
     for name, body in program.functions.items():
-        own = {Parameter.of(op) for op in body.walk() if op.name in ("load", "store")}
+        own = {Parameter.of(op) for op in body.walk() if op.name in (*INPUTS, *OUTPUTS, "argument")}
         own.update(*(found[op.attributes["callee"]] for op in body.walk() if op.name == "call"))
         found[name] = sorted(own)
     return found
 
 
-def signature(pointers: list[Parameter]) -> dict[str, str]:
-    return {each.name: "*" + re.sub("^f", "fp", each.element) for each in pointers}
+def signature(taken: list[Parameter]) -> dict[str, str]:
+    return {each.name: "*" * each.is_pointer + re.sub("^f", "fp", each.element) for each in taken}
+
+
+def aligned(taken: list[Parameter]) -> list[int]:
+    return [position for position, each in enumerate(taken) if each.is_aligned]
 
 
 def function_name(program: Program, name: str) -> str:
@@ -78,8 +99,11 @@ class Source:
 
     def stored(self) -> dict[int, Type]:
         """By the number of its store, what an output holds: copies by elements."""
-        stores = [op for op in self.program.walk() if op.name == "store"]
-        types = {op.attributes["number"]: op.operands[0].type for op in stores}
-        if self.language == "triton":
-            return {number: Type(t.element, (1, t.size)) for number, t in sorted(types.items())}
-        return {number: layouts.with_copies(t) for number, t in sorted(types.items())}
+        found = {}
+        for op in self.program.walk():
+            if op.name in OUTPUTS:
+                type_ = op.operands[0].type
+                row = Type(type_.element, (1, op.attributes.get("length", type_.size)))
+                has_copies = op.name == "store" and self.language != "triton"
+                found[op.attributes["number"]] = layouts.with_copies(type_) if has_copies else row
+        return dict(sorted(found.items()))

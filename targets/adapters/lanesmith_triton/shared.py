@@ -1,0 +1,42 @@
+"""Spells shared buffers in Gluon: the encoding that the hints ask for, and views of parts."""
+
+from lanesmith_adapter import Op, Type, Value
+from lanesmith_adapter.program import width_of
+
+from .expressions import name_of
+
+# The rows of one swizzled tile of a tensor core.
+CORE_ROWS = 8
+
+
+def encoding_of(alloc: Op, ctas: int) -> str:
+    """Each CTA holds the whole buffer. A hint that does not fit its shape is left out."""
+    hints, type_ = alloc.attributes, alloc.results[0].type
+    rank, bits = len(type_.shape), width_of(type_.element)
+    is_transposed = "transposed" in hints
+    order = list(range(rank))[:: 1 if is_transposed else -1]
+    copies = [[0] * rank] * (ctas.bit_length() - 1)
+    extents = [type_.shape[axis] for axis in order]
+    width = hints.get("swizzle_byte_width")
+    if width and rank == 2 and extents[0] * bits >= width * 8 and extents[1] >= CORE_ROWS:
+        fields = f"{width}, {bits}, {rank}, transposed={is_transposed}"
+        return f"gl.NVMMASharedLayout({fields}{f', cga_layout={copies}' * bool(copies)})"
+    if "interval" in hints and "padding" in hints:
+        steps = [
+            [(1 << bit) * (each == axis) for each in range(rank)]
+            for axis in order
+            for bit in range(type_.shape[axis].bit_length() - 1)
+        ]
+        pairs = [[hints["interval"], hints["padding"]]]
+        return f"gl.PaddedSharedLayout({pairs}, {steps}, {copies}, {list(type_.shape)})"
+    swizzle = ", ".join(str(hints.get(name, 1)) for name in ("vec", "per_phase", "max_phase"))
+    return f"gl.SwizzledSharedLayout({swizzle}, {order}{f', {copies}' * bool(copies)})"
+
+
+def part_of(access: Op, buffer: Value, tensor: Type) -> str:
+    order = access.attributes.get("order", range(len(tensor.shape)))
+    text = name_of(buffer)
+    for axis, extent in sorted(zip(order, tensor.shape, strict=True)):
+        if extent < buffer.type.shape[axis]:
+            text += f".slice({access.attributes['tile'][axis] * extent}, {extent}, dim={axis})"
+    return text + f".permute({order})" * ("order" in access.attributes)
