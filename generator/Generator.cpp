@@ -154,9 +154,11 @@ llvm::Expected<lane::OwnedProgram> generate(MLIRContext &Context, uint64_t Seed,
   for (const Route *Way : drawRoutes(Draw, Options.Routes, Options.Filter)) {
     const std::optional<FeatureFilter> Filter = Options.Filter.without(~Way->Accepted);
     lane::OwnedProgram Program;
-    if (Filter && !Options.Avoided.empty())
-      Program = draftUntilAccepted(Context, Draw, Options.Target,
-                                   steered(Draw, *Filter, Options.Avoided), MostSteeredDrafts);
+    std::vector<FeatureSet> Avoided = Options.Avoided;
+    llvm::append_range(Avoided, Way->OftenRefused);
+    if (Filter && !Avoided.empty())
+      Program = draftUntilAccepted(Context, Draw, Options.Target, steered(Draw, *Filter, Avoided),
+                                   MostSteeredDrafts);
     if (Filter && !Program)
       Program = draftUntilAccepted(Context, Draw, Options.Target, *Filter, MostDrafts);
     if (Program) {

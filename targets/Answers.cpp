@@ -68,10 +68,16 @@ static bool fromJSON(const json::Value &V, Kernel &Out, json::Path P) {
 static bool fromJSON(const json::Value &V, Route &Out, json::Path P) {
   json::ObjectMapper Fields(V, P);
   std::map<std::string, bool> Features;
+  std::vector<std::vector<std::string>> OftenRefused;
   int Weight = 1, Alignment = Out.Alignment;
   if (!Fields || !Fields.mapOptional("name", Out.Name) || !Fields.mapOptional("weight", Weight) ||
-      !Fields.mapOptional("alignment", Alignment) || !Fields.map("features", Features))
+      !Fields.mapOptional("alignment", Alignment) || !Fields.map("features", Features) ||
+      !Fields.mapOptional("often_refused", OftenRefused))
     return false;
+  for (const std::vector<std::string> &Names : OftenRefused)
+    if (llvm::errorToBool(
+            FeatureSet::parse(llvm::join(Names, ",")).moveInto(Out.OftenRefused.emplace_back())))
+      return reject(P.field("often_refused"), "expected only the features that the request lists");
   if (!isWord(Out.Name, "_"))
     return reject(P.field("name"), "expected letters, digits and '_'");
   if (Weight < 0 || Weight > 100)

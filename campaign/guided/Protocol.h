@@ -29,5 +29,5 @@ void fields(auto &Visit, Brief &B) {
 } // namespace lanesmith::guided
 
 namespace lanesmith {
-void fields(auto &Visit, Route &R) { Visit(R.Name, R.Accepted, R.Weight); }
+void fields(auto &Visit, Route &R) { Visit(R.Name, R.Accepted, R.Weight, R.OftenRefused); }
 } // namespace lanesmith

@@ -222,7 +222,7 @@ void AccessLowering::lower(lane::HistogramOp Histogram) {
   AccessPattern Pattern =
       rowMajor(withDistinctRegisters(Held).transformed(Bins.shape(), [](Bits) { return 0; }));
   Pattern.Idle = copyingThreads(Held);
-  if (Faults.has(Fault::HistogramCountsWarpCopies))
+  if (Faults.has(Fault::HistogramCountsCopies))
     Pattern.Idle &= WarpSize - 1;
   addAt(E, Ones, Counts, Pattern, Indices, Bins.shape().mask(0));
   Histogram.replaceAllUsesWith(E.pack(Bins, gather(E, Counts, rowMajor(Bins))));

@@ -14,6 +14,8 @@ struct Route {
   unsigned Weight = 1;
   /// What the compiler may take the address of an input or an output to be a multiple of.
   unsigned Alignment = lane::MemoryPlan::FullAlignment;
+  /// Sets of features that the compiler often refuses together. Most programs lack each set.
+  std::vector<FeatureSet> OftenRefused;
 };
 
 llvm::StringRef routeOf(lane::ProgramOp Program);

@@ -70,7 +70,7 @@ struct SoundLaunch {
 
   bool oracleAccepts(const std::vector<Bytes> &Final) const {
     return judgeInputs(Checked.Buffers[0].Initial, Final[0]).empty() &&
-           judgeOutputs(Program, Plan, Wanted, Final[1]).empty() &&
+           judgeOutputs(Plan, Wanted, Final[1]).empty() &&
            judgeProfile(decodeProfile(Program, Final[Profile]), Plan, Wanted).empty();
   }
 

@@ -19,6 +19,8 @@ class Route:
     weight: int = 1
     # What the compiler takes its pointers to be aligned to.
     alignment: int = 256
+    # Sets of features that most programs are to lack, since the compiler often refuses them.
+    often_refused: list[list[str]] = field(default_factory=list)
 
 
 @dataclass

@@ -37,6 +37,9 @@ CERTAIN = {
     LANGUAGE: PLAIN.split(),
 }
 
+# A callee may hold no cluster barrier, and a scan may not span CTAs.
+OFTEN_REFUSED = [["clusters", "calls"], ["clusters", "scans"]]
+
 # A probe runs only if those that it builds on have passed.
 BASIC = "add"
 NEEDS = {
@@ -130,4 +133,4 @@ def route(compiler: Compiler, name: str, seconds: float) -> Route | None:
     if not accepted[BASIC] and not WEIGHTS[name]:
         return None
     # A route of the campaign stays even if it is broken, so that its programs show how.
-    return Route({**accepted, BASIC: True}, name, WEIGHTS[name], ALIGNMENT)
+    return Route({**accepted, BASIC: True}, name, WEIGHTS[name], ALIGNMENT, OFTEN_REFUSED)

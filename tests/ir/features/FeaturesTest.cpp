@@ -248,7 +248,41 @@ void addRowsAndRanges(std::vector<Twins> &Table) {
                 {Ranges, Loop("%1 to %1 step %1"), Loop(Count)},
                 {Ranges, Loop("%0 to %2 step %1"), Loop(Count)},
                 {Unrolling, Loop(Count, "{loop_unroll_factor = 2 : i32}"), Loop(Count)},
-                {Flattening, Loop(Count, "{flatten}"), Loop(Count)}});
+                {Flattening, Loop(Count, "{flatten}"), Loop(Count)},
+                {Pipelining, Loop(Count, "{num_stages = 2 : i32}"), Loop(Count)},
+                {WarpSpecialization, Loop(Count, "{warp_specialize}"), Loop(Count)},
+                {WhileLoops, Loop(Count, "{as_while}"), Loop(Count)},
+                {NegativeSteps, Loop(Count, "{downwards}"), Loop(Count)}});
+}
+
+void addAddressesAndShapes(std::vector<Twins> &Table) {
+  using enum Feature;
+  auto With = [](const std::string &Op) {
+    return after("tile<32xi32>", "%m = arith.cmpi eq, %0, %0 : T\n" + Op);
+  };
+  auto Load = [&](const std::string &Rest) {
+    return With("lane.load_at bits seed 0 length 1 at %0 " + Rest + " : T at T");
+  };
+  const std::string Branch = "%0 = arith.constant true\n scf.if %0 {}";
+  const std::string Reshape = With("lane.reshape %0 : T to tile<2x16xi32>"),
+                    Gather = With("lane.gather %0 at %0 axis 0 : T at T to T"),
+                    Read = "%b = lane.alloc : !lane.buffer<2xi8>\nlane.read %b ";
+  Table.insert(Table.end(),
+               {{EarlyReturn, plain(Branch + " {early_return}"), plain(Branch)},
+                {Arguments, plain("lane.argument 3"), plain("arith.constant 3 : i32")},
+                {Addresses, Load(""), With("")},
+                {Masks, Load("if %m else %0"), Load("")},
+                {I1, With("arith.andi %m, %m : tile<32xi1>"), Load("if %m else %0")},
+                {Pointers, Load("{pointers}"), Load("")},
+                {Atomics, With("lane.atomic ori release %0 to bits seed 0 length 1 at %0 : T at T"),
+                 With("lane.store_at %0 to bits seed 0 length 1 at %0 : T at T")},
+                {Reshapes, Reshape, Gather},
+                {Joins, With("lane.join %0, %0 : T to tile<32x2xi32>"), Reshape},
+                {Gathers, Gather, Reshape},
+                {Histograms, With("lane.histogram %0 : T to T"), Gather},
+                {Encodings, plain("lane.alloc {vec = 2 : i32} : B"), plain("lane.alloc : B")},
+                {Tiles, plain(Read + "tile [1] : !lane.buffer<2xi8> to tile<1xi8>"),
+                 plain(Read + ": !lane.buffer<2xi8> to tile<2xi8>")}});
 }
 
 /// Features that more than one kind of op can give.
@@ -287,8 +321,8 @@ using Features = ProgramTest;
 
 TEST_F(Features, EachIsFoundWhereItIsAndNotInItsTwin) {
   std::vector<Twins> Table;
-  for (auto AddTo :
-       {addAlternatives, addLayouts, addReductions, addConstructs, addRowsAndRanges, addOtherOps})
+  for (auto AddTo : {addAlternatives, addLayouts, addReductions, addConstructs, addRowsAndRanges,
+                     addAddressesAndShapes, addOtherOps})
     AddTo(Table);
   FeatureSet Untested = FeatureSet::all();
   for (const auto &[Wanted, With, Without] : Table) {

@@ -15,7 +15,7 @@ protected:
     const std::string Load =
         "%x = lane.load values dense<" + Values + "> : tensor<" + Type + "> : !t\n";
     const std::string Text = replaced(program(kernel(Load + Body)), "!t", "tile<" + Type + ">");
-    lane::ProgramOp Program = parse(replaced(Text, "version 1", "version 2"));
+    lane::ProgramOp Program = parse(Text);
     mlir::Operation *Return = &Program.getKernels().back().front().back();
     mlir::Value Last = Return->getPrevNode()->getResults().back();
     mlir::ImplicitLocOpBuilder B(Return->getLoc(), Return);
@@ -48,6 +48,40 @@ protected:
                          Start, End, Step);
   }
 };
+
+TEST_F(Version2, ChangesOfShapeKeepTheRowMajorOrder) {
+  EXPECT_THAT(ofIntegers("%r = lane.reshape %x : !t to tile<4x2xi32>\n"
+                         "%a, %b = lane.split %r : tile<4x2xi32> to tile<4xi32>"),
+              ElementsAre(-1, 1, 9, 6));
+  EXPECT_THAT(
+      ofIntegers("%i = lane.iota axis 0 : !t\n%r = lane.join %x, %i : !t to tile<2x4x2xi32>"),
+      ElementsAre(3, 0, -1, 0, 4, 0, 1, 0, 5, 1, 9, 1, -2, 1, 6, 1));
+}
+
+TEST_F(Version2, GathersAndHistogramsTakeIndicesModuloTheExtent) {
+  EXPECT_THAT(ofIntegers("%r = lane.gather %x at %x axis 1 : !t at !t to !t"),
+              ElementsAre(1, 1, 3, -1, 9, 9, -2, -2));
+  EXPECT_THAT(ofIntegers("%r = lane.gather %x at %x axis 0 : !t at !t to !t"),
+              ElementsAre(5, 9, 4, 6, 5, 9, 4, 1));
+  const std::string Flat = R"(%f = lane.reshape %x : !t to tile<8xi32>
+      %i = lane.iota axis 0 : tile<8xi32>
+      %m = arith.cmpi sgt, %f, %i : tile<8xi32>
+      %r = lane.histogram %f )";
+  EXPECT_THAT(ofIntegers(Flat + ": tile<8xi32> to tile<4xi32>"), ElementsAre(1, 3, 2, 2));
+  EXPECT_THAT(ofIntegers(Flat + "if %m : tile<8xi32> to tile<4xi32>"), ElementsAre(1, 2, 0, 1));
+}
+
+TEST_F(Version2, ATileOrATransposeOfABufferIsThatPartOfIt) {
+  const std::string Filled = "%b = lane.alloc : !lane.buffer<2x4xi32>\n"
+                             "lane.write %x to %b : !t to !lane.buffer<2x4xi32>\n";
+  EXPECT_THAT(ofIntegers(Filled + "%r = lane.read %b tile [0, 1] order [1, 0] : "
+                                  "!lane.buffer<2x4xi32> to tile<2x2xi32>"),
+              ElementsAre(4, -2, 1, 6));
+  EXPECT_THAT(ofIntegers(Filled + R"(%i = lane.iota axis 1 : tile<1x2xi32>
+      lane.write %i to %b tile [1, 1] : tile<1x2xi32> to !lane.buffer<2x4xi32>
+      %r = lane.read %b : !lane.buffer<2x4xi32> to !t)"),
+              ElementsAre(3, -1, 4, 1, 5, 9, 0, 1));
+}
 
 TEST_F(Version2, AScanRunsAlongItsAxisFromEitherEnd) {
   EXPECT_THAT(ofIntegers("%r = lane.scan addi %x axis 1 : !t"),
@@ -113,6 +147,15 @@ TEST_F(Version2, ACaseIsWrittenWithTheLowestVersionThatHoldsIt) {
   const std::string Mislabelled = withLayouts(replaced(New, "version 2", "version 1"));
   EXPECT_THAT(llvm::toString(lane::parseCase(Mislabelled, "t.mlir", *Context).takeError()),
               HasSubstr("'lane.flip' op needs version 2 of the case format"));
+  for (const char *Range : {"%1 to %1 step %1 : i32 {}", "%0 to %1 step %1 : i32 {} {as_while}"}) {
+    const std::string Loop = program(kernel(
+        std::string("%0 = arith.constant 0 : i32\n%1 = arith.constant 1 : i32\nscf.for %i = ") +
+        Range));
+    EXPECT_THAT(
+        llvm::toString(lane::parseCase(replaced(Loop, "version 2", "version 1"), "t.mlir", *Context)
+                           .takeError()),
+        HasSubstr("'scf.for' op needs version 2"));
+  }
 }
 
 } // namespace
