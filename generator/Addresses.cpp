@@ -113,6 +113,9 @@ Addresses AddressWriter::write() {
   Value Offsets = sumInAnyOrder(Terms);
   if (IsMasked && !Mask && Offsets)
     require(arith::CmpIPredicate::sgt, D.Draw.chance(50) ? Offsets : D.load(Index), 0);
+  // The program may have to do without comparisons.
+  if (IsMasked && !Mask)
+    Mask = D.load(cast<RankedTensorType>(lane::maskTypeOf(Index)));
   if (MayOverlap && Offsets && D.Draw.chance(10)) {
     Value Which = D.add<arith::CmpIOp>(arith::CmpIPredicate::slt, Offsets,
                                        addUniform(D, Index, D.Draw.between(0, Stride)));

@@ -19,6 +19,8 @@ llvm::Expected<FeatureFilter> FeatureFilter::make(FeatureSet Only, FeatureSet Wi
   Needed.addIf(Scans, Only.has(Reversed) &&
                           !(Only & FeatureSet::of(FeatureGroup::Construct)).empty() &&
                           !Needed.has(Sorts));
+  Needed.addIf(Splats, Only.has(Arguments) && !Needed.has(Addresses) && !Needed.has(Branches) &&
+                           !Needed.has(Ranges));
   // The index of an argmin or argmax is an integer.
   if (!(Only & FeatureSet{ArgMin, ArgMax}).empty() &&
       (Only & FeatureSet{I8, I16, I32, I64}).empty() &&

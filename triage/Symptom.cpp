@@ -20,6 +20,7 @@ static Meeting meetingOf(const RaceSite &Race) {
             FromCall ? (ToCall ? Between : OutOf)
             : ToCall ? Into
                      : None};
+  M.SharesACall = M.Crossing == None && First.Stack.size() > 1;
   M.IsOfOneStore =
       First.Writes && Second.Writes && A == First.Stack.end() && B == Second.Stack.end();
   M.IsVolatile = M.Between == Lanes && M.Crossing == None && !M.IsOfOneStore &&
@@ -75,13 +76,15 @@ std::vector<Symptom> Symptom::allOf(const Judgement &Seen) {
 }
 
 /// Hardware may never show a race among lanes, so no other may become one. Once one of two calls is
-/// inlined, a race between them enters or leaves the other.
+/// inlined, a race between them enters or leaves the other. A loop that is unrolled makes two calls
+/// of one.
 static bool standsFor(const Meeting &New, const Meeting &Old) {
   using enum Meeting::Calls;
   return New.IsVolatile == Old.IsVolatile && New.IsOfOneStore == Old.IsOfOneStore &&
          New.IsNonCoherent == Old.IsNonCoherent &&
          (New.Between == Old.Between || New.Between == Warps || New.IsOfOneStore) &&
-         (New.Crossing == Old.Crossing || (Old.Crossing == Between && New.Crossing != None));
+         (New.Crossing == Old.Crossing || (Old.Crossing == Between && New.Crossing != None) ||
+          (Old.SharesACall && New.Crossing == Between));
 }
 
 std::optional<Symptom> Symptom::shownIn(const Judgement &Seen) const {

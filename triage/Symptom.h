@@ -18,6 +18,8 @@ struct Meeting {
   bool IsOfOneStore = false;
   /// One access is a load that takes its memory to be read-only, so nothing could order the two.
   bool IsNonCoherent = false;
+  /// Both lie under one call. If that stands in a loop, they may be of two of its runs.
+  bool SharesACall = false;
 };
 
 /// What one run shows of a failure, apart from the program. A reduction holds it fixed.

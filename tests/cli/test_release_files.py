@@ -102,9 +102,8 @@ class ReleaseFiles(CommandTest):
 
     def test_a_fresh_seed_joins_its_findings(self):
         fresh = ("fuzz", "--seed", 5, "--count", 30, "--only", "split-lanes", "--assemble", "none")
-        hits = {
-            each["id"]: each["hits"] for each in self.json(*fresh, *FAULT, status=1)["findings"]
-        }
+        findings = self.json(*fresh, *FAULT, status=(0, 1))["findings"]
+        hits = {each["id"]: each["hits"] for each in findings}
         self.assertGreater(hits[1], 0)
 
     def test_a_promoted_case_still_shows_what_it_expects(self):

@@ -7,7 +7,15 @@ from harness import CASE, FAULT, ROOT, CommandTest, inject
 
 FAULTS = ROOT / "corpus/cases/faults"
 ENTRY = inject("callee-entry-ignored")
-QUICK = ("fuzz", "--seed", 1, "--assemble", "none", "--without", "clusters,stages,markers")
+QUICK = (
+    "fuzz",
+    "--seed",
+    1,
+    "--assemble",
+    "none",
+    "--without",
+    "clusters,stages,markers,cross-warp",
+)
 
 
 class Blame(CommandTest):

@@ -11,10 +11,11 @@ namespace {
 // Casts and masks are left out because LLVM narrows a load of which only some bits are used.
 TEST(Conversion, SwizzledScratchHasNoBankConflicts) {
   using enum Feature;
-  GeneratorOptions Options{
-      .Filter = llvm::cantFail(FeatureFilter::make(
-          {}, {Buffers, Slices, AllReduce, Markers, Clusters, Casts, Elementwise},
-          lane::Arch::Sm90))};
+  GeneratorOptions Options{.Filter = llvm::cantFail(FeatureFilter::make(
+                               {},
+                               {Buffers, Slices, AllReduce, Markers, Clusters, Casts, Elementwise,
+                                Gathers, Histograms, Addresses},
+                               lane::Arch::Sm90))};
   std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
   Oracle Judge({llvm::cantFail(referenceTarget())});
   Progress Unwatched;

@@ -13,7 +13,7 @@ from wheels import main
 RELEASE = "3.6.0"
 TRITON = triton(RELEASE)
 # What this release gets wrong needs one of these.
-KNOWN_BAD = "scrambled,zero-bases,clusters,loops,memory-before-call,live-across-call"
+KNOWN_BAD = "scrambled,zero-bases,clusters,loops,encodings,memory-before-call,live-across-call"
 SUM = """#l = #lane.layout<register = [[1, 0], [2, 0], [4, 0]],
                   lane = [[0, 1], [0, 2], [0, 4], [0, 8], [0, 16]]>
 #rows = #lane.layout<register = [[1], [2], [4]], lane = [[0], [0], [0], [0], [0]]>
@@ -81,7 +81,8 @@ class PinnedReleaseTest(TritonTest):
 
     def test_from_a_campaign_to_a_repro_that_fails(self):
         options = ("--seed", 1, "--count", 3, "--only", "split-lanes,i32,add")
-        summary = self.json("fuzz", *TRITON, *options, "--without", "cross-warp,clusters", status=1)
+        options += ("--route", "main", "--without", "cross-warp,clusters,calls")
+        summary = self.json("fuzz", *TRITON, *options, status=1)
         (finding,) = summary["findings"]
         self.assertEqual(finding["pass"], "convert-triton-gpu-to-llvm")
         self.assertIn("reduce (split-lanes)", finding["title"])

@@ -163,6 +163,12 @@ TEST(Signature, OfABugBetweenUsersOfMemoryIgnoresWhichTheyAre) {
   EXPECT_NE(keyOf(Race, caseOf(Buffered + Second)), keyOf(Race, caseOf(Buffered)));
 }
 
+TEST(Symptom, OfARaceUnderOneCallMayBecomeOneBetweenTwo) {
+  const Judgement Unrolled{{race({7, 2}, {8, 3})}};
+  EXPECT_TRUE(symptomOf(race({7, 2}, {7, 3})).shownIn(Unrolled));
+  EXPECT_FALSE(symptomOf(race({2}, {3})).shownIn(Unrolled));
+}
+
 TEST(Title, IsShortAndHasTheCompilersOwnWords) {
   const Problem Crash{Verdict::CompileCrash,
                       "/home/a/Reduce.cpp:12: void f(): Assertion `stores.size() > 0 && " +

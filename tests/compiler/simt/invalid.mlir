@@ -54,7 +54,8 @@ lane.program version 1 sm_90 warps 1 ctas 1 {
 lane.program version 1 sm_90 warps 1 ctas 1 {
   func.func @f(%b: !lane.buffer<4xi8>) {
     // expected-error @+1 {{needs 2 registers of 'i8'}}
-    %0 = "simt.gather"(%b) <{map = #map}> : (!lane.buffer<4xi8>) -> i8
+    %0 = "simt.gather"(%b) <{map = #map, operandSegmentSizes = array<i32: 1, 0, 0>}>
+        : (!lane.buffer<4xi8>) -> i8
     return
   }
 }
