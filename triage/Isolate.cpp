@@ -88,6 +88,20 @@ lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced) {
   return hasOneResult(*Copy) ? std::move(Copy) : lane::OwnedProgram();
 }
 
+lane::OwnedProgram withDecisionsStored(lane::ProgramOp Program) {
+  lane::OwnedProgram Copy = Program.clone();
+  for (Operation *Op : reduce::opsBackwards(*Copy)) {
+    ImplicitLocOpBuilder B(Op->getLoc(), Op);
+    if (auto Scalar = dyn_cast<lane::ScalarOp>(Op))
+      lane::StoreOp::create(B, Scalar.getInput());
+    else if (isa<lane::ArrayOp, scf::IfOp>(Op) &&
+             llvm::all_of(Op->getResultTypes(), llvm::IsaPred<TensorType>))
+      reduce::bypassOp(Op);
+  }
+  reduce::eraseDeadCode(*Copy);
+  return hasOneResult(*Copy) ? std::move(Copy) : lane::OwnedProgram();
+}
+
 static lane::OwnedProgram alone(Operation *Op) {
   lane::OwnedProgram Case = lane::programOf(Op).cloneWithoutRegions();
   auto B = ImplicitLocOpBuilder::atBlockEnd(Op->getLoc(), &Case->getBodyRegion().emplaceBlock());

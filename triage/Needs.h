@@ -43,6 +43,10 @@ struct Needs {
 /// reduced case lacks. Null if that leaves no such case with a defined result.
 lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced);
 
+/// Without its branches and its accesses to arrays, and with the values that steered them as
+/// outputs. Null if that has no defined result.
+lane::OwnedProgram withDecisionsStored(lane::ProgramOp Program);
+
 /// For each reduction or conversion that may use shared memory, the case with no other op but what
 /// brings its operands in and its results out.
 std::vector<lane::OwnedProgram> eachMemoryUserAlone(lane::ProgramOp Program);

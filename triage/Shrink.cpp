@@ -125,6 +125,17 @@ llvm::Expected<Shrunk> shrinkFailure(const TriageWorkers &Workers, StringRef Tex
     if (*Lone)
       return shrinkFailure(Workers, **Lone, Shown, Improved);
   }
+  // A wrong condition or offset makes a right access go astray.
+  if (Shown.Kind == Verdict::BadAccess && !Shown.isConclusive() && Result.Needed.ActiveOps > 1)
+    if (const lane::OwnedProgram Stored = withDecisionsStored(*Reduced)) {
+      const std::string Cause = lane::printCase(*Stored);
+      Symptom Wrong{Verdict::WrongResult};
+      llvm::Expected<std::optional<size_t>> Shows = Workers.firstShowing(Wrong, Cause);
+      if (!Shows)
+        return Shows.takeError();
+      if (*Shows)
+        return shrinkFailure(Workers, Cause, Wrong, Improved);
+    }
   if (!Same.IsFreeOfReplicas && !Test.ShouldStop())
     if (llvm::Error Failure = Same.failsUnreplicated(Result.Small.Text).moveInto(Fails))
       return Failure;

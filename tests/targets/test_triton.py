@@ -7,7 +7,7 @@ import textwrap
 from unittest import mock
 
 from harness import ROOT
-from triton_harness import CASES, TritonTest, python_of, triton
+from triton_harness import CASES, INPUTS, TritonTest, python_of, triton
 from wheels import main
 
 RELEASE = "3.6.0"
@@ -102,13 +102,43 @@ class PinnedReleaseTest(TritonTest):
         shutil.copy(CASES.parent / "upstream/call-chain.mlir", self.folder / "out/case.mlir")
         self.shell("out/bisect.sh", status=0)
 
-    def verdict_with(self, patch, route=""):
-        """Of a sum of 8 rows, on a Triton in which `patch` has run once the probes are over."""
+    def test_hints_change_the_spelling_and_not_the_result(self):
+        text = (INPUTS / "addresses.mlir").read_text()
+        for route in ("language", "gluon"):
+            self.write("case.mlir", text.replace("language", route))
+            self.lanesmith("check", "case.mlir", *TRITON)
+            source = self.lanesmith("compile", "case.mlir", *TRITON, "--emit", "source").stdout
+            for spelling in (
+                r"do_not_specialize=\['v\d+'\]",
+                r"(in0_v\d+) = \1 \+ v\d+",
+                r"while v\d+ < v\d+:",
+                r"range\(-v\d+, -v\d+, -1\)",
+                r"\n +return\n",
+            ):
+                self.assertRegex(source, spelling)
+
+    def test_a_repro_passes_arrays_and_arguments(self):
+        # The bug is in the adapter's own compilation alone, so the repro must pass.
+        patch = """if "do_not_specialize" in source.text and "tl.load(in0_v" in source.text:
+    source.text = source.text.replace("atomic_max", "atomic_min")"""
+        (self.folder / "known").mkdir()
+        shutil.copy(INPUTS / "addresses.mlir", self.folder / "known")
+        options = ("--known", "known", "--seed", 1, "--count", 1, "--only", "f32,add,broadcast")
+        (finding,) = self.json("fuzz", "--target", self.broken_by(patch), *options)["findings"]
+        self.lanesmith("export", finding["id"], "-o", "out")
+        self.assertIn("atomic_max", (self.folder / "out/repro.py").read_text())
+        self.run_repro(RELEASE, "out/repro.py", 0)
+
+    def broken_by(self, patch):
+        """A target in which `patch` has run once the probes are over."""
         self.write("broken.py", BROKEN.format(patch=textwrap.indent(patch, 8 * " ")))
-        self.write("case.mlir", SUM.replace("ROUTE", route))
         self.environment["PYTHONPATH"] = str(ROOT / "targets/adapters")
-        target = "exec:" + shlex.join([python_of(RELEASE), "-B", "broken.py"])
-        result = self.json("check", "case.mlir", "--target", target, status=(1, 3))
+        return "exec:" + shlex.join([python_of(RELEASE), "-B", "broken.py"])
+
+    def verdict_with(self, patch, route=""):
+        """Of a sum of 8 rows."""
+        self.write("case.mlir", SUM.replace("ROUTE", route))
+        result = self.json("check", "case.mlir", "--target", self.broken_by(patch), status=(1, 3))
         return result["verdict"], result["problems"][0]["summary"]
 
     def test_ttgir_that_does_not_verify_is_our_fault(self):

@@ -52,6 +52,8 @@ class Tensor:
 def launcher(_, metadata):
     def launch(*arguments):
         tensors = [each for each in arguments if isinstance(each, Tensor)]
+        # The launch's own fields come first, and a kernel's integers after its pointers.
+        numbers = arguments[arguments.index(tensors[-1]) + 1 :]
         (ptx,) = folder.glob("cache/*/*.ptx")
         names = [f"tensor{index}" for index in range(len(tensors))]
         sizes = [tensor.save(folder / name) for tensor, name in zip(tensors, names, strict=True)]
@@ -66,7 +68,9 @@ def launcher(_, metadata):
                 {"name": name, "bytes": size, "init": name}
                 for name, size in zip(names, sizes, strict=True)
             ],
-            "args": [{"buffer": name} for name in names] + 2 * [{"u64": 0}],
+            "args": [{"buffer": name} for name in names]
+            + [{"s32": each} for each in numbers]
+            + 2 * [{"u64": 0}],
         }
         (folder / "launch.json").write_text(json.dumps(fields))
         if subprocess.run([SIMULATOR, folder]).returncode:
