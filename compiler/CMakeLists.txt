@@ -3,7 +3,7 @@ add_subdirectory(simt)
 lanesmith_library(compiler
   SOURCES
     Compiler.cpp EdgeCounters.cpp Faults.cpp Pipeline.cpp
-    backend/Distribute.cpp backend/Nvptx.cpp backend/ToLlvm.cpp
+    backend/Distribute.cpp backend/Nvptx.cpp backend/Scalars.cpp backend/ToLlvm.cpp
     convert/LowerConvert.cpp convert/Shuffles.cpp convert/Swizzle.cpp
     emit/Access.cpp emit/Emitter.cpp emit/Hardware.cpp
     expand/Expand.cpp
@@ -15,7 +15,7 @@ lanesmith_library(compiler
   LINK
     lanesmith_simt llvm_codegen MLIRArithToLLVM MLIRBuiltinToLLVMIRTranslation
     MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRLLVMToLLVMIRTranslation MLIRNVVMToLLVMIRTranslation
-    MLIRPass MLIRSCFToControlFlow MLIRTransforms)
+    MLIRMathToLLVM MLIRPass MLIRSCFToControlFlow MLIRTransforms)
 
 # Apart from the compiler, so that their edges guide no campaign.
 lanesmith_library(validators

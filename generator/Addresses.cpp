@@ -25,7 +25,11 @@ class AddressWriter {
 public:
   AddressWriter(Draft &D, RankedTensorType Index, Overlap Meeting)
       : D(D), Index(Index), MayOverlap(Meeting == Overlap::Allowed),
-        IsMasked(D.Mix.uses(Feature::Masks) && D.Draw.chance(75)) {}
+        IsMasked(D.Mix.uses(Feature::Masks) && D.Draw.chance(75)) {
+    for (auto [Axis, Extent] : llvm::enumerate(D.Mix.Grid))
+      if (Extent > 1 && (!MayOverlap || D.Draw.chance(75)))
+        GridAxes.push_back(Axis);
+  }
 
   Addresses write();
 
@@ -36,7 +40,13 @@ private:
   Value shifted(Value Coordinate, int64_t By) {
     return By ? apply("addi", Coordinate, By) : Coordinate;
   }
-  Value coordinate(unsigned Dim, bool IsOutermost);
+  Value scalar(StringRef Name, Value Left, int64_t Right) {
+    return D.addNamed(Name, {Left, addNumber(D, Right)}, D.getI32Type());
+  }
+  /// Which tile a run has along a dimension, and how many the programs share. Null for the first.
+  std::pair<Value, int64_t> tileAlong(bool IsOutermost);
+  /// Sets `Span` to the length that the programs' tiles cover.
+  Value coordinate(unsigned Dim, bool IsOutermost, int64_t &Span);
   void require(arith::CmpIPredicate Relation, Value Coordinate, int64_t Bound);
   Value sumInAnyOrder(SmallVector<Value> Terms);
 
@@ -44,6 +54,8 @@ private:
   const RankedTensorType Index;
   const bool MayOverlap, IsMasked;
   Value Mask;
+  /// Those whose program ids are yet to go into the offsets.
+  SmallVector<unsigned, lane::MaxGridRank> GridAxes;
 };
 } // namespace
 
@@ -53,19 +65,35 @@ void AddressWriter::require(arith::CmpIPredicate Relation, Value Coordinate, int
   Mask = Both ? Both : Mask;
 }
 
-Value AddressWriter::coordinate(unsigned Dim, bool IsOutermost) {
-  const int64_t Extent = Index.getDimSize(Dim);
-  int64_t Start =
-      D.Draw.pick<int64_t>({0, 0, 0, Extent, 16, 1, 2, 3, IsMasked ? -1 : 4, IsMasked ? -16 : 8});
-  int64_t Tiles = 1;
-  Value At = D.add<lane::IotaOp>(Index, Dim);
+std::pair<Value, int64_t> AddressWriter::tileAlong(bool IsOutermost) {
+  Value Tile;
+  int64_t Programs = 1;
   if (IsOutermost && !D.Scope.Counters.empty() && (!MayOverlap || D.Draw.chance(70))) {
-    Value Counter = D.Draw.pick(D.Scope.Counters);
-    Value Corner = D.addNamed("muli", {Counter, addNumber(D, Extent)}, Counter.getType());
-    At = D.addNamed("addi", {splatOf(D, Index, Corner), At}, Index);
-    Start += D.Mix.uses(Feature::Ranges) ? -LeastCounter * Extent : 0;
-    Tiles = D.Draw.between(1, 3);
+    Tile = D.Draw.pick(D.Scope.Counters);
+    if (D.Mix.uses(Feature::Ranges))
+      Tile = scalar("subi", Tile, LeastCounter);
   }
+  while (!GridAxes.empty() && (IsOutermost || (!Tile && D.Draw.chance(50)))) {
+    const unsigned Axis = GridAxes.pop_back_val();
+    Value Id = addProgramId(D, Axis);
+    Tile = Tile ? D.addNamed("addi", {scalar("muli", Tile, D.Mix.Grid[Axis]), Id}, D.getI32Type())
+                : Id;
+    Programs *= D.Mix.Grid[Axis];
+  }
+  return {Tile, Programs};
+}
+
+Value AddressWriter::coordinate(unsigned Dim, bool IsOutermost, int64_t &Span) {
+  const int64_t Extent = Index.getDimSize(Dim);
+  const int64_t Start =
+      D.Draw.pick<int64_t>({0, 0, 0, Extent, 16, 1, 2, 3, IsMasked ? -1 : 4, IsMasked ? -16 : 8});
+  Value At = D.add<lane::IotaOp>(Index, Dim);
+  auto [Tile, Tiles] = tileAlong(IsOutermost);
+  Span = Tiles * Extent;
+  if (Tile)
+    At = D.addNamed("addi", {splatOf(D, Index, scalar("muli", Tile, Extent)), At}, Index);
+  if (Tile && IsOutermost && !D.Scope.Counters.empty())
+    Tiles *= D.Draw.between(1, 3) - (D.Mix.uses(Feature::Ranges) ? LeastCounter : 0);
   At = shifted(At, Start);
   if (Start < 0)
     require(arith::CmpIPredicate::sge, At, 0);
@@ -98,10 +126,10 @@ Addresses AddressWriter::write() {
   SmallVector<Value> Terms;
   int64_t Stride = D.Draw.pick({1, 1, 1, 1, 1, 2});
   for (unsigned Dim : Order) {
-    Value At = coordinate(Dim, Dim == Order.back());
+    int64_t Span = 0;
+    Value At = coordinate(Dim, Dim == Order.back(), Span);
     Terms.push_back(Stride > 1 || D.Draw.chance(8) ? apply("muli", At, Stride) : At);
-    const int64_t Extent = Index.getDimSize(Dim);
-    Stride *= Extent + std::min(D.Draw.pick<int64_t>({0, 0, 0, 1, 4, 16}), Extent);
+    Stride *= Span + std::min(D.Draw.pick<int64_t>({0, 0, 0, 1, 4, 16}), Span);
   }
   if (Terms.empty() || D.Draw.chance(30))
     Terms.push_back(addUniform(D, Index, D.Draw.pick({1, 2, 4, 8, 16, 48})));

@@ -1,4 +1,4 @@
-// Loads, stores and atomic updates at computed offsets.
+// Loads, stores and atomic updates at computed offsets, and handovers between programs.
 
 #include "generator/Addresses.h"
 #include "generator/Recipes.h"
@@ -23,9 +23,10 @@ bool addLoadAt(Draft &D) {
   return loadAt(D, T, At, anyRecipe(D.Draw, D.Mix, T.getElementType())) != nullptr;
 }
 
-/// In a loop, a tensor of rank 0 has no dimension for the counter to move along.
+/// A tensor of rank 0 has no dimension for a loop's counter or a program id to move along.
 static bool fitsArray(const Draft &D, RankedTensorType T) {
-  return !T.getElementType().isInteger(1) && (T.getRank() || D.Scope.Counters.empty());
+  return !T.getElementType().isInteger(1) &&
+         (T.getRank() || (D.Scope.Counters.empty() && D.Mix.Grid.empty()));
 }
 
 bool addStoreAt(Draft &D) {
@@ -67,6 +68,16 @@ bool addAtomic(Draft &D) {
                              /*length=*/1, At.Offsets, At.Mask);
   addHints(D, Update);
   return D.commit(Update);
+}
+
+bool addHandover(Draft &D) {
+  // Each program must run it once.
+  if (D.Scope.CallDepth || D.Scope.Nesting)
+    return false;
+  Value Sent = D.operand();
+  if (!Sent || getElementTypeOrSelf(Sent).isInteger(1))
+    return false;
+  return D.add<lane::HandoverOp>(Sent.getType(), Sent) != nullptr;
 }
 
 } // namespace lanesmith

@@ -12,7 +12,10 @@ Draft::Draft(MLIRContext &Context, Random &Draw, const FeatureFilter &Filter, la
     : ImplicitLocOpBuilder(UnknownLoc::get(&Context), &Context), Draw(Draw),
       Mix(Draw, Filter, Target), Layouts(Draw, Mix), Filter(Filter) {
   Program = lane::ProgramOp::create(*this, lane::FormatVersion, Target, bit(Mix.WarpBits),
-                                    bit(Mix.BlockBits), MaxArenaBytes);
+                                    bit(Mix.BlockBits), /*grid=*/nullptr, MaxArenaBytes);
+  if (!Mix.Grid.empty())
+    Program->setGrid(Mix.Grid);
+  Program->setInexact(Mix.uses(Feature::Rounding));
   if (Mix.uses(Feature::Markers))
     Program->setRecords(Mix.Records);
   Program->getBodyRegion().emplaceBlock();
@@ -21,19 +24,23 @@ Draft::Draft(MLIRContext &Context, Random &Draw, const FeatureFilter &Filter, la
 
 bool Draft::commit(Operation *Op) {
   auto IsInexact = [&](Value V) {
-    return isa<TensorType>(V.getType()) && !Machine.tensor(V).Inexact.empty();
+    return isa<TensorType>(V.getType()) && Machine.tensor(V).hasRanges();
   };
   auto HasAllowedValues = [&](Value V) {
-    return !isa<TensorType>(V.getType()) || (hasOnly(Filter.Allowed, Machine.tensor(V)) &&
-                                             (Mix.uses(Feature::InexactSums) || !IsInexact(V)));
+    if (isa<TensorType>(V.getType()) && !hasOnly(Filter.Allowed, Machine.tensor(V)))
+      return false;
+    return !IsInexact(V) || (Program->getInexact() ? hasTellingBounds(Machine.tensor(V))
+                                                   : Mix.uses(Feature::InexactSums));
   };
-  if (!Filter.Allowed.includes(lane::featuresOfOp(Op)) || llvm::errorToBool(Machine.execute(Op)) ||
-      !llvm::all_of(Op->getResults(), HasAllowedValues)) {
+  if (!Filter.Allowed.includes(lane::featuresOfOp(Op)) ||
+      (lane::movementOf(Op) == lane::Movement::Exchange &&
+       !fitsScratch(Op, Mix.MostScratchBytes)) ||
+      llvm::errorToBool(Machine.execute(Op)) || !llvm::all_of(Op->getResults(), HasAllowedValues)) {
     Op->erase();
     return false;
   }
   for (Value Result : Op->getResults()) {
-    if (IsInexact(Result))
+    if (!Program->getInexact() && IsInexact(Result))
       lane::StoreOp::create(*this, Result);
     else if (isa<TensorType>(Result.getType()))
       Scope.Tensors.push_back(Result);
@@ -80,7 +87,8 @@ Value Draft::splat(RankedTensorType T, int64_t Number) {
 Value Draft::addNamed(StringRef Name, ValueRange Operands, Type Result) {
   if (llvm::is_contained(Operands, Value()))
     return {};
-  Operation *Op = OpBuilder::create(getLoc(), getStringAttr("arith." + Name), Operands, Result);
+  Operation *Op = OpBuilder::create(
+      getLoc(), getStringAttr((Name.contains('.') ? "" : "arith.") + Name), Operands, Result);
   return commit(Op) ? Op->getResult(0) : Value();
 }
 

@@ -47,7 +47,7 @@ public:
     return commit(Built) ? Built->getResult(0) : mlir::Value();
   }
 
-  /// The same for the `arith` op of that name.
+  /// The same for the op of that name, which is one of `arith` unless it names its dialect.
   mlir::Value addNamed(llvm::StringRef Name, mlir::ValueRange Operands, mlir::Type Result);
 
   /// Whether the program may have it, even if its mix leaves it out.

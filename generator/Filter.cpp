@@ -19,7 +19,8 @@ llvm::Expected<FeatureFilter> FeatureFilter::make(FeatureSet Only, FeatureSet Wi
   Needed.addIf(Scans, Only.has(Reversed) &&
                           !(Only & FeatureSet::of(FeatureGroup::Construct)).empty() &&
                           !Needed.has(Sorts));
-  Needed.addIf(Splats, Only.has(Arguments) && !Needed.has(Addresses) && !Needed.has(Branches) &&
+  Needed.addIf(Arguments, Only.has(Assumptions) && !Needed.has(Grids));
+  Needed.addIf(Splats, Needed.has(Arguments) && !Needed.has(Addresses) && !Needed.has(Branches) &&
                            !Needed.has(Ranges));
   // The index of an argmin or argmax is an integer.
   if (!(Only & FeatureSet{ArgMin, ArgMax}).empty() &&
@@ -31,6 +32,7 @@ llvm::Expected<FeatureFilter> FeatureFilter::make(FeatureSet Only, FeatureSet Wi
   const Architecture &Gpu = lane::architectureOf(Target);
   FeatureSet Missing;
   Missing.addIf(Clusters, Gpu.ClusterCtas == 1);
+  Missing.addIf(Fp8, !Gpu.HasFp8);
   Missing.addIf(Packed, !Gpu.HasPacked16);
   if (FeatureSet Both = Needed & Missing; !Both.empty())
     return llvm::createStringError("--only needs " + Both.str() + ", which " + Gpu.Name +

@@ -58,9 +58,13 @@ static void observeResults(Draft &D) {
   });
 }
 
-/// A callee or a loop may run again on other values than those that it was written for.
-static bool keepsToAllowedValues(lane::ProgramOp Program, const FeatureSet &Allowed) {
-  if (Allowed.includes({Feature::InexactSums, Feature::SpecialFloats}))
+/// A callee or a loop may run again on other values than those that it was written for, and so do
+/// the other programs of a grid.
+static bool certify(lane::ProgramOp Program, const FeatureSet &Allowed) {
+  if (!fitArrays(Program))
+    return false;
+  if (!Program.getGrid() && !Program.getInexact() &&
+      Allowed.includes({Feature::InexactSums, Feature::SpecialFloats}))
     return true;
   std::optional<Interpretation> Wanted = llvm::expectedToOptional(interpret(Program));
   return Wanted && givesOnly(Allowed, *Wanted);
@@ -71,6 +75,7 @@ static lane::OwnedProgram draftUntilAccepted(MLIRContext &Context, Random &Draw,
                                              const FeatureFilter &Filter, unsigned Drafts) {
   while (Drafts--) {
     Draft D(Context, Draw, Filter, Target);
+    addHints(D, *D.Program);
     for (unsigned I = 0; I < D.Mix.Kernels; ++I)
       addKernel(D, D.Mix.Kernels == 1 ? "main" : "stage" + std::to_string(I));
     eraseLeftovers(*D.Program);
@@ -78,8 +83,7 @@ static lane::OwnedProgram draftUntilAccepted(MLIRContext &Context, Random &Draw,
     lane::fitArenaToSlices(*D.Program);
     FeatureSet Features = featuresOf(*D.Program);
     bool Reduces = !(Features & FeatureSet::of(FeatureGroup::Rank)).empty();
-    if (Reduces && Filter.accepts(Features) && fitArrays(*D.Program) &&
-        keepsToAllowedValues(*D.Program, Filter.Allowed))
+    if (Reduces && Filter.accepts(Features) && certify(*D.Program, Filter.Allowed))
       return std::move(D.Program);
   }
   return {};

@@ -14,7 +14,7 @@ static llvm::SmallVector<Bits *, 24> basesUpTo(Layout &L, Level UpTo) {
 }
 
 unsigned LayoutSource::mostIndexBits() const {
-  return std::min(MaxIndexBits, Mix.threadBits() + Mix.RegisterBits);
+  return std::min(Mix.MostIndexBits, Mix.threadBits() + Mix.RegisterBits);
 }
 
 Shape LayoutSource::shape(unsigned Rank) {
@@ -92,7 +92,7 @@ Layout LayoutSource::layout(const Shape &S) {
   if (Family == Feature::Blocked || Family == Feature::Mma) {
     // Bits that fall outside the shape leave more for the registers than a thread should hold.
     Layout Result = tiled(S, Family == Feature::Mma && S.rank() >= 2);
-    if (Result[Level::Register].size() <= std::min(Mix.RegisterBits + 2, MaxGeneratedRegisterBits))
+    if (Result[Level::Register].size() <= std::min(Mix.RegisterBits + 2, Mix.MostRegisterBits))
       return Result;
   }
   Layout Result = scrambled(S);

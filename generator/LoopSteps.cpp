@@ -56,6 +56,7 @@ static Value accumulate(Draft &D, const Accumulator &Own, Value Current, Value O
                                           : D.add<lane::LoadOp>(Own.Tile, Recipe);
   if (Term && Own.Axis) {
     auto Reduce = lane::ReduceOp::create(D, Term, *Own.Axis, Own.Combines);
+    addHints(D, Reduce);
     Term = D.commit(Reduce) ? Reduce.getResult(0) : Value();
   }
   if (!Term)
@@ -84,6 +85,12 @@ static std::array<Value, 3> addRange(Draft &D) {
   const int64_t Trips = D.Draw.weighted({1, 2, 12, 8, 2});
   if (!D.Mix.uses(Feature::Ranges) || D.Draw.chance(25))
     return {addNumber(D, 0), addNumber(D, Trips), addNumber(D, 1)};
+  // The programs of a persistent kernel share out one range.
+  if (!D.Mix.Grid.empty() && D.Draw.chance(40)) {
+    const unsigned Axis = D.Draw.below(D.Mix.Grid.size());
+    return {addProgramId(D, Axis), addBound(D, D.Draw.between(1, 3 * D.Mix.Grid[Axis])),
+            D.add<lane::NumProgramsOp>(D.getI32Type(), Axis)};
+  }
   const int64_t Start = D.Draw.chance(50) ? 0 : D.Draw.between(LeastCounter, 3);
   const int64_t Step = D.Draw.pick({1, 1, 2, 3});
   // The last step may pass the end, and an empty range may end well before its start.

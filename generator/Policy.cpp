@@ -33,7 +33,12 @@ static unsigned shareOf(Feature F) {
   case Feature::Addresses:
   case Feature::Pointers:
   case Feature::Tiles:
+  case Feature::Handovers:
     return 45;
+  // Each multiplies the time of a run, or keeps other ops from the values.
+  case Feature::Grids:
+  case Feature::Approximations:
+    return 22;
   // Each is a network of many exchanges.
   case Feature::Sorts:
   case Feature::Flips:
@@ -42,6 +47,8 @@ static unsigned shareOf(Feature F) {
   case Feature::Histograms:
   case Feature::WhileLoops:
   case Feature::NegativeSteps:
+  case Feature::Rounding:
+  case Feature::Fp8:
     return 15;
   default:
     return 33;
@@ -52,6 +59,8 @@ Policy::Policy(Random &Draw, const FeatureFilter &Filter, lane::Arch Target) {
   for (Feature F : Filter.Allowed.members())
     Enabled.set(F, featureGroup(F) == FeatureGroup::Trait || Draw.chance(shareOf(F)));
   Enabled.set(Feature::Atomics, uses(Feature::Atomics) && uses(Feature::Addresses));
+  Enabled.set(Feature::Handovers, uses(Feature::Handovers) && uses(Feature::Grids));
+  Enabled.addIf(Feature::Rounding, uses(Feature::Approximations));
   Enabled = (Enabled | withPrerequisites(Filter.AnyOf)) & Filter.Allowed;
   for (FeatureGroup Group :
        {FeatureGroup::Type, FeatureGroup::Combiner, FeatureGroup::Rank, FeatureGroup::Layout})
@@ -73,6 +82,51 @@ Policy::Policy(Random &Draw, const FeatureFilter &Filter, lane::Arch Target) {
   Steps = Draw.chance(8) ? Draw.between(21, 40) : Draw.between(6, 20);
   CallDepth = Draw.between(1, 5);
   Records = Draw.pick({2, 4, 16, 16, 64});
+  if (uses(Feature::Grids))
+    drawGrid(Draw, Filter);
+  // Only a compiler that takes a cap on its registers is expected to cope.
+  if (uses(Feature::CompileOptions) && Draw.chance(8))
+    drawOutsize(Draw, Filter);
+}
+
+void Policy::drawGrid(Random &Draw, const FeatureFilter &Filter) {
+  const FeatureSet Unshared{Feature::Temporaries, Feature::Markers};
+  if (!(withPrerequisites(Filter.AnyOf) & Unshared).empty() && Draw.chance(50))
+    return;
+  Enabled = Enabled & ~Unshared;
+  constexpr unsigned ManyThreadBits = 10;
+  using Extents = decltype(Grid);
+  Grid = threadBits() >= ManyThreadBits
+             ? Draw.pick<Extents>({{2}, {2}, {1, 2}})
+             : Draw.pick<Extents>({{2}, {3}, {3}, {4}, {2, 2}, {2, 3}, {1, 3}, {2, 1, 2}});
+}
+
+/// Tiles that spill registers, or now and then a kernel of many ops.
+void Policy::drawOutsize(Random &Draw, const FeatureFilter &Filter) {
+  using enum Feature;
+  if (Draw.chance(12)) {
+    Steps = Draw.between(120, 240);
+    RegisterBits = std::min(RegisterBits, 1U);
+    return;
+  }
+  // Its scratch takes most of the shared memory.
+  const FeatureSet Costly{Buffers, Slices, Calls, Markers, Atomics, Clusters};
+  if (!(withPrerequisites(Filter.AnyOf) & Costly).empty())
+    return;
+  Enabled = Enabled & ~Costly;
+  BlockBits = ZeroBasis = 0;
+  WarpBits = Draw.between(1, 2);
+  RegisterBits = MostRegisterBits = Draw.between(6, lane::MaxRegisterBits);
+  MostIndexBits = 14;
+  MostScratchBytes = 64 << 10;
+  Steps = Draw.between(2, 5);
+}
+
+bool fitsScratch(mlir::Operation *Op, uint64_t MostBytes) {
+  uint64_t Bytes = 0;
+  for (mlir::Value Operand : Op->getOperands())
+    Bytes += lane::bytesOf(getElementTypeOrSelf(Operand));
+  return Bytes * lane::shapeOf(Op->getOperand(0).getType()).size() <= MostBytes;
 }
 
 Feature Policy::pick(Random &Draw, FeatureGroup Group) const {

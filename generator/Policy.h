@@ -5,6 +5,11 @@
 
 namespace lanesmith {
 
+/// These keep a kernel within the shared memory of every architecture, whatever it combines.
+inline constexpr unsigned MaxIndexBits = 12, MaxGeneratedRegisterBits = 5;
+inline constexpr unsigned MaxTupleBytes = 48 << 10, MaxBufferBytes = 32 << 10,
+                          MaxArenaBytes = 16 << 10;
+
 /// The mix of one program, drawn before any of it. Each program leaves out most features and leans
 /// on the rest, so that rare combinations come up.
 struct Policy {
@@ -23,11 +28,18 @@ struct Policy {
   /// a reduction of a program that has the construct uses it.
   unsigned ZeroBasis, Reuse, Tuple, Partial, AllReduce, Inexact;
   unsigned Kernels, Steps, CallDepth, Records;
+  /// Empty for none.
+  llvm::SmallVector<int32_t, lane::MaxGridRank> Grid;
+  /// A program of large tiles has higher limits than the others.
+  unsigned MostIndexBits = MaxIndexBits, MostRegisterBits = MaxGeneratedRegisterBits,
+           MostScratchBytes = MaxTupleBytes;
+
+private:
+  void drawGrid(Random &Draw, const FeatureFilter &Filter);
+  void drawOutsize(Random &Draw, const FeatureFilter &Filter);
 };
 
-/// These keep a kernel within the shared memory of every architecture, whatever it combines.
-inline constexpr unsigned MaxIndexBits = 12, MaxGeneratedRegisterBits = 5;
-inline constexpr unsigned MaxTupleBytes = 48 << 10, MaxBufferBytes = 32 << 10,
-                          MaxArenaBytes = 16 << 10;
+/// Whether the operands of an op that may exchange them through scratch have at most so many bytes.
+bool fitsScratch(mlir::Operation *Op, uint64_t MostBytes);
 
 } // namespace lanesmith

@@ -80,7 +80,9 @@ lane::RecipeAttr recipeFor(Random &Draw, const Policy &Mix, Type Element, Combin
 lane::RecipeAttr anyRecipe(Random &Draw, const Policy &Mix, Type Element) {
   // Small whole numbers stay exact through most of what may follow.
   Choice Chosen = {Pattern::Range, {-8, 8}};
-  if (Draw.chance(Element.isInteger() ? 60 : 10))
+  if (!Element.isInteger() && Mix.uses(Feature::Rounding) && Draw.chance(45))
+    Chosen = {Pattern::Reals};
+  else if (Draw.chance(Element.isInteger() ? 60 : 10))
     Chosen = {Pattern::Bits};
   else if ((Element.isInteger() || Mix.uses(Feature::SpecialFloats)) && Draw.chance(20))
     Chosen = {Draw.pick({Pattern::Edges, Pattern::Nans}), {8}};

@@ -73,12 +73,6 @@ struct Rows {
 
   int64_t extent() const { return Tensor.getDimSize(Axis); }
   Value input(Draft &D) const { return Earlier ? Earlier : D.load(Tensor); }
-  bool fitScratch(ValueRange Inputs) const {
-    int64_t Bytes = 0;
-    for (Value Input : Inputs)
-      Bytes += Tensor.getNumElements() * lane::bytesOf(getElementTypeOrSelf(Input));
-    return Bytes <= MaxTupleBytes;
-  }
 
   Value Earlier;
   RankedTensorType Tensor;
@@ -106,8 +100,7 @@ static std::optional<Members> pickMembers(Draft &D, const Rows &Along, int64_t E
       Chosen.Inputs.push_back(Recurs ? D.load(T) : indicesFor(D, T, Along.Axis));
     Chosen.Named.push_back(*C);
   }
-  if (Chosen.Inputs.empty() || llvm::is_contained(Chosen.Inputs, Value()) ||
-      !Along.fitScratch(Chosen.Inputs))
+  if (Chosen.Inputs.empty() || llvm::is_contained(Chosen.Inputs, Value()))
     return std::nullopt;
   return Chosen;
 }
@@ -125,6 +118,7 @@ bool addReduction(Draft &D) {
   bool FitsOneCta = Along.Tensor.getNumElements() <= D.Program->getThreadsPerCta()
                                                          << MaxGeneratedRegisterBits;
   Reduce.setAllreduce(D.Draw.chance(D.Mix.AllReduce) && FitsOneCta);
+  addHints(D, Reduce);
   return D.commit(Reduce);
 }
 
@@ -139,8 +133,11 @@ bool addScan(Draft &D) {
   if (!isAffordable(Along, llvm::Log2_64(Along.extent())))
     return false;
   const std::optional<Members> Chosen = pickMembers(D, Along, Along.extent(), /*KeepsOrder=*/true);
-  return Chosen && D.commit(lane::ScanOp::create(D, Chosen->Inputs, Along.Axis, Chosen->Named,
-                                                 D.Draw.chance(40)));
+  if (!Chosen)
+    return false;
+  auto Scan = lane::ScanOp::create(D, Chosen->Inputs, Along.Axis, Chosen->Named, D.Draw.chance(40));
+  addHints(D, Scan);
+  return D.commit(Scan);
 }
 
 bool addSort(Draft &D) {

@@ -15,7 +15,7 @@ static Operation *addInSomeLayout(Draft &D, const Layout &Still, ValueRange Inpu
     Op Built = Op::create(D, Types, Inputs);
     return D.commit(Built) ? Built.getOperation() : nullptr;
   };
-  if (Still[Level::Register].size() <= MaxGeneratedRegisterBits && D.Draw.chance(75))
+  if (Still[Level::Register].size() <= D.Mix.MostRegisterBits && D.Draw.chance(75))
     if (Operation *Built = Try(D.Draw.chance(70) ? Still : D.Layouts.relative(Still)))
       return Built;
   return Try(D.Layouts.layout(Still.shape()));

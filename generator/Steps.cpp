@@ -15,18 +15,9 @@ void addHints(Draft &D, mlir::Operation *Op) {
     // A large count only multiplies the code.
     const int64_t Number =
         H->IsPowerOfTwo ? bit(D.Draw.between(llvm::Log2_32(H->Least), llvm::Log2_32(H->Most)))
-                        : D.Draw.between(H->Least, H->Least + 2);
+                        : D.Draw.between(H->Least, std::min(H->Least + 2, H->Most));
     Op->setAttr(H->Name, D.getI32IntegerAttr(Number));
   }
-}
-
-mlir::Value addNumber(Draft &D, int64_t Number) {
-  return D.add<mlir::arith::ConstantOp>(cast<mlir::TypedAttr>(D.getI32IntegerAttr(Number)));
-}
-
-mlir::Value addArgument(Draft &D, int64_t Number) {
-  return D.add<lane::ArgumentOp>(D.getI32Type(), static_cast<uint32_t>(Number),
-                                 Number % lane::ArgumentDivisor == 0 && D.Draw.chance(80));
 }
 
 void addSteps(Draft &D, unsigned Count) {
@@ -48,13 +39,17 @@ void addSteps(Draft &D, unsigned Count) {
         {addLoadAt, If(Feature::Addresses, 12)},
         {addStoreAt, If(Feature::Addresses, 10)},
         {addAtomic, If(Feature::Atomics, 12)},
+        {addHandover, D.Mix.Grid.empty() ? 0 : If(Feature::Handovers, 10)},
         {addTranspose, If(Feature::Transposes, 10)},
-        {addSplat, If(Feature::Splats, 3)},
+        {addSplat, If(Feature::Splats, D.Mix.Grid.empty() ? 3 : 8)},
         {addOutput, D.Scope.Counters.empty() ? 4 : 20},
         {addIndexArithmetic, If(Feature::Elementwise, 4)},
         {addConversion, If(Feature::Convert, 16)},
         {addBroadcast, If(Feature::Broadcast, 8)},
         {addElementwise, If(Feature::Elementwise, 8)},
+        {addMaths, If(Feature::Maths, 8)},
+        {addApproximation, If(Feature::Approximations, 16)},
+        {addFp8Cast, If(Feature::Fp8, 12)},
         {addCast, If(Feature::Casts, 10)},
         {addBuffer, If(Feature::Buffers, 12)},
         {addSlice, If(Feature::Slices, 16)},

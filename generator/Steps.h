@@ -14,9 +14,13 @@ inline constexpr int64_t LeastCounter = -3;
 
 /// Gives an op, before it is committed, some of the hints that the program's mix has.
 void addHints(Draft &D, mlir::Operation *Op);
-/// These two give a scalar of i32.
+
+/// These three give a scalar of i32.
 mlir::Value addNumber(Draft &D, int64_t Number);
 mlir::Value addArgument(Draft &D, int64_t Number);
+mlir::Value addProgramId(Draft &D, unsigned Axis);
+/// A loop's counter, a program id, an argument, or the element of a tensor of rank 0.
+mlir::Value addScalar(Draft &D);
 
 bool addReduction(Draft &D);
 bool addScan(Draft &D);
@@ -31,8 +35,6 @@ unsigned pickAxis(Draft &D, mlir::RankedTensorType T);
 bool addBroadcast(Draft &D);
 bool addConversion(Draft &D);
 bool addTranspose(Draft &D);
-/// A loop's counter, an argument, or the element of a tensor of rank 0.
-mlir::Value addScalar(Draft &D);
 bool addSplat(Draft &D);
 /// Stores a tensor that later ops may use too.
 bool addOutput(Draft &D);
@@ -46,6 +48,7 @@ bool addSplit(Draft &D);
 bool addLoadAt(Draft &D);
 bool addStoreAt(Draft &D);
 bool addAtomic(Draft &D);
+bool addHandover(Draft &D);
 
 bool addElementwise(Draft &D);
 bool addIndexArithmetic(Draft &D);
@@ -53,6 +56,10 @@ bool addCast(Draft &D);
 /// These two give null if no such op is defined on the values.
 mlir::Value combineElementwise(Draft &D, mlir::Value Left, mlir::Value Right);
 mlir::Value castTo(Draft &D, mlir::Value Input, mlir::Type Element);
+
+bool addMaths(Draft &D);
+bool addApproximation(Draft &D);
+bool addFp8Cast(Draft &D);
 
 bool addBuffer(Draft &D);
 bool addSlice(Draft &D);

@@ -11,6 +11,10 @@ bool addBroadcast(Draft &D) {
   if (auto Reduce = Slice.getDefiningOp<lane::ReduceOp>(); Reduce && D.Draw.chance(70)) {
     Value Source = Reduce.getInputs()[cast<OpResult>(Slice).getResultNumber()];
     Value Whole = D.add<lane::BroadcastOp>(Source.getType(), Slice, Reduce.getAxis());
+    // A row is normalised by its own sum or extreme.
+    if (Whole && D.Mix.uses(Feature::Approximations) && !getElementTypeOrSelf(Whole).isInteger() &&
+        D.Draw.chance(50) && D.addNamed("divf", {Source, Whole}, Source.getType()))
+      return true;
     if (Whole && D.Mix.uses(Feature::Elementwise))
       combineElementwise(D, Source, Whole);
     return Whole != nullptr;
@@ -49,16 +53,6 @@ bool addOutput(Draft &D) {
   Value Shown = D.pickTensor([](RankedTensorType) { return true; });
   return Shown && llvm::none_of(Shown.getUsers(), llvm::IsaPred<lane::StoreOp>) &&
          !Shown.getDefiningOp<lane::LoadOp>() && D.commit(lane::StoreOp::create(D, Shown));
-}
-
-Value addScalar(Draft &D) {
-  if (!D.Scope.Counters.empty() && D.Draw.chance(65))
-    return D.Draw.pick(D.Scope.Counters);
-  if (D.Mix.uses(Feature::Arguments) && D.Draw.chance(35))
-    return addArgument(D, D.Draw.pick({-16, -3, 0, 1, 2, 5, 16, 32}));
-  Value Sole = D.pickTensor([](RankedTensorType T) { return T.getRank() == 0; });
-  Sole = Sole ? Sole : D.load(RankedTensorType::get({}, D.pickElementType()));
-  return Sole ? D.add<lane::ScalarOp>(getElementTypeOrSelf(Sole), Sole) : Sole;
 }
 
 static Value splatOfScalar(Draft &D, RankedTensorType T) {

@@ -13,4 +13,7 @@ bool hasOnly(const FeatureSet &Allowed, const Tensor &Values);
 /// Whether that holds of every input and output.
 bool givesOnly(const FeatureSet &Allowed, const Interpretation &Wanted);
 
+/// Whether the ranges of inexact floats are narrow enough for a misplaced element to show.
+bool hasTellingBounds(const Tensor &Values);
+
 } // namespace lanesmith

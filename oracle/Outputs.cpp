@@ -62,8 +62,8 @@ static BitsList slotBases(const Layout &L, std::optional<uint32_t> Copies) {
 }
 
 OutputSlots::OutputSlots(mlir::Operation *Writer, std::optional<uint32_t> Copies) {
-  if (auto Array = llvm::dyn_cast<lane::ArrayOp>(Writer)) {
-    llvm::append_range(Elements, llvm::seq(Array.getLength()));
+  if (!llvm::isa<lane::StoreOp>(Writer)) {
+    llvm::append_range(Elements, llvm::seq(lane::contentsOf(Writer).getNumElements()));
     return;
   }
   const Layout &L = Held.emplace(lane::programOf(Writer).layoutOf(Writer->getOperand(0).getType()));
@@ -77,21 +77,39 @@ OutputSlots::OutputSlots(mlir::Operation *Writer, std::optional<uint32_t> Copies
     Elements.resize(*Copies * L.shape().size());
 }
 
-/// Returns the bytes that the output's slots take.
-static uint64_t judgeOutput(mlir::Operation *Writer, std::optional<uint32_t> Copies,
-                            const Tensor &Wanted, const uint8_t *Start, uint32_t Number,
-                            ApproximateBytes IsApproximate, std::vector<Problem> &Problems) {
+void forEachOutput(const lane::MemoryPlan &Plan, const Interpretation &Wanted,
+                   llvm::ArrayRef<uint32_t> Copies,
+                   llvm::function_ref<void(const StoredOutput &)> Visit) {
+  for (auto [Number, Entry] : llvm::enumerate(Plan.outputs())) {
+    const auto [Writer, Start] = Entry;
+    const OutputSlots Slots(Writer, Copies.empty() ? std::nullopt : std::optional(Copies[Number]));
+    const bool IsOfEach = Slots.Held && lane::programOf(Writer).getGrid();
+    for (auto [Program, Stored] : llvm::enumerate(Wanted.Outputs))
+      if (const TensorRef Values = Stored.lookup(Writer))
+        Visit({Writer, static_cast<uint32_t>(Number),
+               "output " + std::to_string(Number) +
+                   (IsOfEach ? " of program " + std::to_string(Program) : ""),
+               Slots, *Values, Start + Program * Slots.Elements.size() * Values->Type.bytes()});
+  }
+}
+
+static void judgeOutput(const StoredOutput &Own, const Bytes &Output, bool IsStoredOnce,
+                        ApproximateBytes IsApproximate, std::vector<Problem> &Problems) {
   constexpr uint64_t MostShown = 4;
-  const OutputSlots Slots(Writer, Copies);
+  const OutputSlots &Slots = Own.Slots;
+  const Tensor &Wanted = Own.Values;
   const std::optional<Layout> &L = Slots.Held;
 
-  Problem Wrong{.Kind = Verdict::Unsupported, .Output = WrongOutput{Number}};
+  Problem Wrong{.Kind = Verdict::Unsupported, .Output = WrongOutput{Own.Number}};
   uint64_t Count = 0;
   for (auto [Slot, Index] : llvm::enumerate(Slots.Elements)) {
-    uint64_t Found = Wanted.Type.load(Start + Slot * Wanted.Type.bytes());
+    const uint64_t Offset = Own.Offset + Slot * Wanted.Type.bytes(),
+                   Found = Wanted.Type.load(&Output[Offset]);
     if (Wanted.admits(Index, Found))
       continue;
-    if (!IsApproximate(Slot * Wanted.Type.bytes(), Wanted.Type.bytes()))
+    // A range already allows for approximate instructions.
+    if (Wanted.Elements[Index].IsRange || !IsApproximate ||
+        !IsApproximate(Offset, Wanted.Type.bytes()))
       Wrong.Kind = Verdict::WrongResult;
     Bits Location = L ? sumOf(Slots.Bases, Slot) : 0;
     if (L && Count < WrongOutput::MostLocations)
@@ -103,15 +121,14 @@ static uint64_t judgeOutput(mlir::Operation *Writer, std::optional<uint32_t> Cop
     std::string Line = llvm::formatv("element {0}: expected {1}, found {2}", Element,
                                      Wanted.describe(Index), Wanted.Type.describe(Found));
     if (Wrong.Summary.empty()) {
-      Wrong.Summary =
-          llvm::formatv("{0}output {1}, {2}", lane::placeOf(Writer->getLoc()), Number, Line);
+      Wrong.Summary = lane::placeOf(Own.Writer->getLoc()) + Own.Name + ", " + Line;
       Wrong.Output->Element = Element;
       Wrong.Output->Expected = Wanted.describe(Index);
       Wrong.Output->Found = Wanted.Type.describe(Found);
     }
     // A compiler that stores each element once may have chosen another layout.
     Wrong.Detail +=
-        Line + (!L || Copies == 1U ? "" : " in " + describeLocation(*L, Location)) + "\n";
+        Line + (!L || IsStoredOnce ? "" : " in " + describeLocation(*L, Location)) + "\n";
   }
   if (Count) {
     Wrong.Detail += llvm::formatv("{0} of its {1} slots are wrong\n", Count, Slots.Elements.size());
@@ -119,7 +136,6 @@ static uint64_t judgeOutput(mlir::Operation *Writer, std::optional<uint32_t> Cop
       Wrong.Detail += "each depends on an approximate instruction\n";
     Problems.push_back(std::move(Wrong));
   }
-  return Slots.Elements.size() * Wanted.Type.bytes();
 }
 
 std::vector<Problem> judgeOutputs(const lane::MemoryPlan &Plan, const Interpretation &Wanted,
@@ -137,19 +153,11 @@ std::vector<Problem> judgeOutputs(const lane::MemoryPlan &Plan, const Interpreta
                          Stray - Output.begin()),
            "it lies in a guard zone, or in an output that the program never stores\n"});
   };
-  for (auto [Number, Entry] : llvm::enumerate(Plan.outputs())) {
-    auto [Store, Offset] = Entry;
-    TensorRef Values = Wanted.Outputs.lookup(Store);
-    if (!Values)
-      continue;
-    ExpectUntouched(Offset);
-    auto InOutput = [&](uint64_t At, uint64_t Size) {
-      return IsApproximate && IsApproximate(Entry.second + At, Size);
-    };
-    Judged =
-        Offset + judgeOutput(Store, Copies.empty() ? std::nullopt : std::optional(Copies[Number]),
-                             *Values, &Output[Offset], Number, InOutput, Problems);
-  }
+  forEachOutput(Plan, Wanted, Copies, [&](const StoredOutput &Own) {
+    ExpectUntouched(Own.Offset);
+    judgeOutput(Own, Output, !Copies.empty() && Copies[Own.Number] == 1, IsApproximate, Problems);
+    Judged = Own.Offset + Own.Slots.Elements.size() * Own.Values.Type.bytes();
+  });
   ExpectUntouched(Output.size());
   return Problems;
 }

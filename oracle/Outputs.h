@@ -24,11 +24,27 @@ struct OutputSlots {
   BitsList Bases;
 };
 
+/// What one program of the grid leaves in the output of a store, or what all leave in an array.
+struct StoredOutput {
+  mlir::Operation *Writer;
+  uint32_t Number;
+  /// For people.
+  std::string Name;
+  const OutputSlots &Slots;
+  const Tensor &Values;
+  uint64_t Offset;
+};
+
+/// In the order of their offsets. `Copies` is that of the `Executable`.
+void forEachOutput(const lane::MemoryPlan &Plan, const Interpretation &Wanted,
+                   llvm::ArrayRef<uint32_t> Copies,
+                   llvm::function_ref<void(const StoredOutput &)> Visit);
+
 using ApproximateBytes = llvm::function_ref<bool(uint64_t Offset, uint64_t Size)>;
 
 /// Judges every copy of every element on its own, and every byte that nothing should have stored.
-/// `Copies` is that of the `Executable`. An output that is wrong only in bytes that an approximate
-/// instruction gave is `unsupported`.
+/// `Copies` is that of the `Executable`. An exact output that is wrong only in bytes that an
+/// approximate instruction gave is `unsupported`.
 std::vector<Problem> judgeOutputs(const lane::MemoryPlan &Plan, const Interpretation &Wanted,
                                   const Bytes &Output, llvm::ArrayRef<uint32_t> Copies = {},
                                   ApproximateBytes IsApproximate = nullptr);

@@ -24,24 +24,12 @@ static const NumberFormat &formatOf(const ElementType &T) {
   });
 }
 
-/// Asks the oracle's own rule, so that the two cannot differ by a rounding.
-static uint64_t lastAdmitted(const Tensor &Values, size_t Index, uint64_t From, uint64_t Towards) {
-  const NumberFormat &F = formatOf(Values.Type);
-  int64_t Inside = F.rank(From), Outside = F.rank(Towards);
-  for (int64_t Middle = 0; (Middle = std::midpoint(Inside, Outside)) != Inside;)
-    (Values.admits(Index, F.withRank(Middle)) ? Inside : Outside) = Middle;
-  return F.withRank(Inside);
-}
-
-static Accepted acceptedAt(const Tensor &Values, size_t Index) {
-  const ElementType &T = Values.Type;
-  if (auto Bound = Values.Inexact.find(Index); Bound != Values.Inexact.end()) {
-    uint64_t Nearest = T.nearest(static_cast<double>(Bound->second.Center));
-    return {Nearest, lastAdmitted(Values, Index, Nearest, T.infinity() | T.signBit()),
-            lastAdmitted(Values, Index, Nearest, T.infinity())};
-  }
-  auto [Value, EitherZero] = Values.Elements[Index];
-  return EitherZero ? Accepted{Value, T.signBit(), 0} : Accepted{Value, Value, Value};
+static Accepted acceptedFor(ElementType T, Element E) {
+  // A launch file orders -0 before +0.
+  if (E.IsRange)
+    return {T.nearest(std::midpoint(T.asDouble(E.Value), T.asDouble(E.Most))),
+            T.isZero(E.Value) ? T.signBit() : E.Value, T.isZero(E.Most) ? 0 : E.Most};
+  return E.EitherZero ? Accepted{E.Value, T.signBit(), 0} : Accepted{E.Value, E.Value, E.Value};
 }
 
 static void expectAt(Buffer &B, const NumberFormat &F, uint64_t Offset, Accepted Values) {
@@ -53,21 +41,13 @@ static void expectAt(Buffer &B, const NumberFormat &F, uint64_t Offset, Accepted
 static void expectOutputs(Buffer &B, const lane::MemoryPlan &Plan, const Interpretation &Wanted,
                           llvm::ArrayRef<uint32_t> Copies) {
   B.Expected = B.Least = B.Most = B.Initial;
-  for (auto [Number, Entry] : llvm::enumerate(Plan.outputs())) {
-    auto [Store, Offset] = Entry;
-    TensorRef Values = Wanted.Outputs.lookup(Store);
-    if (!Values)
-      continue;
-    const NumberFormat &F = formatOf(Values->Type);
-    std::vector<Accepted> ByElement;
-    for (size_t Index = 0; Index < Values->Elements.size(); ++Index)
-      ByElement.push_back(acceptedAt(*Values, Index));
-    const std::vector<uint32_t> Slots =
-        OutputSlots(Store, Copies.empty() ? std::nullopt : std::optional(Copies[Number])).Elements;
-    B.Spans.push_back({"output " + std::to_string(Number), F.Type, Offset, Slots.size()});
-    for (auto [Slot, Index] : llvm::enumerate(Slots))
-      expectAt(B, F, Offset + Slot * F.Size, ByElement[Index]);
-  }
+  forEachOutput(Plan, Wanted, Copies, [&](const StoredOutput &Own) {
+    const NumberFormat &F = formatOf(Own.Values.Type);
+    B.Spans.push_back({Own.Name, F.Type, Own.Offset, Own.Slots.Elements.size()});
+    for (auto [Slot, Index] : llvm::enumerate(Own.Slots.Elements))
+      expectAt(B, F, Own.Offset + Slot * F.Size,
+               acceptedFor(Own.Values.Type, Own.Values.Elements[Index]));
+  });
   if (B.Least == B.Most)
     B.Least = B.Most = std::nullopt;
 }

@@ -31,12 +31,26 @@ static void bypassBuffer(Value Buffer) {
   removeBuffer(Buffer);
 }
 
+/// The tensor becomes an output, and the scalar comes from an input.
+static void bypassScalar(lane::ScalarOp Scalar) {
+  if (Scalar.getInput().getDefiningOp<lane::LoadOp>())
+    return;
+  ImplicitLocOpBuilder B(Scalar.getLoc(), Scalar);
+  lane::StoreOp::create(B, Scalar.getInput());
+  Scalar.getInputMutable().set(freshInput(B, Scalar.getInput().getType()));
+  for (Operation *Splat : llvm::to_vector(Scalar->getUsers()))
+    if (isa<lane::SplatOp>(Splat))
+      removeOp(Splat);
+}
+
 Pass bypassOps() {
   auto List = [](lane::ProgramOp Program) {
     Edits All;
     for (Operation *Op : opsBackwards(Program)) {
       if (llvm::any_of(Op->getResultTypes(), llvm::IsaPred<lane::BufferType>))
         All.emplace_back([Op] { bypassBuffer(Op->getResult(0)); });
+      else if (auto Scalar = dyn_cast<lane::ScalarOp>(Op))
+        All.emplace_back([Scalar] { bypassScalar(Scalar); });
       else if (!isa<lane::StoreOp>(Op) && !Op->hasTrait<OpTrait::IsTerminator>() &&
                llvm::all_of(Op->getResultTypes(), llvm::IsaPred<TensorType>) &&
                llvm::any_of(Op->getOperandTypes(), llvm::IsaPred<TensorType>))

@@ -11,7 +11,7 @@ static void freeze(Value Computed) {
   B.setInsertionPointAfterValue(Computed);
   auto Probe = lane::StoreOp::create(B, Computed);
   std::optional<Interpretation> Seen = llvm::expectedToOptional(interpret(lane::programOf(Probe)));
-  TensorRef Values = Seen ? Seen->Outputs.lookup(Probe) : nullptr;
+  TensorRef Values = Seen ? Seen->Outputs.back().lookup(Probe) : nullptr;
   Probe.erase();
   if (!Values)
     return;

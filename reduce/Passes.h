@@ -35,7 +35,7 @@ struct Pass {
 Pass dropStages(), removeOps(), bypassOps(), inlineRegions(), unrollLoops(), dropMembers(),
     plainRows(), cutValues(), freezeValues(), plainTypes(), plainCombiners(), plainInputs(),
     plainAttributes(), plainBuffers(), fewerThreads(), shrinkExtents(), plainLayouts(), moveBases(),
-    growAxes(), plainAccesses(), plainNumbers();
+    growAxes(), plainAccesses(), plainNumbers(), plainLaunch();
 
 /// The ops outside combiners, inner ones before outer and later ones before earlier. In that order
 /// an edit may erase its op, what is inside it and what uses it.
@@ -61,6 +61,8 @@ void eraseDeadCode(lane::ProgramOp Program);
 
 /// The integer that a constant or an argument has, if it is either.
 std::optional<int64_t> numberOf(mlir::Operation *Op);
+/// Gives the users of an op's integers that number instead.
+void replaceByConstant(mlir::Operation *Op, int64_t Number);
 
 /// Recipes, the plainest first.
 llvm::SmallVector<lane::RecipeAttr> plainRecipes(mlir::MLIRContext *Context, uint32_t Seed);

@@ -69,6 +69,8 @@ Pass plainAccesses() {
       if (auto Array = dyn_cast<lane::ArrayOp>(Op)) {
         listMask(Op, Array.getMask(), All);
         listOffsets(Array, All);
+        for (lane::RecipeAttr Plain : plainRecipes(Op->getContext(), /*Seed=*/0))
+          All.emplace_back([=] { Op->setAttr("source", Plain); });
       }
       if (auto Histogram = dyn_cast<lane::HistogramOp>(Op))
         listMask(Op, Histogram.getMask(), All);

@@ -16,7 +16,7 @@ std::optional<int64_t> numberOf(Operation *Op) {
                                                   : std::nullopt;
 }
 
-static void replaceByConstant(Operation *Op, int64_t Number) {
+void replaceByConstant(Operation *Op, int64_t Number) {
   ImplicitLocOpBuilder B(Op->getLoc(), Op);
   const Type T = Op->getResult(0).getType(), Element = getElementTypeOrSelf(T);
   TypedAttr Value =

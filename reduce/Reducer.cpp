@@ -150,8 +150,8 @@ llvm::Expected<Reduction> Reducer::run() {
   // A round waits until the one before it can do no more. Values are made plain while the tensors
   // are still large, since among a few elements a fault may hide by chance.
   const std::vector<std::vector<Pass>> Rounds = {
-      {dropStages(), removeOps(), bypassOps(), inlineRegions(), dropMembers(), plainRows(),
-       plainAccesses(), cutValues()},
+      {dropStages(), plainLaunch(), removeOps(), bypassOps(), inlineRegions(), dropMembers(),
+       plainRows(), plainAccesses(), cutValues()},
       {plainAttributes(), plainTypes(), plainCombiners(), plainBuffers(), unrollLoops(),
        freezeValues(), plainInputs(), fewerThreads(), plainLayouts(), shrinkExtents(),
        plainNumbers(), moveBases(), growAxes()}};

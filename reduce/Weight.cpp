@@ -22,22 +22,23 @@ static uint64_t disorderOf(const Layout &L) {
   return Disorder;
 }
 
-static uint64_t clutterOf(lane::LoadOp Load) {
-  auto Recipe = dyn_cast<lane::RecipeAttr>(Load.getSource());
+static uint64_t clutterOf(Attribute Source) {
+  auto Recipe = dyn_cast<lane::RecipeAttr>(Source);
   SmallVector<lane::RecipeAttr> Plain =
-      plainRecipes(Load.getContext(), Recipe ? Recipe.getSeed() : 0);
+      plainRecipes(Source.getContext(), Recipe ? Recipe.getSeed() : 0);
   return llvm::find(Plain, Recipe) - Plain.begin() + !Recipe;
 }
 
 static uint64_t clutterOf(Operation *Op) {
-  if (auto Load = dyn_cast<lane::LoadOp>(Op))
-    return clutterOf(Load);
+  if (isa<lane::LoadOp, lane::LoadAtOp>(Op))
+    return clutterOf(Op->getAttr("source"));
   if (auto Reduce = dyn_cast<lane::ReduceOp>(Op))
     return Reduce.getFirst() ? Reduce.getExtent() : 0;
   if (auto Loop = dyn_cast<scf::ForOp>(Op))
     return lane::constantTripCount(Loop).value_or(0);
   if (auto Program = dyn_cast<lane::ProgramOp>(Op))
-    return (Program.getRecords() != DefaultRecords) + !Program.lookupSymbol("main");
+    return (Program.getRecords() != DefaultRecords) + !Program.lookupSymbol("main") +
+           Program.getNumPrograms();
   if (isa<lane::SliceOp, lane::ViewOp>(Op))
     return Op->getAttrOfType<IntegerAttr>("offset").getInt();
   if (auto Update = dyn_cast<lane::AtomicOp>(Op))

@@ -19,6 +19,8 @@ struct Architecture {
   /// The `.target` and the `.version`, times ten, that the reference compiler writes.
   llvm::StringRef PtxTargetName;
   unsigned PtxVersion;
+  /// Casts to and from 8-bit floats.
+  bool HasFp8 = false;
   /// Arithmetic on pairs of each 16-bit type, and on pairs of f32.
   bool HasPacked16 = false, HasPackedF32 = false;
   /// Integer min and max of three operands.
@@ -31,10 +33,10 @@ struct Architecture {
 inline constexpr std::array<Architecture, 6> Architectures = {{
     {"sm_80", 80, 163 << 10, 1, "sm_80", 80},
     {"sm_86", 86, 99 << 10, 1, "sm_86", 80},
-    {"sm_89", 89, 99 << 10, 1, "sm_89", 80},
-    {"sm_90", 90, 227 << 10, 16, "sm_90", 80, true, false, true},
-    {"sm_100", 100, 227 << 10, 16, "sm_100a", 86, true, true, true, true},
-    {"sm_120", 120, 99 << 10, 8, "sm_120", 87, true, true, true},
+    {"sm_89", 89, 99 << 10, 1, "sm_89", 81, true},
+    {"sm_90", 90, 227 << 10, 16, "sm_90", 80, true, true, false, true},
+    {"sm_100", 100, 227 << 10, 16, "sm_100a", 86, true, true, true, true, true},
+    {"sm_120", 120, 99 << 10, 8, "sm_120", 87, true, true, true, true},
 }};
 
 /// The newest that is no newer than this compute capability, or else the oldest.

@@ -181,7 +181,7 @@ static bool readCopies(const json::Value &Answer, lane::ProgramOp Program,
     Layout L = Program.layoutOf(Store->getOperand(0).getType());
     if (!readNumber(&Count, Copies.emplace_back(), 1, P))
       return false;
-    if (llvm::isa<lane::ArrayOp>(Store) && Copies.back() != 1)
+    if (!llvm::isa<lane::StoreOp>(Store) && Copies.back() != 1)
       return reject(P, "expected one copy of an array");
     if (Copies.back() * L.shape().size() > bit(L.map().inputBits()))
       return reject(P, "expected no more copies than the output's layout holds");

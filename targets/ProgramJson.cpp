@@ -2,6 +2,7 @@
 
 #include "ir/dialect/CallGraph.h"
 #include "ir/dialect/Combiner.h"
+#include "ir/dialect/Hints.h"
 #include "ir/dialect/MemoryPlan.h"
 #include "ir/features/Route.h"
 #include "ir/interpreter/Interpreter.h"
@@ -10,6 +11,7 @@
 #include "llvm/Support/ScopedPrinter.h"
 
 #include <deque>
+#include <numeric>
 
 using namespace mlir;
 namespace json = llvm::json;
@@ -108,17 +110,19 @@ static json::Value attributeAsJson(Attribute Attr) {
       });
 }
 
-static json::Object fieldsOf(ArrayRef<NamedAttribute> Attributes) {
+static json::Object inherentAttributes(Operation *Op) {
   json::Object Fields;
-  for (NamedAttribute Named : Attributes)
-    Fields[Named.getName().str()] = attributeAsJson(Named.getValue());
+  // Those of arithmetic are flags, which a case leaves unset.
+  if (!lane::isArithmetic(Op))
+    for (NamedAttribute Named : Op->getAttrDictionary())
+      Fields[Named.getName().str()] = attributeAsJson(Named.getValue());
   return Fields;
 }
 
-static json::Object inherentAttributes(Operation *Op) {
-  // Those of `arith` are flags, which a case leaves unset.
-  return isa<arith::ArithDialect>(Op->getDialect()) ? json::Object()
-                                                    : fieldsOf(Op->getAttrDictionary().getValue());
+static json::Object withHints(json::Object Fields, Operation *Op) {
+  for (const lane::Hint *H : lane::hintsOn(Op))
+    Fields[H->Name] = attributeAsJson(Op->getAttr(H->Name));
+  return Fields;
 }
 
 json::Object Writer::attributes(Operation *Op) {
@@ -132,14 +136,19 @@ json::Object Writer::attributes(Operation *Op) {
       .Case([&](lane::ArrayOp Own) {
         json::Object Fields = Place(isa<lane::LoadAtOp>(Op) ? Plan.inputs() : Plan.outputs());
         Fields["length"] = Own.getLength();
-        for (NamedAttribute Hint : Op->getDiscardableAttrs())
-          Fields[Hint.getName().str()] = attributeAsJson(Hint.getValue());
         if (auto Atomic = dyn_cast<lane::AtomicOp>(Op)) {
           Fields["combiner"] = stringifyCombiner(Atomic.getCombiner());
           Fields["ordering"] = stringifyOrdering(Atomic.getOrdering());
         }
         return Fields;
       })
+      .Case([&](lane::HandoverOp Own) {
+        json::Object Fields = Place(Plan.outputs());
+        Fields["mailboxes"] = Plan.mailboxesOf(Own);
+        return Fields;
+      })
+      .Case<lane::ToFp8Op, lane::FromFp8Op>(
+          [](auto Own) { return json::Object{{"format", stringifyFp8(Own.getFormat())}}; })
       .Case([](lane::ReduceOp Reduce) { return attributesOf(Reduce); })
       .Case([&](lane::TemporaryOp Own) {
         return json::Object{{"name", json::fixUTF8(Own.getName())}, {"offset", Plan.offsetOf(Own)}};
@@ -153,11 +162,7 @@ json::Object Writer::attributes(Operation *Op) {
         return json::Object{{"predicate", arith::stringifyEnum(Own.getPredicate())}};
       })
       .Case([](func::CallOp Own) { return json::Object{{"callee", Own.getCallee()}}; })
-      .Case([](scf::ForOp Own) {
-        json::Object Fields = fieldsOf(llvm::to_vector(Own->getDiscardableAttrs()));
-        Fields["trips"] = lane::constantTripCount(Own);
-        return Fields;
-      })
+      .Case([](scf::ForOp Own) { return json::Object{{"trips", lane::constantTripCount(Own)}}; })
       .Case([](lane::ScanOp Own) {
         return json::Object{{"axis", Own.getAxis()},
                             {"reverse", Own.getReverse()},
@@ -177,7 +182,7 @@ Block &Writer::combinerOf(lane::ScanOp Scan) {
 json::Value Writer::block(Block &Body) {
   json::Array Arguments = values(Body.getArguments()), Ops;
   for (Operation &Op : Body.without_terminator()) {
-    json::Object Entry = attributes(&Op);
+    json::Object Entry = withHints(attributes(&Op), &Op);
     Entry["op"] = Op.getName().stripDialect();
     Entry["operands"] = values(Op.getOperands());
     Entry["results"] = values(Op.getResults());
@@ -211,6 +216,8 @@ json::Value Writer::program() {
                       {"shared_limit", lane::architectureOf(Program.getArch()).SharedBytes},
                       {"warps", Program.getWarps()},
                       {"ctas", Program.getCtas()},
+                      {"grid", json::Array(Program.getGridExtents())},
+                      {"hints", withHints({}, Program)},
                       {"arena", Program.getArena()},
                       {"types", std::move(TypeTable)},
                       {"values", std::move(TypesOfValues)},
@@ -230,9 +237,11 @@ static json::Value tensorAsJson(const TensorRef &Values) {
     Patterns.push_back(E.Value);
     if (E.EitherZero)
       EitherZero.push_back(Index);
-    if (auto Sum = Values->Inexact.find(Index); Sum != Values->Inexact.end())
-      Inexact.push_back(json::Array{Index, static_cast<double>(Sum->second.Center),
-                                    static_cast<double>(Sum->second.Radius)});
+    if (E.IsRange) {
+      const double Least = Values->Type.asDouble(E.Value), Most = Values->Type.asDouble(E.Most),
+                   Middle = std::midpoint(Least, Most);
+      Inexact.push_back(json::Array{Index, Middle, std::max(Middle - Least, Most - Middle)});
+    }
   }
   return json::Object{{"bits", std::move(Patterns)},
                       {"inexact", std::move(Inexact)},
@@ -247,10 +256,11 @@ json::Value dataAsJson(lane::ProgramOp Program) {
   json::Array Inputs, Outputs, Initial;
   for (Operation *Load : llvm::make_first_range(Plan.inputs()))
     Inputs.push_back(tensorAsJson(Wanted->Inputs.lookup(Load)));
-  for (Operation *Store : llvm::make_first_range(Plan.outputs())) {
-    Outputs.push_back(tensorAsJson(Wanted->Outputs.lookup(Store)));
+  for (Operation *Store : llvm::make_first_range(Plan.outputs()))
     Initial.push_back(tensorAsJson(Wanted->Inputs.lookup(Store)));
-  }
+  for (const Interpretation::ByOp &OfProgram : Wanted->Outputs)
+    for (Operation *Store : llvm::make_first_range(Plan.outputs()))
+      Outputs.push_back(tensorAsJson(OfProgram.lookup(Store)));
   return json::Object{{"inputs", std::move(Inputs)},
                       {"outputs", std::move(Outputs)},
                       {"initial", std::move(Initial)}};

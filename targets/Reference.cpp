@@ -49,8 +49,9 @@ static std::variant<Executable, Problem> executableOf(CompiledProgram Compiled,
                      llvm::formatv("{0} needs {1} bytes of shared memory, and {2} has {3}", K.Entry,
                                    K.SharedBytes, Gpu.Name, Gpu.SharedBytes)};
     Dim3 Cluster{Program.getCtas()};
+    const auto [X, Y, Z] = Program.getGridExtents();
     Result.Kernels.push_back({K.Entry,
-                              Cluster,
+                              {X * Cluster.X, Y, Z},
                               {Program.getThreadsPerCta()},
                               Cluster,
                               static_cast<uint32_t>(K.SharedBytes)});

@@ -88,12 +88,22 @@ lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced) {
   return hasOneResult(*Copy) ? std::move(Copy) : lane::OwnedProgram();
 }
 
+static void storeSplatOf(ImplicitLocOpBuilder &B, Operation *Scalar) {
+  lane::ProgramOp Program = lane::programOf(Scalar);
+  const Layout Plain = reduce::plainLayout(Shape(2), Program.getWarpBits(), Program.getBlockBits());
+  B.setInsertionPointAfter(Scalar);
+  lane::StoreOp::create(
+      B, lane::SplatOp::create(B, lane::tensorOf(Plain, B.getI32Type()), Scalar->getResult(0)));
+}
+
 lane::OwnedProgram withDecisionsStored(lane::ProgramOp Program) {
   lane::OwnedProgram Copy = Program.clone();
   for (Operation *Op : reduce::opsBackwards(*Copy)) {
     ImplicitLocOpBuilder B(Op->getLoc(), Op);
     if (auto Scalar = dyn_cast<lane::ScalarOp>(Op))
       lane::StoreOp::create(B, Scalar.getInput());
+    else if (isa<lane::ProgramIdOp>(Op))
+      storeSplatOf(B, Op);
     else if (isa<lane::ArrayOp, scf::IfOp>(Op) &&
              llvm::all_of(Op->getResultTypes(), llvm::IsaPred<TensorType>))
       reduce::bypassOp(Op);

@@ -20,7 +20,7 @@ std::string kindOf(Operation *Op) {
     return "";
   const lane::Movement Moves = lane::movementOf(Op);
   if (Moves == lane::Movement::Elementwise)
-    return isa<CastOpInterface>(Op) ? "cast" : "elementwise";
+    return isa<CastOpInterface, lane::ToFp8Op, lane::FromFp8Op>(Op) ? "cast" : "elementwise";
   if (Moves == lane::Movement::Access || Moves == lane::Movement::Buffer)
     return "buffer";
   if (isa<lane::ReduceOp>(Op) && withoutDirection(lane::featuresOfOp(Op)).has(Feature::ArgMax))
@@ -77,10 +77,11 @@ std::string Needs::describe() const {
       Names.push_back(Kind == "for" ? "loop" : Kind == "if" ? "branch" : Kind);
   llvm::append_range(Names, Arithmetic);
   using enum Feature;
-  const FeatureSet SaidByOps{Elementwise, Casts,      Calls,  Loops,   Branches,     Buffers,
-                             Markers,     Broadcast,  ArgMax, ArgMin,  SharedMemory, Division,
-                             Splats,      Transposes, Flips,  Scans,   Sorts,        Addresses,
-                             Atomics,     Reshapes,   Joins,  Gathers, Histograms};
+  const FeatureSet SaidByOps{
+      Elementwise, Casts,      Calls,     Loops,        Branches, Buffers,        Markers,
+      Broadcast,   ArgMax,     ArgMin,    SharedMemory, Division, Splats,         Transposes,
+      Flips,       Scans,      Sorts,     Addresses,    Atomics,  Reshapes,       Joins,
+      Gathers,     Histograms, Handovers, Assumptions,  Maths,    Approximations, Fp8};
   const FeatureSet Traits = traits() & ~SaidByOps;
   return (Names.empty() ? "load and store" : llvm::join(Names, ", ")) +
          (Traits.empty() ? "" : " (" + llvm::join(llvm::split(Traits.str(), ','), ", ") + ")");

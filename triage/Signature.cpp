@@ -11,8 +11,8 @@ namespace lanesmith {
 static FeatureSet flavours() {
   using enum Feature;
   return FeatureSet::of(FeatureGroup::Type) | FeatureSet::of(FeatureGroup::Combiner) |
-         FeatureSet{Unsigned,    NanPropagation, SpecialFloats, MixedWidths,
-                    Elementwise, Casts,          Division} |
+         FeatureSet{Unsigned, NanPropagation, SpecialFloats, MixedWidths, Elementwise,
+                    Casts,    Division,       Maths,         Rounding,    LibraryCalls} |
          FeatureSet{ZeroBases,      XorBases,      UnitAxis,    AllReduceWarp,
                     AllReduceWarps, AllReduceTree, SharedMemory};
 }

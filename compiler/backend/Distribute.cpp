@@ -1,5 +1,6 @@
 #include "compiler/Passes.h"
-#include "compiler/emit/Emitter.h"
+#include "compiler/backend/Scalars.h"
+#include "compiler/emit/Hardware.h"
 
 using namespace mlir;
 
@@ -72,18 +73,7 @@ static Registers broadcast(Emitter &E, lane::BroadcastOp Broadcast) {
   return reindex(E.unpack(Broadcast.getInput()), Sources);
 }
 
-/// LLVM 22's NVPTX back end gets conversions between floats and i1 wrong: from sm_90 on a true
-/// becomes the bf16 +1 instead of -1, and any float becomes whether its bits are zero.
-static Value scalarOp(Emitter &E, Operation *Op, ValueRange Operands, Type Result) {
-  if (isa<arith::SIToFPOp>(Op) && Operands.front().getType().isInteger(1))
-    return E.select(Operands.front(), E.constant(E.getFloatAttr(Result, -1)), E.zero(Result));
-  if (isa<arith::FPToSIOp, arith::FPToUIOp>(Op) && Result.isInteger(1))
-    return arith::TruncIOp::create(E, Result,
-                                   arith::FPToSIOp::create(E, E.getI32Type(), Operands.front()));
-  return recreate(E, Op, Operands, Result)->getResult(0);
-}
-
-static Registers elementwise(Emitter &E, Operation *Op) {
+static Registers elementwise(Emitter &E, Operation *Op, const FaultSet &Faults) {
   Type Result = Op->getResult(0).getType();
   if (auto Constant = dyn_cast<arith::ConstantOp>(Op))
     return Registers(
@@ -92,12 +82,12 @@ static Registers elementwise(Emitter &E, Operation *Op) {
   auto Operands = llvm::map_to_vector(Op->getOperands(), [&](Value V) { return E.unpack(V); });
   return llvm::map_to_vector(llvm::seq(lane::numRegistersOf(Result)), [&](unsigned R) -> Value {
     Registers Scalars = llvm::map_to_vector(Operands, [&](const Registers &All) { return All[R]; });
-    return scalarOp(E, Op, Scalars, getElementTypeOrSelf(Result));
+    return scalarOp(E, Op, Scalars, Faults);
   });
 }
 
 /// The registers of all the results of `Op`.
-static FailureOr<Registers> distributeOp(Emitter &E, Operation *Op) {
+static FailureOr<Registers> distributeOp(Emitter &E, Operation *Op, const FaultSet &Faults) {
   if (isa<simt::UnpackOp, lane::ScalarOp, lane::TransposeOp>(Op))
     return E.unpack(Op->getOperand(0));
   if (auto Splat = dyn_cast<lane::SplatOp>(Op))
@@ -106,12 +96,42 @@ static FailureOr<Registers> distributeOp(Emitter &E, Operation *Op) {
     return iota(E, Iota);
   if (auto Broadcast = dyn_cast<lane::BroadcastOp>(Op))
     return broadcast(E, Broadcast);
-  if (isa<arith::ArithDialect>(Op->getDialect()))
-    return elementwise(E, Op);
+  if (lane::isArithmetic(Op) || isa<lane::ToFp8Op, lane::FromFp8Op>(Op))
+    return elementwise(E, Op, Faults);
   return Op->emitOpError() << "has no lowering to the registers of one thread";
 }
 
-static LogicalResult distributeBlock(Emitter &E, Block &Body) {
+/// What stands for an op on scalars that LLVM lacks. Null for any other op.
+static Value lowerScalar(Emitter &E, Operation *Op, const FaultSet &Faults) {
+  // A kernel's parameters are the launch's buffers, so an instruction hides the value instead.
+  if (auto Argument = dyn_cast<lane::ArgumentOp>(Op))
+    return instruction(E, "mov.b32 $0, $1;", "=r,r", E.getI32Type(),
+                       E.constant(Argument.getValueAttr()));
+  if (auto Id = dyn_cast<lane::ProgramIdOp>(Op))
+    return programId(E, Faults.has(Fault::ProgramIdOfFirstAxis) ? 0 : Id.getAxis());
+  if (auto Count = dyn_cast<lane::NumProgramsOp>(Op))
+    return numPrograms(E, Count.getAxis());
+  if (isa<math::MathDialect>(Op->getDialect()) && !isTensor(Op->getResult(0).getType()))
+    return scalarOp(E, Op, Op->getOperands(), Faults);
+  return {};
+}
+
+static void lowerScalars(Emitter &E, func::FuncOp Function, const FaultSet &Faults) {
+  Function.walk([&](Operation *Op) {
+    E.moveTo(Op);
+    if (auto Loop = dyn_cast<scf::ForOp>(Op);
+        Loop && !lane::constantTripCount(Loop) && Faults.has(Fault::EmptyRangeRunsOnce))
+      Loop.setUpperBound(arith::MaxSIOp::create(
+          E, Loop.getUpperBound(), arith::AddIOp::create(E, Loop.getLowerBound(), E.i32(1))));
+    Value Lowered = lowerScalar(E, Op, Faults);
+    if (Lowered)
+      Op->getResult(0).replaceAllUsesWith(Lowered);
+    if (Lowered || isa<lane::AssumeOp>(Op))
+      Op->erase();
+  });
+}
+
+static LogicalResult distributeBlock(Emitter &E, Block &Body, const FaultSet &Faults) {
   if (llvm::any_of(Body.getArgumentTypes(), isTensor))
     flattenArguments(E, Body);
   for (Operation &Next : llvm::make_early_inc_range(Body)) {
@@ -123,7 +143,7 @@ static LogicalResult distributeBlock(Emitter &E, Block &Body) {
         Op = recreate(E, Op, flatten(E, Op->getOperands()), registerTypes(Op->getResultTypes()));
         replaceByFlat(E, Next.getResults(), Op->getResults());
       } else {
-        FailureOr<Registers> Flat = distributeOp(E, std::exchange(Op, nullptr));
+        FailureOr<Registers> Flat = distributeOp(E, std::exchange(Op, nullptr), Faults);
         if (failed(Flat))
           return failure();
         replaceByFlat(E, Next.getResults(), *Flat);
@@ -132,22 +152,18 @@ static LogicalResult distributeBlock(Emitter &E, Block &Body) {
     }
     for (Region &Nested : Op ? Op->getRegions() : MutableArrayRef<Region>())
       for (Block &Inner : Nested)
-        if (failed(distributeBlock(E, Inner)))
+        if (failed(distributeBlock(E, Inner, Faults)))
           return failure();
   }
   return success();
 }
 
-LogicalResult distribute(lane::ProgramOp Program, const FaultSet &) {
+LogicalResult distribute(lane::ProgramOp Program, const FaultSet &Faults) {
   for (func::FuncOp Function : Program.getOps<func::FuncOp>()) {
     Emitter E(Function);
-    // Nothing here would make use of not knowing an argument's value.
-    Function.walk([&](lane::ArgumentOp Argument) {
-      Argument.replaceAllUsesWith(E.constant(Argument.getValueAttr()));
-      Argument.erase();
-    });
+    lowerScalars(E, Function, Faults);
     // In program order, every tensor has become a pack by the time that it is used.
-    if (failed(distributeBlock(E, Function.front())))
+    if (failed(distributeBlock(E, Function.front(), Faults)))
       return failure();
     Function.setType(E.getFunctionType(registerTypes(Function.getArgumentTypes()),
                                        registerTypes(Function.getResultTypes())));

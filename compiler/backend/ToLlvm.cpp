@@ -6,6 +6,7 @@
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Rewrite/PatternApplicator.h"
@@ -70,6 +71,7 @@ LogicalResult convertToLlvm(lane::ProgramOp Program) {
   arith::populateArithToLLVMConversionPatterns(Types, Patterns);
   cf::populateControlFlowToLLVMConversionPatterns(Types, Patterns);
   populateFuncToLLVMConversionPatterns(Types, Patterns);
+  populateMathToLLVMConversionPatterns(Types, Patterns);
   ConversionTarget Target(*Context);
   Target.addLegalDialect("llvm", "nvvm", "builtin");
   if (failed(flattenControlFlow(Module)) ||

@@ -19,6 +19,33 @@ Value threadInCta(Emitter &E) { return NVVM::ThreadIdXOp::create(E, E.getI32Type
 
 Value ctaInCluster(Emitter &E) { return NVVM::ClusterId::create(E, E.getI32Type()); }
 
+template <typename AlongX, typename AlongY, typename AlongZ>
+static Value inPrograms(Emitter &E, unsigned Axis) {
+  if (Axis)
+    return Axis == 1 ? Value(AlongY::create(E, E.getI32Type())) : AlongZ::create(E, E.getI32Type());
+  // The CTAs of a cluster lie along the first axis.
+  return arith::ShRUIOp::create(E, AlongX::create(E, E.getI32Type()),
+                                E.i32(E.program().getBlockBits()));
+}
+
+Value programId(Emitter &E, unsigned Axis) {
+  return inPrograms<NVVM::BlockIdXOp, NVVM::BlockIdYOp, NVVM::BlockIdZOp>(E, Axis);
+}
+
+Value numPrograms(Emitter &E, unsigned Axis) {
+  return inPrograms<NVVM::GridDimXOp, NVVM::GridDimYOp, NVVM::GridDimZOp>(E, Axis);
+}
+
+Value programIndex(Emitter &E) {
+  Value Index = E.i32(0);
+  for (unsigned Axis = lane::MaxGridRank; Axis--;)
+    if (const unsigned Extent = E.program().getGridExtents()[Axis]; Extent > 1) {
+      Value Outer = arith::MulIOp::create(E, Index, E.i32(Extent));
+      Index = arith::AddIOp::create(E, Outer, programId(E, Axis));
+    }
+  return Index;
+}
+
 Value readClock(Emitter &E) { return NVVM::ClockOp::create(E, E.getI32Type()); }
 
 void synchronize(Emitter &E, simt::Scope Among) {
@@ -106,11 +133,16 @@ Value logic3(Emitter &E, Combiner C, ValueRange Operands) {
   // The function of the three columns of a truth table is the instruction's look-up table.
   constexpr unsigned A = 0xf0, B = 0xcc, D = 0xaa;
   unsigned Table = C == Combiner::AndI ? A & B & D : C == Combiner::OrI ? A | B | D : A ^ B ^ D;
-  std::string Text = llvm::formatv("lop3.b32 $0, $1, $2, $3, {0};", Table);
+  return instruction(E, "lop3.b32 $0, $1, $2, $3, " + Twine(Table) + ";", "=r,r,r,r",
+                     E.getI32Type(), Operands);
+}
+
+Value instruction(Emitter &E, const Twine &Text, StringRef Constraints, Type Result,
+                  ValueRange Operands) {
   return LLVM::InlineAsmOp::create(
-             E, E.getI32Type(), Operands,
+             E, Result, Operands,
              ArrayRef<NamedAttribute>{E.getNamedAttr("asm_string", E.getStringAttr(Text)),
-                                      E.getNamedAttr("constraints", E.getStringAttr("=r,r,r,r"))})
+                                      E.getNamedAttr("constraints", E.getStringAttr(Constraints))})
       .getRes();
 }
 
@@ -209,10 +241,16 @@ Value atomic(Emitter &E, Combiner C, lane::Ordering Order, Value Pointer, Value 
        {Combiner::AndI, _and},
        {Combiner::OrI, _or},
        {Combiner::XOrI, _xor}}};
-  static constexpr std::array Orders = {monotonic, acquire, release, acq_rel};
   const auto *Kind = llvm::find_if(Kinds, [&](const auto &Pair) { return Pair.first == C; });
-  return LLVM::AtomicRMWOp::create(E, Kind->second, Pointer, Operand,
-                                   Orders[static_cast<unsigned>(Order)], "device");
+  // LLVM 22's NVPTX back end drops the ordering of an atomic itself.
+  auto FenceFor = [&](lane::Ordering Half) {
+    if (Order == Half || Order == lane::Ordering::AcquireRelease)
+      LLVM::FenceOp::create(E, acq_rel, "device");
+  };
+  FenceFor(lane::Ordering::Release);
+  Value Old = LLVM::AtomicRMWOp::create(E, Kind->second, Pointer, Operand, monotonic, "device");
+  FenceFor(lane::Ordering::Acquire);
+  return Old;
 }
 
 } // namespace lanesmith::compiler

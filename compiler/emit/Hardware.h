@@ -13,6 +13,10 @@ void registerHardwareDialects(mlir::DialectRegistry &Registry);
 
 mlir::Value threadInCta(Emitter &E);
 mlir::Value ctaInCluster(Emitter &E);
+mlir::Value programId(Emitter &E, unsigned Axis);
+mlir::Value numPrograms(Emitter &E, unsigned Axis);
+/// Among all the programs of the grid, whose first axis counts fastest.
+mlir::Value programIndex(Emitter &E);
 mlir::Value readClock(Emitter &E);
 void synchronize(Emitter &E, simt::Scope Among);
 /// The threads that an op of `synchronize` waits for. None for any other op.
@@ -26,6 +30,10 @@ mlir::Value shuffle(Emitter &E, Shuffle Kind, mlir::Value V, mlir::Value Lane,
 mlir::Value redux(Emitter &E, lane::Combiner C, mlir::Value V);
 /// The and, or or xor of three i32 values, as one instruction.
 mlir::Value logic3(Emitter &E, lane::Combiner C, mlir::ValueRange Operands);
+
+/// One instruction that LLVM has no op for. An `h` in `Constraints` is 16 bits, and an `f` an f32.
+mlir::Value instruction(Emitter &E, const llvm::Twine &Text, llvm::StringRef Constraints,
+                        mlir::Type Result, mlir::ValueRange Operands);
 
 mlir::Value makeVector(Emitter &E, mlir::ValueRange Elements);
 Registers splitVector(Emitter &E, mlir::Value Vector);

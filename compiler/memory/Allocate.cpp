@@ -50,7 +50,7 @@ void FrameAllocator::number(Operation *Op) {
   unsigned Own = NextNumber++;
   for (Region &Nested : Op->getRegions())
     for (Operation &Inner : Nested.getOps())
-      if (!isa<arith::ArithDialect>(Inner.getDialect()))
+      if (!lane::isArithmetic(&Inner))
         number(&Inner);
   Numbers[Op] = {Own, NextNumber - 1};
 }

@@ -1,5 +1,6 @@
 #include "compiler/Passes.h"
 #include "compiler/emit/Access.h"
+#include "compiler/emit/Hardware.h"
 #include "ir/dialect/BufferPart.h"
 #include "ir/dialect/MemoryPlan.h"
 
@@ -22,6 +23,7 @@ public:
   void lower(lane::LoadAtOp Load);
   void lower(lane::StoreAtOp Store);
   void lower(lane::AtomicOp Update);
+  void lower(lane::HandoverOp Handover);
   void lower(lane::GatherOp Gather);
   void lower(lane::HistogramOp Histogram);
 
@@ -33,6 +35,8 @@ private:
   }
   AccessPattern patternOf(const lane::BufferPart &Part) const;
   Value globalView(GlobalBuffer Which, uint64_t Offset, ArrayRef<int64_t> Extents, Type Element);
+  /// The same, where each program of the grid has so many elements of its own.
+  Value ownView(GlobalBuffer Which, uint64_t Offset, int64_t Elements, Type Element);
   Value arrayOf(lane::ArrayOp Op);
   /// A new shared buffer that holds the tensor, of which only the first copy need be right.
   Value spill(Value Tensor);
@@ -54,6 +58,13 @@ Value AccessLowering::globalView(GlobalBuffer Which, uint64_t Offset, ArrayRef<i
       Offset);
 }
 
+Value AccessLowering::ownView(GlobalBuffer Which, uint64_t Offset, int64_t Elements, Type Element) {
+  Value View = globalView(Which, Offset, Elements, Element);
+  if (E.program().getGrid())
+    View.getDefiningOp<simt::GlobalOp>().setStride(Elements * lane::bytesOf(Element));
+  return View;
+}
+
 void AccessLowering::lower(lane::LoadOp Load) {
   RankedTensorType T = Load.getType();
   Value Input =
@@ -68,8 +79,8 @@ void AccessLowering::lower(lane::StoreOp Store) {
   for (Level At : {Level::Lane, Level::Warp, Level::Block, Level::Register})
     while (Slots[At].size() < Held[At].size())
       Slots[At].push_back(bit(Next++));
-  Value Output = globalView(GlobalBuffer::Output, Plan.outputs().lookup(Store),
-                            Slots.shape().extents(), getElementTypeOrSelf(Store.getValue()));
+  Value Output = ownView(GlobalBuffer::Output, Plan.outputs().lookup(Store), Slots.shape().size(),
+                         getElementTypeOrSelf(Store.getValue()));
   scatter(E, E.unpack(Store.getValue()), Output, rowMajor(Slots));
 }
 
@@ -189,6 +200,31 @@ void AccessLowering::lower(lane::AtomicOp Update) {
   Update.getOld().replaceAllUsesWith(Result);
 }
 
+void AccessLowering::lower(lane::HandoverOp Handover) {
+  const Layout Held = layoutOf(Handover);
+  const Type Element = Handover.getType().getElementType();
+  Value Mailbox =
+      ownView(GlobalBuffer::Temporaries, Plan.mailboxesOf(Handover), Held.shape().size(), Element);
+  Value OfThread = E.linear(Held.threadBases());
+  auto IndexOf = [&](unsigned R) { return E.flip(OfThread, sumOf(Held[Level::Register], R)); };
+  Registers Values = E.unpack(Handover.getInput());
+  Value IsFirstCopy = E.isZero(E.masked(E.thread(), copyingThreads(Held)));
+  for (unsigned R : distinctRegisters(Held))
+    simt::StoreOp::create(E, Values[R], Mailbox, IndexOf(R), IsFirstCopy);
+
+  const simt::Scope Whole = E.program().getCtas() > 1 ? simt::Scope::Cluster : simt::Scope::Cta;
+  simt::RelayOp::create(
+      E, ownView(GlobalBuffer::Output, Plan.outputs().lookup(Handover), 1, E.getI32Type()),
+      Faults.has(Fault::ReleaseWithoutBarrier) ? simt::Scope::Thread : Whole);
+
+  Value Follows = arith::CmpIOp::create(E, arith::CmpIPredicate::ne, programIndex(E), E.i32(0));
+  for (auto [R, Own] : llvm::enumerate(Values)) {
+    Value Before = arith::SubIOp::create(E, IndexOf(R), E.i32(Held.shape().size()));
+    Own = E.select(Follows, simt::LoadOp::create(E, Element, Mailbox, Before, Follows), Own);
+  }
+  Handover.replaceAllUsesWith(E.pack(Handover.getType(), Values));
+}
+
 void AccessLowering::lower(lane::GatherOp Gather) {
   Value Buffer = spill(Gather.getInput());
   const unsigned Axis = Gather.getAxis();
@@ -232,7 +268,7 @@ LogicalResult lowerAccesses(lane::ProgramOp Program, const FaultSet &Faults) {
   using namespace lane;
   MemoryPlan Plan(Program);
   rewriteEach<LoadOp, StoreOp, TemporaryOp, ReadOp, WriteOp, LoadAtOp, StoreAtOp, AtomicOp,
-              GatherOp, HistogramOp>(
+              HandoverOp, GatherOp, HistogramOp>(
       Program, [&](Emitter &E, auto Op) { AccessLowering(E, Plan, Faults).lower(Op); });
   return success();
 }

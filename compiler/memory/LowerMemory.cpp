@@ -104,7 +104,11 @@ Value FunctionLowering::pointerOf(Operation *Definition) {
         return advance(E, pointer(View->getOperand(0)), View.getOffset());
       })
       .Case([&](simt::GlobalOp Global) {
-        return advance(E, global(Global.getBuffer()), Global.getOffset());
+        Value First = advance(E, global(Global.getBuffer()), Global.getOffset());
+        if (!Global.getStride())
+          return First;
+        return advance(E, First,
+                       arith::MulIOp::create(E, programIndex(E), E.i32(Global.getStride())));
       });
 }
 
@@ -166,6 +170,26 @@ void FunctionLowering::accessElement(ElementOp Op, function_ref<Registers(Value)
   Op->replaceAllUsesWith(E.guarded(Guard, Op->getResultTypes(), [&] { return Access(Address); }));
 }
 
+static void emitRelay(Emitter &E, Value Flag, simt::Scope Released) {
+  using lane::Combiner, lane::Ordering;
+  auto Acquire = [&](OpBuilder &, Location, ValueRange) {
+    Value Before = advance(E, Flag, E.i32(-uint32_t{sizeof(int32_t)}));
+    Value Found = atomic(E, Combiner::OrI, Ordering::Acquire, Before, E.i32(0));
+    scf::ConditionOp::create(E, E.isZero(Found), ValueRange());
+  };
+  synchronize(E, Released);
+  E.guarded(E.isZero(E.thread()), {}, [&] {
+    atomic(E, Combiner::OrI, Ordering::Release, Flag, E.i32(1));
+    Value Follows = arith::CmpIOp::create(E, arith::CmpIPredicate::ne, programIndex(E), E.i32(0));
+    return E.guarded(Follows, {}, [&] {
+      scf::WhileOp::create(E, TypeRange(), ValueRange(), Acquire,
+                           [&](OpBuilder &, Location, ValueRange) { scf::YieldOp::create(E); });
+      return Registers();
+    });
+  });
+  synchronize(E, E.program().getCtas() > 1 ? simt::Scope::Cluster : simt::Scope::Cta);
+}
+
 bool FunctionLowering::lower(Operation *Op) {
   if (auto Call = dyn_cast<func::CallOp>(Op)) {
     passHiddenArguments(Call);
@@ -188,6 +212,8 @@ bool FunctionLowering::lower(Operation *Op) {
     accessElement(Update, [&](Value At) -> Registers {
       return {atomic(E, Update.getCombiner(), Update.getOrdering(), At, Update.getValue())};
     });
+  else if (auto Relay = dyn_cast<simt::RelayOp>(Op))
+    emitRelay(E, pointer(Relay.getFlag()), Relay.getReleased());
   else if (auto Barrier = dyn_cast<simt::BarrierOp>(Op))
     synchronize(E, Faults.has(Fault::CtaBarrierForCluster)
                        ? std::min(Barrier.getScope(), simt::Scope::Cta)

@@ -35,9 +35,13 @@ def Simt_PackOp : Simt_Op<"pack", [Pure]> {
 
 def Simt_GlobalOp : Simt_Op<"global", [Pure]> {
   let summary = "a typed view of one of the launch's buffers, at a byte offset";
-  let arguments = (ins Lane_GlobalBuffer:$buffer, I32Attr:$offset);
+  let description = [{ Each program of the grid has its view `stride` bytes after the one before. }];
+  let arguments = (ins Lane_GlobalBuffer:$buffer, I32Attr:$offset,
+                       DefaultValuedAttr<I32Attr, "0">:$stride);
   let results = (outs Lane_Buffer:$result);
-  let assemblyFormat = "$buffer `at` $offset attr-dict `:` qualified(type($result))";
+  let assemblyFormat = [{
+    $buffer `at` $offset (`stride` $stride^)? attr-dict `:` qualified(type($result))
+  }];
 }
 
 // `map` sends a register of a thread to a pair: the CTA whose memory is accessed, and the element
@@ -101,6 +105,15 @@ def Simt_AtomicOp : Simt_Op<"atomic", [MemoryEffects<[MemRead, MemWrite]>, Eleme
                        ElementArguments);
   let results = (outs Lane_Element:$result);
   let assemblyFormat = !strconcat("$combiner $ordering $value `to` ", ElementFormat);
+}
+
+def Simt_RelayOp : Simt_Op<"relay", [MemoryEffects<[MemRead, MemWrite]>]> {
+  let summary = "releases this program's flag, and acquires that of the program before";
+  let description = [{
+    The first thread does both. The threads of `released` meet before it does, and all meet after.
+  }];
+  let arguments = (ins Lane_Buffer:$flag, Simt_Scope:$released);
+  let assemblyFormat = "$flag `after` $released attr-dict `:` qualified(type($flag))";
 }
 
 def Simt_BarrierOp : Simt_Op<"barrier", [MemoryEffects<[MemRead, MemWrite]>]> {

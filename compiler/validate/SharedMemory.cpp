@@ -335,7 +335,8 @@ void validateSharedMemory(lane::ProgramOp Program, const std::vector<bool> &Deci
                           std::vector<Violation> &Found) {
   Replay Accesses(Program, Decisions, Found);
   for (func::FuncOp Kernel : Program.getKernels())
-    Accesses.runKernel(Kernel);
+    for (unsigned Left = Program.getNumPrograms(); Left; --Left)
+      Accesses.runKernel(Kernel);
 }
 
 } // namespace lanesmith::compiler

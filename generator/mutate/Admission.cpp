@@ -33,14 +33,9 @@ static bool isSmallTensor(Type T) {
                                  lane::numRegistersOf(T) <= bit(MaxGeneratedRegisterBits));
 }
 
-static bool fitsScratch(Operation *Op) {
-  int64_t Bytes = 0, Elements = lane::shapeOf(Op->getOperand(0).getType()).size();
-  for (Value Operand : Op->getOperands())
-    Bytes += Elements * lane::bytesOf(getElementTypeOrSelf(Operand));
-  auto Reduce = dyn_cast<lane::ReduceOp>(Op);
-  return Bytes <= MaxTupleBytes &&
-         (!Reduce || !Reduce.getAllreduce() ||
-          Elements <= lane::programOf(Op).getThreadsPerCta() << MaxGeneratedRegisterBits);
+static bool fitsOneCta(lane::ReduceOp Reduce) {
+  return Reduce.getInputType().getNumElements() <= lane::programOf(Reduce).getThreadsPerCta()
+                                                       << MaxGeneratedRegisterBits;
 }
 
 static bool fitsEveryGpu(lane::ProgramOp Program) {
@@ -49,7 +44,9 @@ static bool fitsEveryGpu(lane::ProgramOp Program) {
   Program.walk([&](Operation *Op) {
     Fits &= llvm::all_of(Op->getResultTypes(), isSmallTensor);
     if (lane::movementOf(Op) == lane::Movement::Exchange)
-      Fits &= fitsScratch(Op);
+      Fits &= fitsScratch(Op, MaxTupleBytes);
+    if (auto Reduce = dyn_cast<lane::ReduceOp>(Op); Reduce && Reduce.getAllreduce())
+      Fits &= fitsOneCta(Reduce);
     if (auto Alloc = dyn_cast<lane::AllocOp>(Op))
       BufferBytes += Alloc.getType().getBytes();
   });
@@ -81,7 +78,7 @@ static bool isQuick(lane::ProgramOp Program) {
   uint64_t Work = 0;
   for (func::FuncOp Kernel : Program.getKernels())
     Work += workOf(Kernel.getBody(), Graph);
-  return Work * Program.getWarps() * Program.getCtas() <= MaxWork;
+  return Work * Program.getWarps() * Program.getCtas() * Program.getNumPrograms() <= MaxWork;
 }
 
 /// A profiled region ends in the block in which it begins, after those inside it.
@@ -100,7 +97,7 @@ static bool hasNestedMarkers(lane::ProgramOp Program) {
 
 static bool isDefined(lane::ProgramOp Program, const FeatureSet &Allowed) {
   std::optional<Interpretation> Wanted = llvm::expectedToOptional(interpret(Program));
-  return Wanted && !Wanted->Outputs.empty() && givesOnly(Allowed, *Wanted);
+  return Wanted && !Wanted->Outputs.front().empty() && givesOnly(Allowed, *Wanted);
 }
 
 static bool keepsBounds(lane::ProgramOp Program) {

@@ -181,8 +181,9 @@ bool outlineOps(Mutant &M) {
   M.setInsertionPointToStart(&Body);
   for (Value Outer : Captured) {
     // A function takes neither scalars nor global buffers.
-    bool Copies = isa_and_present<arith::ConstantOp, lane::ArgumentOp, lane::TemporaryOp>(
-        Outer.getDefiningOp());
+    bool Copies =
+        isa_and_present<arith::ConstantOp, lane::ArgumentOp, lane::ProgramIdOp, lane::TemporaryOp>(
+            Outer.getDefiningOp());
     Value Inner = Copies ? Value(M.clone(*Outer.getDefiningOp())->getResult(0))
                          : Body.addArgument(Outer.getType(), M.getLoc());
     Outer.replaceUsesWithIf(Inner,

@@ -1,4 +1,5 @@
-// The accesses to global arrays at computed offsets, and the arguments that go into those.
+// The accesses to global arrays at computed offsets, and the arguments and assumptions that go
+// into those.
 
 #include "ir/dialect/Combiner.h"
 #include "ir/dialect/OpFeatures.h"
@@ -88,5 +89,9 @@ LogicalResult ArgumentOp::verify() {
 void ArgumentOp::tieTypes(TypeTies &) {}
 
 void ArgumentOp::addFeatures(FeatureSet &Found) { Found.set(Feature::Arguments); }
+
+void AssumeOp::tieTypes(TypeTies &) {}
+
+void AssumeOp::addFeatures(FeatureSet &Found) { Found.set(Feature::Assumptions); }
 
 } // namespace lanesmith::lane

@@ -17,9 +17,10 @@ add_dependencies(lanesmith_dialect_headers lanesmith_interface_headers)
 
 lanesmith_library(dialect LAYER ir
   SOURCES ArrayOps.cpp BufferOps.cpp CallGraph.cpp Case.cpp CaseOp.cpp CaseRules.cpp CaseText.cpp
-          Combiner.cpp Feature.cpp Forms.cpp Hints.cpp Lane.cpp LaneAttrs.cpp LaneTypes.cpp
+          Combiner.cpp Feature.cpp Forms.cpp Fp8Ops.cpp GridOps.cpp Hints.cpp Lane.cpp
+          LaneAttrs.cpp LaneTypes.cpp
           MemoryPlan.cpp OpFeatures.cpp OpSyntax.cpp ProgramOp.cpp ReduceOp.cpp RowOps.cpp
           ShapeOps.cpp Temporaries.cpp TensorOps.cpp UpstreamOps.cpp Verifiers.cpp
-  LINK lanesmith_layout lanesmith_support MLIRArithDialect MLIRFuncDialect MLIRParser
-       MLIRSCFDialect)
+  LINK lanesmith_layout lanesmith_support MLIRArithDialect MLIRFuncDialect MLIRMathDialect
+       MLIRParser MLIRSCFDialect)
 add_dependencies(lanesmith_dialect lanesmith_dialect_headers)

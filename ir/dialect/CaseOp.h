@@ -25,11 +25,11 @@ enum class Movement {
   Buffer,
   /// It reads or writes a buffer.
   Access,
-  /// It reads or writes an array in global memory, at computed offsets.
+  /// It reads or writes an array in global memory, at computed places.
   Addressed,
   /// It runs a region or a function.
   Control,
-  /// It only marks a point in time.
+  /// It only marks a point in time, or says what holds there.
   Marker,
 };
 
@@ -65,7 +65,7 @@ unsigned versionOf(mlir::Operation *Op);
 /// The same for `Op` and all the ops in it.
 unsigned lowestVersionOf(mlir::Operation *Op);
 
-/// Gives the ops of `arith`, `scf` and `func` that a case may hold their descriptions.
+/// Gives the ops of `arith`, `math`, `scf` and `func` that a case may hold their descriptions.
 void describeUpstreamOps(mlir::MLIRContext &Context);
 
 } // namespace lanesmith::lane

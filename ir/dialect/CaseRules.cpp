@@ -29,6 +29,10 @@ static LogicalResult verifyArithmetic(Operation *Op) {
         Tensor && Operand != Tensor.clone(getElementTypeOrSelf(Operand)))
       return Op->emitOpError() << "needs operands with the shape and layout of " << Result
                                << ", found " << Operand;
+  if (isa<math::ExpOp, math::LogOp>(Op) && getElementTypeOrSelf(Result).isF64())
+    return Op->emitOpError() << "needs floats of at most 32 bits";
+  if (featuresOfOp(Op).has(Feature::Approximations) && !programOf(Op).getInexact())
+    return Op->emitOpError() << "needs a program that is marked 'inexact'";
   if (auto Constant = dyn_cast<arith::ConstantOp>(Op);
       Constant && isLaneTensor(Result) && !isa<SplatElementsAttr>(Constant.getValue()))
     return Op->emitOpError() << "needs one value for all elements; lane.load takes several";
@@ -87,7 +91,7 @@ static LogicalResult verifyCaseOp(Operation *Op) {
     return Op->emitOpError() << "must stand in a function";
   if (failed(verifyHints(Op)))
     return failure();
-  if (isa<arith::ArithDialect>(Op->getDialect()))
+  if (isArithmetic(Op))
     return verifyArithmetic(Op);
   if (auto Loop = dyn_cast<scf::ForOp>(Op))
     return verifyLoop(Loop);
@@ -99,8 +103,8 @@ static LogicalResult verifyCaseOp(Operation *Op) {
 }
 
 static bool isKnown(Operation *Op, NamedAttribute Named) {
-  if (isa<ProgramOp>(Op))
-    return Named.getName() == RouteAttribute && isa<StringAttr>(Named.getValue());
+  if (isa<ProgramOp>(Op) && Named.getName() == RouteAttribute)
+    return isa<StringAttr>(Named.getValue());
   return llvm::any_of(hintsFor(Op), [&](const Hint *H) { return Named.getName() == H->Name; });
 }
 
@@ -129,7 +133,7 @@ LogicalResult verifyCaseVocabulary(ProgramOp Program) {
 }
 
 LogicalResult verifyCaseRules(ProgramOp Program) {
-  if (failed(verifyCaseVocabulary(Program)))
+  if (failed(verifyCaseVocabulary(Program)) || failed(verifyHints(Program)))
     return failure();
   uint64_t BufferBytes = 0;
   llvm::DenseSet<Type> Checked;

@@ -97,10 +97,17 @@ Layout joinedLayout(const Layout &Half) {
 RankedTensorType contentsOf(Operation *InputOrArray) {
   if (auto Array = dyn_cast<ArrayOp>(InputOrArray))
     return RankedTensorType::get(Array.getLength(), getElementTypeOrSelf(Array.getValue()));
+  if (isa<HandoverOp>(InputOrArray))
+    return RankedTensorType::get(programOf(InputOrArray).getNumPrograms(),
+                                 IntegerType::get(InputOrArray->getContext(), 32));
   return cast<LoadOp>(InputOrArray).getType().dropEncoding();
 }
 
 ProgramOp programOf(Operation *Op) { return Op->getParentOfType<ProgramOp>(); }
+
+bool isArithmetic(Operation *Op) {
+  return isa<arith::ArithDialect, math::MathDialect>(Op->getDialect());
+}
 
 bool isComparison(Operation *Op) { return isa<arith::CmpIOp, arith::CmpFOp>(Op); }
 

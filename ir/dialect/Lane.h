@@ -16,6 +16,7 @@ inline constexpr unsigned MaxWarps = 32;
 inline constexpr unsigned MaxCtas = 16;
 inline constexpr unsigned MaxRecords = 256;
 inline constexpr unsigned MaxCallDepth = 32;
+inline constexpr unsigned MaxGridRank = 3, MaxPrograms = 64;
 
 /// What an argument that is marked `divisible` is a multiple of.
 inline constexpr unsigned ArgumentDivisor = 16;
@@ -59,11 +60,13 @@ mlir::RankedTensorType sliceOf(mlir::Type Tensor, unsigned Axis);
 /// has the highest register bit set.
 Layout joinedLayout(const Layout &Half);
 
-/// All that an input or an array holds, as a tensor with no layout.
+/// All that an input, an array or the flags of a handover hold, as a tensor with no layout.
 mlir::RankedTensorType contentsOf(mlir::Operation *InputOrArray);
 
 ProgramOp programOf(mlir::Operation *Op);
 
+/// Whether it belongs to `arith` or `math`.
+bool isArithmetic(mlir::Operation *Op);
 bool isComparison(mlir::Operation *Op);
 /// Whether it is a loop or a branch.
 bool runsRegions(mlir::Operation *Op);

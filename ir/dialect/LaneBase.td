@@ -11,7 +11,8 @@ def Lane_Dialect : Dialect {
   let summary = "Reductions over tensors that linear layouts spread across a cluster of threads";
   let cppNamespace = "::lanesmith::lane";
   let dependentDialects = [
-    "::mlir::arith::ArithDialect", "::mlir::func::FuncDialect", "::mlir::scf::SCFDialect"
+    "::mlir::arith::ArithDialect", "::mlir::func::FuncDialect", "::mlir::math::MathDialect",
+    "::mlir::scf::SCFDialect"
   ];
   let useDefaultAttributePrinterParser = 1;
   let useDefaultTypePrinterParser = 1;
@@ -57,6 +58,8 @@ def Lane_Combiner : Lane_Enum<"Combiner", "combiner",
 def Lane_Ordering : Lane_Enum<"Ordering", "memory ordering",
     [["Relaxed", "relaxed"], ["Acquire", "acquire"], ["Release", "release"],
      ["AcquireRelease", "acq_rel"]]>;
+
+def Lane_Fp8 : Lane_Enum<"Fp8", "8-bit float", [["E4M3", "e4m3"], ["E5M2", "e5m2"]]>;
 
 def Lane_LayoutAttr : AttrDef<Lane_Dialect, "Layout",
     [DeclareAttrInterfaceMethods<VerifiableTensorEncoding>]> {

@@ -19,17 +19,19 @@ def Lane_ProgramOp : Lane_Op<"program", "Structure",
     [IsolatedFromAbove, SymbolTable, SingleBlock, NoTerminator, NoRegionArguments]> {
   let summary = "kernels, which run in order, and the functions that they call";
   let description = [{
-    Public functions are kernels. Each runs as one cluster of `ctas` CTAs of `warps` warps.
-    `arena` is the bytes of dynamic shared memory that `lane.slice` may view, and `records` is how
-    many profiling records each warp keeps.
+    Public functions are kernels. Each runs once for each program of the `grid`, as a cluster of
+    `ctas` CTAs of `warps` warps. `arena` is the bytes of dynamic shared memory that `lane.slice` may
+    view, and `records` is how many profiling records each warp keeps. With `inexact`, float
+    arithmetic may round.
   }];
   let arguments = (ins I32Attr:$version, Lane_Arch:$arch, I32Attr:$warps, I32Attr:$ctas,
+                       OptionalAttr<DenseI32ArrayAttr>:$grid,
                        DefaultValuedAttr<I32Attr, "0">:$arena,
-                       DefaultValuedAttr<I32Attr, "16">:$records);
+                       DefaultValuedAttr<I32Attr, "16">:$records, UnitAttr:$inexact);
   let regions = (region SizedRegion<1>:$bodyRegion);
   let assemblyFormat = [{
-    `version` custom<Version>($version) $arch `warps` $warps `ctas` $ctas (`arena` $arena^)?
-    (`records` $records^)? attr-dict-with-keyword $bodyRegion
+    `version` custom<Version>($version) $arch `warps` $warps `ctas` $ctas (`grid` $grid^)?
+    (`arena` $arena^)? (`records` $records^)? (`inexact` $inexact^)? attr-dict-with-keyword $bodyRegion
   }];
   let hasVerifier = 1;
   let hasRegionVerifier = 1;
@@ -40,6 +42,13 @@ def Lane_ProgramOp : Lane_Op<"program", "Structure",
     /// The layout of a tensor type of this program.
     ::lanesmith::Layout layoutOf(::mlir::Type type);
     ::llvm::SmallVector<::mlir::func::FuncOp> getKernels();
+    /// Ones stand for the extents that the grid lacks.
+    std::array<unsigned, MaxGridRank> getGridExtents();
+    unsigned getNumPrograms();
+  }];
+  let extraClassDefinition = [{
+    unsigned $cppClass::getFormatVersion() { return getGrid() || getInexact() ? 2 : 1; }
+    Movement $cppClass::getMovement() { return Movement::Structure; }
   }];
 }
 
@@ -102,6 +111,55 @@ def Lane_ArgumentOp : Lane_Op<"argument", "Source", [Pure], 2> {
   let results = (outs I32:$result);
   let assemblyFormat = "$value (`divisible` $divisible^)? attr-dict";
   let hasVerifier = 1;
+}
+
+class Lane_GridOp<string mnemonic> : Lane_Op<mnemonic, "Source", [Pure], 2> {
+  let arguments = (ins ConfinedAttr<I32Attr, [IntNonNegative, IntMaxValue<2>]>:$axis);
+  let results = (outs I32:$result);
+  let assemblyFormat = "`axis` $axis attr-dict";
+}
+
+def Lane_ProgramIdOp : Lane_GridOp<"program_id"> {
+  let summary = "the coordinate of the running program along an axis of the grid";
+}
+
+def Lane_NumProgramsOp : Lane_GridOp<"num_programs"> {
+  let summary = "the extent of the grid along an axis, which the compiler does not see";
+}
+
+def Lane_HandoverOp : Lane_Op<"handover", "Addressed",
+    [MemoryEffects<[MemRead, MemWrite]>, AllTypesMatch<["input", "result"]>], 2> {
+  let summary = "passes a tensor to the next program of the grid, and gives that of the one before";
+  let description = [{
+    Each program stores its tensor to a mailbox and sets its flag by a release. It then acquires the
+    flag of the program before it, and loads that one's tensor. The first program keeps its own.
+  }];
+  let arguments = (ins Lane_Tensor:$input);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = "$input attr-dict `:` type($input)";
+  let hasVerifier = 1;
+}
+
+def Lane_AssumeOp : Lane_Op<"assume", "Marker", [MemoryEffects<[MemWrite]>], 2> {
+  let summary = "tells the compiler of a condition that holds";
+  let arguments = (ins I1:$condition);
+  let assemblyFormat = "$condition attr-dict";
+}
+
+// An 8-bit float is held as its bits, in an i8, since all that a kernel does with one is to move it.
+class Lane_Fp8Op<string mnemonic> : Lane_Op<mnemonic, "Elementwise", [Pure], 2> {
+  let arguments = (ins Lane_Fp8:$format, Lane_Tensor:$input);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = "$format $input attr-dict `:` type($input) `to` type($result)";
+  let hasVerifier = 1;
+}
+
+def Lane_ToFp8Op : Lane_Fp8Op<"to_fp8"> {
+  let summary = "the bits of the nearest finite 8-bit float";
+}
+
+def Lane_FromFp8Op : Lane_Fp8Op<"from_fp8"> {
+  let summary = "the value of the 8-bit float that has these bits";
 }
 
 def Lane_IotaOp : Lane_Op<"iota", "Source", [Pure]> {

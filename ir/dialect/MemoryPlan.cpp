@@ -26,6 +26,7 @@ uint64_t bytesOfContents(Operation *InputOrArray) {
 MemoryPlan::MemoryPlan(ProgramOp Program, unsigned Alignment) : Alignment(Alignment) {
   constexpr uint64_t GuardBytes = 64;
   uint64_t Threads = Program.getThreadsPerCta() * Program.getCtas(), LastInputBytes = 0;
+  const uint64_t Programs = Program.getNumPrograms();
   Program.walk([&](Operation *Op) {
     if (isa<LoadOp, LoadAtOp>(Op)) {
       const uint64_t Bytes = bytesOfContents(Op);
@@ -35,7 +36,12 @@ MemoryPlan::MemoryPlan(ProgramOp Program, unsigned Alignment) : Alignment(Alignm
     } else if (auto Store = dyn_cast<StoreOp>(Op)) {
       RankedTensorType T = Store.getValue().getType();
       Outputs[Op] = reserve(GlobalBuffer::Output, GuardBytes,
-                            Threads * numRegistersOf(T) * bytesOf(T.getElementType()));
+                            Programs * Threads * numRegistersOf(T) * bytesOf(T.getElementType()));
+    } else if (auto Handover = dyn_cast<HandoverOp>(Op)) {
+      RankedTensorType T = Handover.getType();
+      Outputs[Op] = reserve(GlobalBuffer::Output, GuardBytes, bytesOfContents(Op));
+      Mailboxes[Op] = reserve(GlobalBuffer::Temporaries, 0,
+                              Programs * T.getNumElements() * bytesOf(T.getElementType()));
     } else if (isa<ArrayOp>(Op)) {
       Outputs[Op] = reserve(GlobalBuffer::Output, GuardBytes, bytesOfContents(Op));
     } else if (auto Temporary = dyn_cast<TemporaryOp>(Op)) {

@@ -23,7 +23,9 @@ uint64_t bytesOfContents(mlir::Operation *InputOrArray);
 /// Where a program's inputs, outputs, temporaries and records lie: the contract between a compiler
 /// and the oracle. An input is row-major, with a gap between it and the next. An output has a slot
 /// for each register of each thread of the cluster, threads fastest, and a guard zone on either
-/// side. An array lies among the inputs if it is loaded, and else among the outputs.
+/// side. In a grid, the slots of each program follow those of the one before. An array lies among
+/// the inputs if it is loaded, and else among the outputs. A handover has its flags among the
+/// outputs, and its mailboxes among the temporaries.
 class MemoryPlan {
 public:
   /// What `cudaMalloc` gives, and the width of the widest access that every GPU has.
@@ -40,6 +42,7 @@ public:
   const llvm::MapVector<mlir::Operation *, uint64_t> &inputs() const { return Inputs; }
   const llvm::MapVector<mlir::Operation *, uint64_t> &outputs() const { return Outputs; }
   uint64_t offsetOf(TemporaryOp Op) const { return Temporaries.lookup(Op.getNameAttr()); }
+  uint64_t mailboxesOf(HandoverOp Op) const { return Mailboxes.lookup(Op); }
 
   /// The profile has a segment for each warp of each CTA of each kernel, warps fastest.
   llvm::ArrayRef<mlir::StringAttr> regionNames() const { return RegionNames; }
@@ -53,6 +56,7 @@ private:
   uint64_t UsedBytes = 0;
   std::array<uint64_t, NumGlobalBuffers> Sizes = {};
   llvm::MapVector<mlir::Operation *, uint64_t> Inputs, Outputs;
+  llvm::DenseMap<mlir::Operation *, uint64_t> Mailboxes;
   llvm::DenseMap<mlir::StringAttr, uint64_t> Temporaries;
   llvm::DenseMap<mlir::StringAttr, unsigned> Regions;
   llvm::SmallVector<mlir::StringAttr> RegionNames;

@@ -19,6 +19,24 @@ SmallVector<func::FuncOp> ProgramOp::getKernels() {
                                 [](func::FuncOp F) { return F.isPublic(); });
 }
 
+std::array<unsigned, MaxGridRank> ProgramOp::getGridExtents() {
+  std::array<unsigned, MaxGridRank> Extents = {1, 1, 1};
+  llvm::copy(getGrid().value_or(ArrayRef<int32_t>()), Extents.begin());
+  return Extents;
+}
+
+unsigned ProgramOp::getNumPrograms() { return llvm::product_of(getGridExtents()); }
+
+static LogicalResult verifyGrid(ProgramOp Program, ArrayRef<int32_t> Extents) {
+  if (Extents.empty() || Extents.size() > MaxGridRank ||
+      llvm::any_of(Extents, [](uint32_t Extent) { return Extent < 1 || Extent > MaxPrograms; }) ||
+      Program.getNumPrograms() > MaxPrograms)
+    return Program.emitOpError() << "needs a grid of 1 to " << MaxGridRank
+                                 << " positive extents, with at most " << MaxPrograms
+                                 << " programs";
+  return success();
+}
+
 static LogicalResult verifyCount(ProgramOp Program, StringRef Name, uint32_t Count, unsigned Most) {
   if (!llvm::isPowerOf2_32(Count) || Count > Most)
     return Program.emitOpError() << "needs '" << Name << "' to be a power of two up to " << Most
@@ -32,7 +50,8 @@ LogicalResult ProgramOp::verify() {
                          << getVersion();
   if (failed(verifyCount(*this, "warps", getWarps(), MaxWarps)) ||
       failed(verifyCount(*this, "ctas", getCtas(), MaxCtas)) ||
-      failed(verifyCount(*this, "records", getRecords(), MaxRecords)))
+      failed(verifyCount(*this, "records", getRecords(), MaxRecords)) ||
+      (getGrid() && failed(verifyGrid(*this, *getGrid()))))
     return failure();
   const Architecture &Gpu = architectureOf(getArch());
   if (getCtas() > 1 && Gpu.ClusterCtas == 1)
@@ -99,6 +118,9 @@ LogicalResult ProgramOp::verifyRegions() {
           isa<arith::ArithDialect, func::FuncDialect, scf::SCFDialect>(Op->getDialect()))
         return Op->emitOpError() << "cannot give a buffer";
     }
+    if (getGrid() && isa<TemporaryOp, RecordOp>(Op))
+      return Op->emitOpError() << "cannot stand in a program with a grid, whose programs would "
+                               << "share its memory";
     if (auto Temporary = dyn_cast<TemporaryOp>(Op)) {
       BufferType First =
           Temporaries.insert({Temporary.getName(), Temporary.getType()}).first->second;
@@ -120,6 +142,8 @@ void ProgramOp::tieTypes(TypeTies &) {}
 void ProgramOp::addFeatures(FeatureSet &Found) {
   Found.set(Feature::Stages, getKernels().size() > 1);
   Found.set(Feature::Clusters, getCtas() > 1);
+  Found.set(Feature::Grids, getGrid().has_value());
+  Found.set(Feature::Rounding, getInexact());
 }
 
 void RecordOp::tieTypes(TypeTies &) {}

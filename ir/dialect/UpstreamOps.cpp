@@ -1,4 +1,4 @@
-// The ops of `arith`, `scf` and `func` that a case may hold, and their descriptions.
+// The ops of `arith`, `math`, `scf` and `func` that a case may hold, and their descriptions.
 
 #include "ir/dialect/OpFeatures.h"
 
@@ -40,12 +40,11 @@ struct Arithmetic : Plain<Movement::Elementwise> {
   }
 };
 
-struct Division : Arithmetic {
+/// Arithmetic that version 2 added, under a feature of its own.
+template <Feature Own>
+struct Newer : Arithmetic {
   static unsigned version(Operation *) { return 2; }
-  static void addFeatures(Operation *, FeatureSet &Found) {
-    Found.set(Feature::Elementwise);
-    Found.set(Feature::Division);
-  }
+  static void addFeatures(Operation *, FeatureSet &Found) { Found = withPrerequisites({Own}); }
 };
 
 struct Comparison : Plain<Movement::Elementwise> {
@@ -132,7 +131,10 @@ void describeUpstreamOps(MLIRContext &Context) {
   describe<Arithmetic, AddIOp, SubIOp, MulIOp, AndIOp, OrIOp, XOrIOp, MinSIOp, MaxSIOp, MinUIOp,
            MaxUIOp, ShLIOp, ShRSIOp, ShRUIOp, AddFOp, SubFOp, MulFOp, NegFOp, MinNumFOp, MaxNumFOp,
            MinimumFOp, MaximumFOp>(Context);
-  describe<Division, DivSIOp, DivUIOp, RemSIOp, RemUIOp>(Context);
+  describe<Newer<Feature::Division>, DivSIOp, DivUIOp, RemSIOp, RemUIOp>(Context);
+  describe<Newer<Feature::Maths>, math::AbsIOp, math::AbsFOp, math::ClampFOp, math::FmaOp>(Context);
+  describe<Newer<Feature::Approximations>, DivFOp, math::SqrtOp, math::RsqrtOp, math::ExpOp,
+           math::LogOp>(Context);
   describe<Comparison, CmpIOp, CmpFOp>(Context);
   describe<Select, SelectOp>(Context);
   describe<Cast, ExtSIOp, ExtUIOp, TruncIOp, ExtFOp, TruncFOp, SIToFPOp, UIToFPOp, FPToSIOp,

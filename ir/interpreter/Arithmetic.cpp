@@ -1,5 +1,7 @@
 #include "ir/interpreter/Arithmetic.h"
 
+#include "ir/interpreter/Maths.h"
+
 #include <cmath>
 
 using namespace mlir;
@@ -49,60 +51,45 @@ Element combineExactly(Combiner C, ElementType T, Element Left, Element Right) {
   }
 }
 
-namespace {
-/// An element, or none where the op has no single defined result.
-using Maybe = std::optional<Element>;
-
-/// One op's operands, and the loop over their elements.
-struct Mapper {
-  template <typename Function>
-  llvm::Expected<Tensor> operator()(StringRef Otherwise, Function Apply) const {
-    Tensor Result(Op->getResult(0).getType());
-    for (auto [I, E] : llvm::enumerate(Result.Elements)) {
-      Maybe Value;
-      if constexpr (std::is_invocable_v<Function, Element>)
-        Value = Apply(Operands[0]->Elements[I]);
-      else if constexpr (std::is_invocable_v<Function, Element, Element>)
-        Value = Apply(Operands[0]->Elements[I], Operands[1]->Elements[I]);
-      else
-        Value = Apply(Operands[0]->Elements[I], Operands[1]->Elements[I], Operands[2]->Elements[I]);
-      if (!Value)
-        return undefined(Otherwise + " at element " + llvm::Twine(I));
-      E = *Value;
-    }
-    return Result;
-  }
-
-  Operation *Op;
-  ArrayRef<const Tensor *> Operands;
-};
-} // namespace
-
 static Maybe exactFloat(ElementType T, double Value, bool SignIsLoose) {
   std::optional<uint64_t> Encoded = T.exactly(Value);
   return Encoded ? Maybe({*Encoded, SignIsLoose && Value == 0}) : std::nullopt;
 }
 
-static Maybe addFloats(ElementType T, Element Left, Element Right) {
+/// Fusing a sum with a product does not change the sum's own rounding.
+static Maybe addFloats(const Mapper &Map, Element Left, Element Right) {
+  const ElementType T = Map.Result;
   double A = T.asDouble(Left.Value), B = T.asDouble(Right.Value), Sum = A + B;
   // Taking the larger term from a rounded sum is exact, so it shows any rounding.
-  if (std::isfinite(A) && std::isfinite(B) && (Sum - A != B || Sum - B != A))
-    return std::nullopt;
-  return exactFloat(T, Sum, Left.EitherZero || Right.EitherZero);
+  if (!std::isfinite(A) || !std::isfinite(B) || (Sum - A == B && Sum - B == A))
+    if (Maybe Exact = exactFloat(T, Sum, Left.EitherZero || Right.EitherZero))
+      return Exact;
+  // A double has so many more bits than a narrower float that rounding twice does no harm.
+  const uint64_t Nearest = T.nearest(Sum);
+  return Map.MayRound && std::isfinite(T.asDouble(Nearest)) ? Maybe({Nearest}) : std::nullopt;
 }
 
-static Maybe multiplyFloats(ElementType T, Element Left, Element Right) {
-  double A = T.asDouble(Left.Value), B = T.asDouble(Right.Value);
-  // A double holds the product of any two narrower floats.
-  if (T.width() == 64 && std::isfinite(A) && std::isfinite(B) &&
-      APFloat(A).multiply(APFloat(B), APFloat::rmNearestTiesToEven) != APFloat::opOK)
-    return std::nullopt;
-  return exactFloat(T, A * B, Left.EitherZero || Right.EitherZero);
+/// A product that is fused into a sum is not rounded at all, so it has both its neighbours.
+static Maybe multiplyFloats(const Mapper &Map, Element Left, Element Right) {
+  return roundedEitherWay(Map, Left.EitherZero || Right.EitherZero, [&](llvm::RoundingMode Mode) {
+    APFloat Product = Map.Result.asFloat(Left.Value);
+    Product.multiply(Map.Result.asFloat(Right.Value), Mode);
+    return Product;
+  });
 }
 
-static Maybe integerToFloat(ElementType To, long double Value) {
-  auto Rounded = static_cast<double>(Value);
-  return Rounded == Value ? exactFloat(To, Rounded, false) : std::nullopt;
+static Maybe castToFloat(const Mapper &Map, long double Value, bool SignIsLoose = false) {
+  const ElementType From = Map.Operands[0]->Type, To = Map.Result;
+  const auto Near = static_cast<double>(Value);
+  if (Maybe Exact = exactFloat(To, Near, SignIsLoose); Exact && (Near == Value || std::isnan(Near)))
+    return Exact;
+  if (!Map.MayRound || std::abs(Value) > To.largest())
+    return std::nullopt;
+  // Compilers reach a 16-bit float by way of f32, and so may round twice.
+  if (To.width() == 16 && !(From.isFloat() && From.width() == 32))
+    return between(To, To.below(Value), To.above(Value));
+  const uint64_t Nearest = To.nearest(To.width() == 32 ? static_cast<float>(Value) : Near);
+  return Element{Nearest};
 }
 
 static Maybe floatToInteger(ElementType To, double Value, bool IsSigned) {
@@ -113,29 +100,31 @@ static Maybe floatToInteger(ElementType To, double Value, bool IsSigned) {
 }
 
 static llvm::Expected<Tensor> evaluateCast(const Mapper &Map) {
-  ElementType From = Map.Operands[0]->Type, To(Map.Op->getResult(0).getType());
+  ElementType From = Map.Operands[0]->Type, To = Map.Result;
   if (isa<arith::ExtSIOp>(Map.Op))
     return Map("", [&](Element E) { return Element{To.wrap(From.asSigned(E.Value))}; });
   if (isa<arith::ExtUIOp, arith::TruncIOp>(Map.Op))
     return Map("", [&](Element E) { return Element{To.wrap(E.Value)}; });
   if (isa<arith::ExtFOp, arith::TruncFOp>(Map.Op))
     return Map("rounds",
-               [&](Element E) { return exactFloat(To, From.asDouble(E.Value), E.EitherZero); });
+               [&](Element E) { return castToFloat(Map, From.asDouble(E.Value), E.EitherZero); });
   if (isa<arith::SIToFPOp>(Map.Op))
-    return Map("rounds", [&](Element E) { return integerToFloat(To, From.asSigned(E.Value)); });
+    return Map("rounds", [&](Element E) { return castToFloat(Map, From.asSigned(E.Value)); });
   if (isa<arith::UIToFPOp>(Map.Op))
-    return Map("rounds", [&](Element E) { return integerToFloat(To, E.Value); });
+    return Map("rounds", [&](Element E) { return castToFloat(Map, E.Value); });
   if (isa<arith::FPToSIOp, arith::FPToUIOp>(Map.Op))
     return Map("is out of range", [&, IsSigned = isa<arith::FPToSIOp>(Map.Op)](Element E) {
       return floatToInteger(To, From.asDouble(E.Value), IsSigned);
     });
   if (!isa<arith::BitcastOp>(Map.Op))
-    return unknownOp();
-  return Map("shows the bits of a NaN or of a zero of either sign, or makes a signalling NaN",
-             [&](Element E) {
-               bool Defined = !E.EitherZero && !From.isNan(E.Value) && !To.isSignalling(E.Value);
-               return Defined ? Maybe(E) : std::nullopt;
-             });
+    return evaluateMaths(Map);
+  return Map.withRanges(
+      "shows the bits of a NaN or of a zero of either sign, or makes a signalling NaN",
+      [&](Element E) {
+        bool Defined =
+            !E.IsRange && !E.EitherZero && !From.isNan(E.Value) && !To.isSignalling(E.Value);
+        return Defined ? Maybe(E) : std::nullopt;
+      });
 }
 
 static llvm::Expected<Tensor> evaluateShift(const Mapper &Map) {
@@ -177,15 +166,15 @@ static bool wraps(Operation *Op, ArrayRef<const Tensor *> Operands) {
 }
 
 static llvm::Expected<Tensor> evaluateElements(Operation *Op, ArrayRef<const Tensor *> Operands) {
-  Mapper Map{Op, Operands};
+  const Mapper Map(Op, Operands);
   ElementType T = Operands.back()->Type;
   auto Negate = [&](Element E) { return Element{E.Value ^ T.signBit(), E.EitherZero}; };
   if (isa<arith::AddFOp>(Op))
-    return Map("rounds", [&](Element A, Element B) { return addFloats(T, A, B); });
+    return Map("rounds", [&](Element A, Element B) { return addFloats(Map, A, B); });
   if (isa<arith::SubFOp>(Op))
-    return Map("rounds", [&](Element A, Element B) { return addFloats(T, A, Negate(B)); });
+    return Map("rounds", [&](Element A, Element B) { return addFloats(Map, A, Negate(B)); });
   if (isa<arith::MulFOp>(Op))
-    return Map("rounds", [&](Element A, Element B) { return multiplyFloats(T, A, B); });
+    return Map("rounds", [&](Element A, Element B) { return multiplyFloats(Map, A, B); });
   if (isa<arith::NegFOp>(Op))
     return Map("", Negate);
   if (isa<arith::SubIOp>(Op))
@@ -199,17 +188,22 @@ static llvm::Expected<Tensor> evaluateElements(Operation *Op, ArrayRef<const Ten
   if (isa<arith::RemSIOp, arith::RemUIOp>(Op))
     return evaluateDivision(Map, isa<arith::RemSIOp>(Op), /*Remainder=*/true);
   if (isa<arith::SelectOp>(Op))
-    return Map("", [](Element If, Element Then, Element Else) { return If.Value ? Then : Else; });
+    return Map.withRanges(
+        "", [](Element If, Element Then, Element Else) { return If.Value ? Then : Else; });
   if (auto Compare = dyn_cast<arith::CmpIOp>(Op))
     return Map("", [&, Predicate = Compare.getPredicate()](Element A, Element B) {
       return Element{arith::applyCmpPredicate(Predicate, APInt(T.width(), A.Value),
                                               APInt(T.width(), B.Value))};
     });
   if (auto Compare = dyn_cast<arith::CmpFOp>(Op))
-    return Map("", [&, Predicate = Compare.getPredicate()](Element A, Element B) {
-      return Element{arith::applyCmpPredicate(Predicate, APFloat(T.asDouble(A.Value)),
-                                              APFloat(T.asDouble(B.Value)))};
-    });
+    return Map.withRanges(
+        "", [&, Predicate = Compare.getPredicate()](Element A, Element B) -> Maybe {
+          const double Left = T.asDouble(A.Value), Right = T.asDouble(B.Value);
+          if ((A.IsRange || B.IsRange) && Left <= T.asDouble(B.most().Value) &&
+              Right <= T.asDouble(A.most().Value))
+            return std::nullopt;
+          return Element{arith::applyCmpPredicate(Predicate, APFloat(Left), APFloat(Right))};
+        });
   return evaluateCast(Map);
 }
 

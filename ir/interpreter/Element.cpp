@@ -35,6 +35,15 @@ uint64_t ElementType::nearest(double Value) const {
   return Narrow.bitcastToAPInt().getZExtValue();
 }
 
+uint64_t ElementType::below(long double Value) const {
+  const uint64_t Near = nearest(static_cast<double>(Value));
+  if (!(asDouble(Near) > Value))
+    return Near;
+  APFloat Before = asFloat(Near);
+  Before.next(/*nextDown=*/true);
+  return Before.bitcastToAPInt().getZExtValue();
+}
+
 std::optional<uint64_t> ElementType::exactly(double Value) const {
   uint64_t Result = nearest(Value);
   if (!std::isnan(Value) && asDouble(Result) != Value)

@@ -32,6 +32,9 @@ public:
   llvm::APFloat asFloat(uint64_t Value) const { return {*Semantics, llvm::APInt(Width, Value)}; }
   double asDouble(uint64_t Value) const;
   uint64_t nearest(double Value) const;
+  /// The nearest floats that are no greater, and no less.
+  uint64_t below(long double Value) const;
+  uint64_t above(long double Value) const { return below(-Value) ^ signBit(); }
   /// None if the type would have to round.
   std::optional<uint64_t> exactly(double Value) const;
   /// The integer wrapped, or the nearest float.

@@ -25,9 +25,15 @@ llvm::Expected<Interpretation> interpret(lane::ProgramOp Program) {
     if (TensorRef First = Global.initial(Op)) {
       Seen.Inputs[Op] = std::move(First);
       if (!isa<lane::LoadAtOp>(Op))
-        Seen.Outputs[Op] = Global.current(Op);
+        Seen.Outputs.front()[Op] = Global.current(Op);
     }
   });
+  for (const auto &[Handover, Sent] : Machine.memory().Mailboxes) {
+    Tensor Flags(lane::contentsOf(Handover));
+    Seen.Inputs[Handover] = std::make_shared<Tensor>(Flags);
+    std::fill_n(Flags.Elements.begin(), Sent.size(), Element{1});
+    Seen.Outputs.front()[Handover] = std::make_shared<Tensor>(Flags);
+  }
   return Seen;
 }
 
@@ -42,15 +48,18 @@ bool fitArrays(lane::ProgramOp Program) {
 }
 
 llvm::Error Interpreter::executeKernels(lane::ProgramOp Program) {
-  for (func::FuncOp Kernel : Program.getKernels()) {
-    startKernel(Program);
-    if (llvm::Error Why = runBlock(Kernel.front(), {}))
-      return Why;
-  }
+  for (func::FuncOp Kernel : Program.getKernels())
+    for (unsigned Index : llvm::seq(Program.getNumPrograms())) {
+      startKernel(Program, Index);
+      if (llvm::Error Why = runBlock(Kernel.front(), {}))
+        return Why;
+    }
   return llvm::Error::success();
 }
 
-void Interpreter::startKernel(lane::ProgramOp Program) {
+void Interpreter::startKernel(lane::ProgramOp Program, unsigned Index) {
+  Running = Index;
+  Seen.Outputs.resize(Program.getNumPrograms());
   Arena = Contents.reset(Program, Program.getArena());
   Seen.Markers.emplace_back();
 }
@@ -83,6 +92,12 @@ llvm::Error Interpreter::define(Value V, llvm::Expected<Tensor> Computed) {
     return Computed.takeError();
   Values[V] = std::make_shared<const Tensor>(std::move(*Computed));
   return llvm::Error::success();
+}
+
+llvm::Error Interpreter::defineNumber(Value Scalar, int64_t Number) {
+  Tensor Sole(Scalar.getType());
+  Sole.Elements.front().Value = Sole.Type.wrap(Number);
+  return define(Scalar, std::move(Sole));
 }
 
 llvm::Error Interpreter::defineAll(Operation *Op, llvm::Expected<std::vector<Tensor>> Computed) {
@@ -122,16 +137,29 @@ static llvm::Error blame(Operation *Op, llvm::Error Why) {
                    llvm::toString(std::move(Why)));
 }
 
+llvm::Error Interpreter::checkRanges(Operation *Op) const {
+  auto HasRanges = [&](Value V) {
+    return isa<FloatType>(getElementTypeOrSelf(V)) && !isa<lane::BufferType>(V.getType()) &&
+           tensor(V).hasRanges();
+  };
+  if (isa<lane::StoreOp>(Op) || llvm::none_of(Op->getOperands(), HasRanges))
+    return llvm::Error::success();
+  if (!lane::programOf(Op).getInexact())
+    return undefined("uses an inexact sum, which may only go straight to an output unless the "
+                     "program is marked 'inexact'");
+  if (isa<lane::ScanOp, lane::SortOp, lane::AtomicOp, lane::WriteOp>(Op))
+    return undefined("needs exact values");
+  return llvm::Error::success();
+}
+
 llvm::Error Interpreter::step(Operation *Op) {
   auto Blame = [&](llvm::Error Why) { return blame(Op, std::move(Why)); };
   Spent += costOf(Op);
   if (Spent > ElementBudget)
     return Blame(
         undefined("is past the interpreter's budget of " + Twine(ElementBudget) + " elements"));
-  for (Value Operand : Op->getOperands())
-    if (isa<TensorType>(Operand.getType()) && !isa<lane::StoreOp>(Op) &&
-        !tensor(Operand).Inexact.empty())
-      return Blame(undefined("uses an inexact sum, which may only go straight to an output"));
+  if (llvm::Error Why = checkRanges(Op))
+    return Blame(std::move(Why));
 
   using enum lane::Movement;
   switch (lane::movementOf(Op)) {
@@ -143,6 +171,8 @@ llvm::Error Interpreter::step(Operation *Op) {
   case Access:
     return Blame(stepBuffer(Op));
   case Addressed:
+    if (auto Handover = dyn_cast<lane::HandoverOp>(Op))
+      return Blame(stepHandover(Handover));
     return Blame(stepArray(cast<lane::ArrayOp>(Op)));
   case Elementwise:
     return Blame(define(Op->getResult(0), evaluateElementwise(Op, operandsOf(Op))));
@@ -201,9 +231,7 @@ llvm::Error Interpreter::runLoop(scf::ForOp Loop) {
       Seen.Decisions.push_back(At < End);
     if (At >= End)
       break;
-    Tensor Counter(Loop.getInductionVar().getType());
-    Counter.Elements.front().Value = T.wrap(At);
-    llvm::cantFail(define(Loop.getInductionVar(), std::move(Counter)));
+    llvm::cantFail(defineNumber(Loop.getInductionVar(), At));
     if (llvm::Error Why = runBlock(*Loop.getBody(), Loop.getRegionIterArgs()))
       return Why;
   }
@@ -243,6 +271,17 @@ llvm::Error Interpreter::stepArray(lane::ArrayOp Op) {
   return Op->getNumResults() ? define(Op->getResult(0), std::move(Found)) : Found.takeError();
 }
 
+llvm::Error Interpreter::stepHandover(lane::HandoverOp Op) {
+  const size_t Senders = Contents.Mailboxes.lookup(Op).size();
+  if (Senders != Running)
+    return undefined(Senders > Running ? "runs twice in one program"
+                                       : "waits for a program that never runs it");
+  auto &Sent = Contents.Mailboxes[Op];
+  Sent.push_back(std::get<TensorRef>(Values.at(Op.getInput())));
+  Values[Op] = Sent[Running ? Running - 1 : 0];
+  return llvm::Error::success();
+}
+
 /// A tensor of type `T` whose elements `Visit` gives from their coordinate along `Axis` and their
 /// index once that axis is left out.
 static Tensor alongAxis(RankedTensorType T, unsigned Axis,
@@ -265,15 +304,25 @@ llvm::Error Interpreter::stepTensor(Operation *Op) {
         return Why;
       })
       .Case([&](lane::StoreOp Store) {
-        Seen.Outputs[Op] = std::get<TensorRef>(Values.at(Store.getValue()));
+        Seen.Outputs[Running][Op] = std::get<TensorRef>(Values.at(Store.getValue()));
         return llvm::Error::success();
       })
       .Case([&](lane::RecordOp Record) {
         Seen.Markers.back().push_back(Record);
         return llvm::Error::success();
       })
-      .Case([&](lane::ArgumentOp Argument) {
-        return define(Argument, materialize(Argument.getValueAttr(), Argument.getType()));
+      .Case([&](lane::ArgumentOp Argument) { return defineNumber(Argument, Argument.getValue()); })
+      .Case([&](lane::ProgramIdOp Id) {
+        const auto Grid = lane::programOf(Op).getGridExtents();
+        const unsigned Inner = llvm::product_of(ArrayRef(Grid).take_front(Id.getAxis()));
+        return defineNumber(Id, Running / Inner % Grid[Id.getAxis()]);
+      })
+      .Case([&](lane::NumProgramsOp Count) {
+        return defineNumber(Count, lane::programOf(Op).getGridExtents()[Count.getAxis()]);
+      })
+      .Case([&](lane::AssumeOp) {
+        return Operands[0]->Elements.front().Value ? llvm::Error::success()
+                                                   : undefined("has a condition that is false");
       })
       .Case<lane::ConvertOp, lane::ReshapeOp, lane::ScalarOp>([&](auto) {
         bindAll(Op->getResults(), Op->getOperands());

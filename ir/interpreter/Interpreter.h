@@ -8,10 +8,13 @@ namespace lanesmith {
 
 /// What any correct run of a program shows.
 struct Interpretation {
-  /// The values of each `lane.load` that runs, and the last of each `lane.store` that runs. An
-  /// array whose op runs has its first contents among the inputs, and if it is written, its last
-  /// among the outputs.
-  llvm::DenseMap<mlir::Operation *, TensorRef> Inputs, Outputs;
+  using ByOp = llvm::DenseMap<mlir::Operation *, TensorRef>;
+
+  /// The values of each `lane.load` that runs, and the first contents of each array whose op runs.
+  ByOp Inputs;
+  /// For each program of the grid, the last value of each `lane.store` that it runs. The first
+  /// program also has the last contents of the arrays that are written.
+  std::vector<ByOp> Outputs;
   /// The markers that each kernel passes, in order.
   std::vector<std::vector<lane::RecordOp>> Markers;
   lane::Decisions Decisions;
@@ -30,8 +33,8 @@ public:
   /// The most elements that a whole program, or one `execute`, may read and compute.
   static constexpr uint64_t ElementBudget = uint64_t{1} << 26;
 
-  /// Shared memory does not outlive a kernel.
-  void startKernel(lane::ProgramOp Program);
+  /// Starts to run a kernel as one program of the grid. Shared memory does not outlive that.
+  void startKernel(lane::ProgramOp Program, unsigned Index = 0);
   /// Runs `Op`, whose operands have values. If it fails, memory is as it was before.
   llvm::Error execute(mlir::Operation *Op);
   llvm::Error executeKernels(lane::ProgramOp Program);
@@ -50,6 +53,9 @@ private:
   llvm::Error runLoop(mlir::scf::ForOp Loop);
   llvm::Error stepBuffer(mlir::Operation *Op);
   llvm::Error stepArray(lane::ArrayOp Op);
+  llvm::Error stepHandover(lane::HandoverOp Op);
+  llvm::Error defineNumber(mlir::Value Scalar, int64_t Number);
+  llvm::Error checkRanges(mlir::Operation *Op) const;
   llvm::Error stepTensor(mlir::Operation *Op);
   llvm::SmallVector<const Tensor *> operandsOf(mlir::Operation *Op) const;
   /// Runs a block and binds `Results` to the operands of its terminator.
@@ -65,6 +71,8 @@ private:
   Memory::Address Arena;
   Interpretation Seen;
   uint64_t Spent = 0;
+  /// The index of the program that runs. The first axis of the grid counts fastest.
+  unsigned Running = 0;
 };
 
 } // namespace lanesmith

@@ -24,6 +24,8 @@ public:
   llvm::Expected<Tensor> read(Address From, const lane::BufferPart &Part) const;
 
   Arrays Global;
+  /// What each program so far has passed to each handover.
+  llvm::DenseMap<mlir::Operation *, llvm::SmallVector<TensorRef, 0>> Mailboxes;
 
 private:
   struct Cell {

@@ -45,8 +45,9 @@ static llvm::Error checkAnyGrouping(Combiner C, ArrayRef<const Tensor *> Operand
                   [&](Element E) { return !std::isfinite(Results[0].Type.asDouble(E.Value)); });
   if (llvm::Error Why = reduceRow(C, Terms, Results, Indices.front()))
     return Why;
-  return Results[0].Inexact.empty() ? llvm::Error::success()
-                                    : undefined("has a sum that rounds in some grouping");
+  return Results[0].Elements[Indices.front()].IsRange
+             ? undefined("has a sum that rounds in some grouping")
+             : llvm::Error::success();
 }
 
 static llvm::Error scanRow(Combiner C, ArrayRef<const Tensor *> Operands, const Row &Indices,

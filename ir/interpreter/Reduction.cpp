@@ -36,8 +36,32 @@ bool boundsInexactSum(ElementType T, int64_t Terms) {
   return std::ldexp(Terms, -T.precision()) <= 1.0 / 8;
 }
 
+static llvm::Error unboundedSum() {
+  return undefined("may overflow, or has too many inexact terms to bound its error");
+}
+
+/// The bound for any order (Higham, Accuracy and Stability, 4.2), and that of our own additions.
+static llvm::Error boundSum(Terms Row, ElementType T, Element &Sum) {
+  long double Least = 0, Most = 0, Magnitude = 0;
+  for (Element E : Row) {
+    const double Low = T.asDouble(E.Value), High = T.asDouble(E.most().Value);
+    Least += Low;
+    Most += High;
+    Magnitude += std::max(std::abs(Low), std::abs(High));
+  }
+  if (!boundsInexactSum(T, Row.size()) || !(Magnitude <= T.largest() / 2))
+    return unboundedSum();
+  const long double Roundings = std::ldexp(Row.size() - 1.0L, -T.precision()),
+                    Own = Row.size() * std::numeric_limits<long double>::epsilon(),
+                    Error = (Roundings / (1 - Roundings) + Own) * Magnitude;
+  Sum = Element::range(T.above(Least - Error), T.below(Most + Error));
+  return llvm::Error::success();
+}
+
 static llvm::Error sumFloats(Terms Row, Tensor &Result, size_t Index) {
   ElementType T = Result.Type;
+  if (llvm::any_of(Row, std::mem_fn(&Element::IsRange)))
+    return boundSum(Row, T, Result.Elements[Index]);
   long double Positive = 0, Negative = 0;
   double NotFinite = 0;
   int Finest = std::numeric_limits<int>::max();
@@ -65,16 +89,12 @@ static llvm::Error sumFloats(Terms Row, Tensor &Result, size_t Index) {
   bool Exact = Widest <= T.largest() && std::ldexp(Widest, -Finest) < bit(T.precision());
   bool Bounded = boundsInexactSum(T, Row.size()) && Magnitude <= T.largest() / 2;
   if (!Exact && !Bounded)
-    return undefined("may overflow, or has too many inexact terms to bound its error");
+    return unboundedSum();
   if (Exact || NotFinite != 0) {
     Sum = {T.nearest(NotFinite + static_cast<double>(Positive - Negative))};
     return llvm::Error::success();
   }
-  // The bound for any order (Higham, Accuracy and Stability, 4.2), and that of our own additions.
-  long double Roundings = std::ldexp(Row.size() - 1.0L, -T.precision());
-  long double Own = Row.size() * std::numeric_limits<long double>::epsilon();
-  Result.Inexact[Index] = {Positive - Negative, (Roundings / (1 - Roundings) + Own) * Magnitude};
-  return llvm::Error::success();
+  return boundSum(Row, T, Sum);
 }
 
 static llvm::Error multiplyFloats(Terms Row, Tensor &Result, size_t Index) {
@@ -128,8 +148,28 @@ static llvm::Error findExtreme(Combiner C, Terms Values, Terms Indices,
   return llvm::Error::success();
 }
 
+static Element combineEach(Combiner C, ElementType T, Terms Row, Element (Element::*End)() const) {
+  Element Total = (Row.front().*End)();
+  for (Element E : Row.drop_front())
+    Total = combineExactly(C, T, Total, (E.*End)());
+  return Total;
+}
+
+static llvm::Error boundExtreme(Combiner C, Terms Row, Tensor &Result, size_t Index) {
+  const ElementType T = Result.Type;
+  if (lane::isMinOrMax(C))
+    if (std::optional<Element> Bounds = between(T, combineEach(C, T, Row, &Element::least).Value,
+                                                combineEach(C, T, Row, &Element::most).Value)) {
+      Result.Elements[Index] = *Bounds;
+      return llvm::Error::success();
+    }
+  return undefined("has inexact elements whose bounds do not settle its result");
+}
+
 llvm::Error reduceRow(Combiner C, ArrayRef<std::vector<Element>> Rows,
                       MutableArrayRef<Tensor> Results, size_t Index) {
+  if (C != Combiner::AddF && llvm::any_of(Rows[0], std::mem_fn(&Element::IsRange)))
+    return boundExtreme(C, Rows[0], Results[0], Index);
   if (lane::isIndexed(C))
     return findExtreme(C, Rows[0], Rows[1], Results, Index);
   if (C == Combiner::Affine) {
@@ -146,10 +186,7 @@ llvm::Error reduceRow(Combiner C, ArrayRef<std::vector<Element>> Rows,
     return sumFloats(Rows[0], Results[0], Index);
   if (C == Combiner::MulF)
     return multiplyFloats(Rows[0], Results[0], Index);
-  Element Total = Rows[0].front();
-  for (Element E : Terms(Rows[0]).drop_front())
-    Total = combineExactly(C, Results[0].Type, Total, E);
-  Results[0].Elements[Index] = Total;
+  Results[0].Elements[Index] = combineEach(C, Results[0].Type, Rows[0], &Element::least);
   return llvm::Error::success();
 }
 

@@ -6,15 +6,21 @@ namespace lanesmith {
 
 /// An element's value, with the freedom that a correct compiler has in it. Any NaN stands for all.
 struct Element {
+  /// Any float from `Least` to `Most`.
+  static Element range(uint64_t Least, uint64_t Most) { return {Least, false, true, Most}; }
+  Element least() const { return {Value, EitherZero}; }
+  Element most() const { return IsRange ? Element{Most} : *this; }
+
   uint64_t Value = 0;
   /// The value is a zero whose sign is not defined.
   bool EitherZero = false;
+  /// It is a finite float from `Value` to `Most`, since something on the way to it rounded.
+  bool IsRange = false;
+  uint64_t Most = 0;
 };
 
-/// Where an inexact sum must fall, whatever the order of its additions.
-struct Interval {
-  long double Center = 0, Radius = 0;
-};
+/// The range from one float to another, or their one value. None for a NaN or an unbounded range.
+std::optional<Element> between(ElementType T, uint64_t Least, uint64_t Most);
 
 /// A logical tensor in row-major order. It knows nothing of layouts.
 struct Tensor {
@@ -24,11 +30,10 @@ struct Tensor {
   bool admits(size_t Index, uint64_t Found) const;
   /// For people: what `admits` asks of that element.
   std::string describe(size_t Index) const;
+  bool hasRanges() const;
 
   ElementType Type;
   std::vector<Element> Elements;
-  /// The elements that are inexact sums; their values mean nothing.
-  llvm::DenseMap<size_t, Interval> Inexact;
   /// An addition on the way to it overflowed, which one on pointers would not have.
   bool HasWrapped = false;
 };

@@ -176,13 +176,14 @@ void Walker::walk(Block &Body, uint64_t Frame) {
 
 Consequence AccessReplay::without(size_t Barrier) const {
   Walker W{Lowered, Barriers[Barrier], Decisions.begin()};
-  for (func::FuncOp Kernel : W.Program.getKernels()) {
-    W.Touches.clear();
-    W.Passed = {};
-    W.walk(Kernel.front(), 0);
-    if (W.RemoteSinceClusterBarrier)
-      W.note(Consequence::Race);
-  }
+  for (func::FuncOp Kernel : W.Program.getKernels())
+    for (unsigned Left = W.Program.getNumPrograms(); Left; --Left) {
+      W.Touches.clear();
+      W.Passed = {};
+      W.walk(Kernel.front(), 0);
+      if (W.RemoteSinceClusterBarrier)
+        W.note(Consequence::Race);
+    }
   return W.Worst;
 }
 

@@ -155,7 +155,7 @@ const std::pair<Feature, const char *> Spellings[] = {
     {Feature::BufferCalls, "func private.*buffer"},
     {Feature::Loops, "scf.for"},
     {Feature::Branches, "scf.if"},
-    {Feature::Division, "arith.(div|rem)"},
+    {Feature::Division, "arith.(div|rem)[su]i"},
     {Feature::Splats, "lane.splat"},
     {Feature::Transposes, "lane.transpose"},
     {Feature::Flips, "lane.flip"},
@@ -164,6 +164,12 @@ const std::pair<Feature, const char *> Spellings[] = {
     {Feature::Sorts, "lane.sort"},
     {Feature::Unrolling, "loop_unroll_factor"},
     {Feature::Flattening, "flatten"},
+    {Feature::Grids, " grid |program_id|num_programs"},
+    {Feature::Handovers, "lane.handover"},
+    {Feature::Assumptions, "lane.assume"},
+    {Feature::Maths, "math.(abs|clampf|fma)"},
+    {Feature::Approximations, "divf|math.(r?sqrt|exp|log)"},
+    {Feature::Fp8, "_fp8"},
     {Feature::Markers, "lane.record"},
     {Feature::Stages, "@stage"},
     {Feature::Temporaries, "lane.temporary"},
@@ -204,8 +210,8 @@ TEST_F(Generator, ValuesKeepToTheFeaturesThatAreLeft) {
   for (uint64_t Index = 0; Index < 200; ++Index) {
     lane::OwnedProgram Program = draw(10, Index, Options);
     const Interpretation Wanted = llvm::cantFail(interpret(*Program));
-    for (const auto &[Store, Values] : Wanted.Outputs) {
-      ASSERT_TRUE(Values->Inexact.empty()) << lane::printCase(*Program);
+    for (const auto &[Store, Values] : Wanted.Outputs.front()) {
+      ASSERT_FALSE(Values->hasRanges()) << lane::printCase(*Program);
       if (!Values->Type.isFloat())
         continue;
       ++Floats;
@@ -303,7 +309,7 @@ TEST_F(Generator, Sm80HasNoClusters) {
   EXPECT_THAT(filterError("cross-cta", "", Arch::Sm80), HasSubstr("clusters, which sm_80"));
   EXPECT_EQ(filterError("cross-cta", ""), "");
   EXPECT_EQ((~options({}, {}, Arch::Sm80).Filter.Allowed).str(),
-            "clusters,packed,cross-cta,convert-in-cluster,cta-exchange");
+            "clusters,fp8,packed,cross-cta,convert-in-cluster,cta-exchange");
 }
 
 TEST_F(Generator, ContradictoryFiltersAreErrors) {

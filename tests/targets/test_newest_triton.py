@@ -17,6 +17,9 @@ class NewestTritonTest(AdapterTest):
         options = ("--seed", 1, "--count", 8, "--without", "clusters,scrambled")
         self.assertEqual(self.json("fuzz", *target, *options)["verdicts"]["pass"], 8)
 
+    def test_a_grid_hands_over_inexact_values(self):
+        self.assertEqual(self.verdicts([ROOT / "tests/targets/Inputs/grid.mlir"], []), ["pass"])
+
     def test_each_route_is_traced_through_passes_that_are_listed(self):
         listed = self.adapter.passes()
         (program,) = self.programs(RUNNING_TOTAL)

@@ -129,6 +129,20 @@ class PinnedReleaseTest(TritonTest):
         self.assertIn("atomic_max", (self.folder / "out/repro.py").read_text())
         self.run_repro(RELEASE, "out/repro.py", 0)
 
+    def test_a_repro_launches_a_grid_and_allows_for_rounding(self):
+        (self.folder / "known").mkdir()
+        shutil.copy(INPUTS / "grid.mlir", self.folder / "known")
+        options = ("--known", "known", "--seed", 1, "--count", 1, "--only", "f32,add,broadcast")
+        # This release has no barrier before a release, but the first schedule gives right values.
+        (finding,) = self.json("fuzz", *triton(RELEASE), *options)["findings"]
+        self.assertEqual(finding["verdict"], "race")
+        self.lanesmith("export", finding["id"], "-o", "out")
+        repro = (self.folder / "out/repro.py").read_text()
+        self.assertRegex(repro, r"(?s)kernel\[\(3, 1, 1\)\].*maxnreg=64.*allowed_error")
+        self.run_repro(RELEASE, "out/repro.py", 0)
+        self.write("wrong.py", repro.replace("tl.exp(", "tl.exp2("))
+        self.assertIn("AssertionError: element", self.run_repro(RELEASE, "wrong.py", 1))
+
     def broken_by(self, patch):
         """A target in which `patch` has run once the probes are over."""
         self.write("broken.py", BROKEN.format(patch=textwrap.indent(patch, 8 * " ")))

@@ -74,6 +74,9 @@ class Program:
     route: str = ""
     # The bytes of shared memory that a CTA may have.
     shared_limit: int = 48 << 10
+    grid: tuple[int, int, int] = (1, 1, 1)
+    # Those that the whole program has, by name.
+    hints: dict[str, int] = field(default_factory=dict)
 
     @staticmethod
     def read(fields: dict[str, Any]) -> Program:
@@ -93,8 +96,13 @@ class Program:
             return Block(ops, named(block["arguments"]), named(block["results"]))
 
         functions = {each["name"]: read_block(each["body"]) for each in fields["functions"]}
-        keys = ("kernels", "arch", "warps", "ctas", "arena", "route", "shared_limit")
-        return Program(functions, **{key: fields[key] for key in keys if key in fields})
+        keys = ("kernels", "arch", "warps", "ctas", "arena", "route", "shared_limit", "hints")
+        given = {key: fields[key] for key in keys if key in fields}
+        return Program(functions, grid=tuple(fields.get("grid", Program.grid)), **given)
+
+    @property
+    def programs(self) -> int:
+        return math.prod(self.grid)
 
     @property
     def capability(self) -> int:
@@ -120,7 +128,7 @@ class Values:
     """A tensor in row-major order, as the bits of its elements."""
 
     bits: list[int]
-    # Sums that round: the index, the true sum and how far from it a result may lie.
+    # Results that round: the index, the middle of the bounds and how far from it they lie.
     inexact: list[tuple[int, float, float]]
     # The indices of the zeros whose sign is not defined.
     either_zero: list[int] = field(default_factory=list)
@@ -131,6 +139,7 @@ class Data:
     """By the number of its load or store; None for one that never runs."""
 
     inputs: list[Values | None]
+    # Those of each program of the grid follow those of the one before.
     outputs: list[Values | None]
     # What each output holds at the start, if it is an array.
     initial: list[Values | None] = field(default_factory=list)

@@ -13,6 +13,10 @@ RELATIONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=
 OPPOSITES = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
 # As a signed number, true is -1.
 ON_BITS = {"&": "muli andi minui maxsi", "|": "ori maxui minsi", "^": "addi subi xori"}
+FUNCTIONS = {"absi": "abs", "absf": "abs", "clampf": "clamp", "fma": "fma"}
+# Triton has these only for 32 bits and more.
+WIDE_FUNCTIONS = ("sqrt", "rsqrt", "exp", "log")
+FP8 = {"e4m3": "tl.float8e4nv", "e5m2": "tl.float8e5"}
 FLOAT_TESTS = {
     "oeq": "{0} == {1}",
     "une": "{0} != {1}",
@@ -63,6 +67,13 @@ class Expressions:
             return f"{self.api}.where({', '.join(names)})"
         if op.name in ("cmpi", "cmpf"):
             return self._comparison(op)
+        if op.name in (*FUNCTIONS, *WIDE_FUNCTIONS, "divf"):
+            return self._maths(op.name, names, element)
+        if op.name == "to_fp8":
+            return f"{names[0]}.to({FP8[op.attributes['format']]}).to(tl.int8, bitcast=True)"
+        if op.name == "from_fp8":
+            narrow = f"{names[0]}.to({FP8[op.attributes['format']]}, bitcast=True)"
+            return f"{narrow}.to({dtype(element)})"
         if len(names) == 1:
             return self._cast(op.name, op.operands[0], element)
         if element == "i1":
@@ -83,6 +94,20 @@ class Expressions:
             text = f"{self.api}.{op.name[:3]}imum({left}, {right}{nan})"
         # Triton takes the minimum of bf16 in f32.
         return f"{text}.to({dtype(element)})" if is_unsigned or element == "bf16" else text
+
+    @staticmethod
+    def _maths(name: str, operands: list[str], element: str) -> str:
+        if element == "i1":
+            return operands[0]
+        # Triton may give an f32 for these.
+        is_half = element in ("f16", "bf16")
+        if name in WIDE_FUNCTIONS and is_half:
+            operands = [f"{each}.to(tl.float32)" for each in operands]
+        if name == "divf":
+            text = " / ".join(operands)
+            return f"({text}).to({dtype(element)})" if is_half else text
+        text = f"tl.{FUNCTIONS.get(name, name)}({', '.join(operands)})"
+        return text + f".to({dtype(element)})" * (is_half and name != "absf")
 
     @staticmethod
     def _comparison(op: Op) -> str:

@@ -39,7 +39,8 @@ OPTIONAL = frozenset(
 
 # Arithmetic is left out: its instructions owe as much to LLVM as to this pass.
 LOWERED = """load store reduce convert broadcast iota scalar alloc read write call scan splat
-    transpose load_at store_at atomic gather histogram reshape join split"""
+    transpose load_at store_at atomic handover gather histogram reshape join split
+    to_fp8 from_fp8"""
 
 
 def describe_passes(names: list[str]) -> list[Pass]:

@@ -97,9 +97,7 @@ def compile_source(source: Source, tracer: Tracer) -> Compiled:
     with checking_source():
         backend = make_backend(target)
         # Integers wrap on purpose here.
-        options = backend.parse_options(
-            {"num_warps": program.warps, "num_ctas": program.ctas, "sanitize_overflow": False}
-        )
+        options = backend.parse_options({**source.options, "sanitize_overflow": False})
         start, module = _front_end(source, target, backend, options)
     tracer.finish(True, module)
 
@@ -130,6 +128,7 @@ def compile_source(source: Source, tracer: Tracer) -> Compiled:
         bytes(8),
     ]
     cluster, block = (program.ctas, 1, 1), (32 * metadata["num_warps"], 1, 1)
-    kernel = Kernel(metadata["name"], block, arguments, cluster, cluster, shared)
+    grid = (program.grid[0] * program.ctas, *program.grid[1:])
+    kernel = Kernel(metadata["name"], block, arguments, grid, cluster, shared)
     copies = [stored.shape[0] for stored in source.stored().values()]
     return Compiled(_name_places(module, source), [kernel], copies)

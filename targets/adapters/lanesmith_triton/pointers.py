@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from lanesmith_adapter import Op, Program, Value
+from lanesmith_adapter.program import width_of
 
-from .expressions import name_of
+from .expressions import dtype, name_of
 from .source import Parameter
 
 # Each choice doubles the text.
@@ -48,7 +49,16 @@ class Pointers:
             offsets = op.operands[0]
         return f"{base} + {name_of(offsets)}"
 
+    @staticmethod
+    def _through_bytes(access: Op) -> str:
+        array = Parameter.of(access)
+        steps = f"{name_of(offsets_of(access))} * {width_of(array.element) // 8}"
+        moved = f"{array.name}.to(tl.pointer_type(tl.int8)) + {steps}"
+        return f"({moved}).to(tl.pointer_type({dtype(array.element)}))"
+
     def of(self, access: Op) -> str:
+        if "as_bytes" in access.attributes:
+            return self._through_bytes(access)
         depth = DEEPEST if "pointers" in access.attributes else 0
         return self.spelled(offsets_of(access), Parameter.of(access).name, depth)
 
@@ -58,7 +68,7 @@ class Pointers:
         wanted = [
             (Parameter.of(access).name, argument, start, following)
             for access in body.walk()
-            if "pointers" in access.attributes
+            if "pointers" in access.attributes and "as_bytes" not in access.attributes
             for argument, start, following in zip(
                 body.arguments[1:], loop.operands[3:], body.results, strict=True
             )

@@ -24,16 +24,17 @@ Compiler = Sandbox[Source, Compiled]
 # What every release has had, and what the adapter spells with it.
 COMMON = """i1 i8 i16 i32 i64 f16 bf16 f32 f64 add mul min max and or xor argmin argmax
     rank-1 rank-2 rank-3 rank-4 blocked tuples partial inexact-sums special-floats broadcast
-    elementwise casts loops branches division splats transposes ranges"""
+    elementwise casts loops branches division splats transposes ranges rounding"""
 WITH_LAYOUTS = f"{COMMON} mma scrambled convert"
 # The printer of raw TTGIR is kept for layouts, buffers and calls, and lacks these.
 IN_PYTHON = """arguments addresses masks pointers atomics reshapes joins gathers histograms
-    while-loops negative-steps early-return"""
+    while-loops negative-steps early-return grids handovers assumptions cache-hints library-calls
+    compile-options maths approximations fp8"""
 # Scans want a blocked layout, sorts and flips are library code, and hints are for the optimiser.
 PLAIN = f"{COMMON} {IN_PYTHON} scans recurrences sorts flips unrolling flattening"
 CERTAIN = {
     TTGIR: WITH_LAYOUTS.split(),
-    GLUON: f"{WITH_LAYOUTS} {IN_PYTHON} encodings tiles".split(),
+    GLUON: f"{WITH_LAYOUTS} {IN_PYTHON} encodings tiles buffer-choice".split(),
     LANGUAGE: PLAIN.split(),
 }
 

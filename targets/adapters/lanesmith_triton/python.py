@@ -8,11 +8,25 @@ from lanesmith_adapter.program import number_from
 
 from . import layouts
 from .expressions import Expressions, dtype, name_of
+from .library import library_call
 from .pointers import Pointers
-from .shared import encoding_of, part_of
+from .shared import allocation_of, part_of
 from .source import Parameter, Source, function_name, parameters
 
 HINTS = ("loop_unroll_factor", "flatten", "num_stages", "warp_specialize")
+# By the value of the hint `caching`.
+LOAD_CACHING = (
+    "",
+    ', cache_modifier=".ca"',
+    ', cache_modifier=".cg"',
+    ', eviction_policy="evict_last"',
+)
+STORE_CACHING = (
+    "",
+    ', cache_modifier=".wt"',
+    ', cache_modifier=".cs"',
+    ', eviction_policy="evict_first"',
+)
 TRITON_IMPORTS = "import triton\nimport triton.language as tl\n"
 GLUON_IMPORTS = """import triton.language as tl
 from triton.experimental import gluon
@@ -131,19 +145,37 @@ class Printer:
             layout = f", layout={layout}"
         return f"{self.api}.arange(0, {type_.shape[axis]}{layout}){_new_axes(rank, [axis])}"
 
-    def addresses(self, op: Op, type_: Type) -> str:
+    def addresses(self, base: str, type_: Type) -> str:
         terms = [
             self.coordinates(type_, axis) + (f" * {stride}" if stride > 1 else "")
             for axis, stride in enumerate(layouts.strides(type_.shape))
         ]
-        return " + ".join([Parameter.of(op).name, *terms])
+        return " + ".join([base, *terms])
+
+    def program_index(self) -> str:
+        grid = self.program.grid
+        terms = [
+            f"{self.api}.program_id({axis})" + (f" * {stride}" if stride > 1 else "")
+            for axis, stride in enumerate((1, grid[0], grid[0] * grid[1]))
+            if grid[axis] > 1
+        ]
+        return (
+            f"({' + '.join(terms)})" if terms[1:] else "".join(terms) or f"{self.api}.program_id(0)"
+        )
+
+    def own_part(self, pointer: Parameter, size: int) -> str:
+        """Where the running program's elements start, if each program has so many."""
+        return pointer.name + f" + {self.program_index()} * {size}" * (self.program.programs > 1)
 
     def full(self, type_: Type, number: str, element: str) -> str:
         layout = f", {self.layout(type_)}" if self.gluon and type_.shape else ""
         return f"{self.api}.full({list(type_.shape)}, {number}, {dtype(element)}{layout})"
 
     def on_load(self, op: Op) -> None:
-        self.emit(f"{self.api}.load({self.addresses(op, op.results[0].type)})", op.results)
+        self.emit(
+            f"{self.api}.load({self.addresses(Parameter.of(op).name, op.results[0].type)})",
+            op.results,
+        )
 
     def on_store(self, op: Op) -> None:
         type_, value = op.operands[0].type, _names(op.operands)
@@ -151,19 +183,44 @@ class Printer:
         if self.gluon and rows.shape[0] > 1:
             arguments = f"{value}, {rows.shape[0]}, {type_.size}, {self.layout(rows)}"
             self.definitions.append(STORE_COPIES)
-            self.emit(f"store_copies({Parameter.of(op).name}, {arguments})")
+            self.emit(f"store_copies({self.own_part(Parameter.of(op), rows.size)}, {arguments})")
         else:
-            self.emit(f"{self.api}.store({self.addresses(op, type_)}, {value})")
+            start = self.own_part(Parameter.of(op), type_.size)
+            self.emit(f"{self.api}.store({self.addresses(start, type_)}, {value})")
+
+    def on_handover(self, op: Op) -> None:
+        """Triton's atomics order the accesses of the whole program, so there is no barrier."""
+        api, index, value = self.api, self.program_index(), _names(op.operands)
+        type_, flag = op.operands[0].type, f"{Parameter.of(op).name} + {self.program_index()}"
+        mailbox = f"mailbox{op.results[0].number}"
+        start = self.own_part(Parameter.mailboxes_of(op), type_.size)
+        self.emit(f"{mailbox} = {self.addresses(start, type_)}")
+        self.emit(f"{api}.store({mailbox}, {value})")
+        self.emit(f'{api}.atomic_xchg({flag}, 1, sem="release")')
+        self.emit(f"if {index} > 0:")
+        self.emit(f'    while {api}.atomic_cas({flag} - 1, 1, 1, sem="acquire") == 0:')
+        self.emit("        pass")
+        self.emit(f"{api}.load({mailbox} - {type_.size}, {index} > 0, {value})", op.results)
+
+    def on_program_id(self, op: Op) -> None:
+        self.emit(f"{self.api}.{op.name}({op.attributes['axis']})", op.results)
+
+    on_num_programs = on_program_id
+
+    def on_assume(self, op: Op) -> None:
+        self.emit(f"tl.assume({_names(op.operands)})")
 
     def on_argument(self, op: Op) -> None:
         """It is a parameter of the function."""
 
     def on_load_at(self, op: Op) -> None:
         arguments = [self.pointers.of(op), *map(name_of, op.operands[1:])]
-        self.emit(f"{self.api}.load({', '.join(arguments)})", op.results)
+        caching = LOAD_CACHING[op.attributes.get("caching", 0)]
+        self.emit(f"{self.api}.load({', '.join(arguments)}{caching})", op.results)
 
     def on_store_at(self, op: Op) -> None:
         arguments = _names([op.operands[0], *op.operands[2:]])
+        arguments += STORE_CACHING[op.attributes.get("caching", 0)]
         self.emit(f"{self.api}.store({self.pointers.of(op)}, {arguments})")
 
     def on_atomic(self, op: Op) -> None:
@@ -199,11 +256,13 @@ class Printer:
         return f"{operands}, {op.attributes['axis']}, {combiner}"
 
     def on_reduce(self, op: Op) -> None:
-        self.emit(f"{self.api}.reduce({self.combined(op)})", op.results)
+        call = library_call(op, self.api, self.pointers.definitions)
+        self.emit(call or f"{self.api}.reduce({self.combined(op)})", op.results)
 
     def on_scan(self, op: Op) -> None:
         reverse = ", reverse=True" * op.attributes["reverse"]
-        self.emit(f"{self.api}.associative_scan({self.combined(op)}{reverse})", op.results)
+        call = library_call(op, self.api, self.pointers.definitions)
+        self.emit(call or f"{self.api}.associative_scan({self.combined(op)}{reverse})", op.results)
 
     def on_sort(self, op: Op) -> None:
         """Triton sorts only along the last axis."""
@@ -212,6 +271,9 @@ class Printer:
         swap = "" if order == sorted(order) else f".permute({order})"
         descending = ", descending=True" * ("descending" in op.attributes)
         self.emit(f"tl.sort({_names(op.operands)}{swap}{descending}){swap}", op.results)
+        # Else a wrong type would show in another way for each op that follows.
+        types = " == ".join(f"{name_of(each)}.dtype" for each in (*op.results, *op.operands))
+        self.emit(f'tl.static_assert({types}, "a sort must keep the type of its elements")')
 
     def on_flip(self, op: Op) -> None:
         self.emit(f"tl.flip({_names(op.operands)}, {op.attributes['axis']})", op.results)
@@ -260,10 +322,13 @@ class Printer:
         self.emit(f"{_names(op.operands)}.item()", op.results)
 
     def on_alloc(self, op: Op) -> None:
-        type_ = op.results[0].type
-        encoding = encoding_of(op, self.program.ctas)
-        arguments = f"{dtype(type_.element)}, {list(type_.shape)}, {encoding}"
-        self.emit(f"gl.allocate_shared_memory({arguments})", op.results)
+        buffer = allocation_of(op, self.program)
+        self.emit(buffer, op.results)
+        if "chosen" in op.attributes:
+            spare = f"spare{op.results[0].number}"
+            self.emit(f"{spare} = {buffer}")
+            self.emit(f"if {self.program_index()} % 2 == 0:")
+            self.emit(f"    {_names(op.results)} = {spare}")
 
     def on_write(self, op: Op) -> None:
         value, buffer = op.operands

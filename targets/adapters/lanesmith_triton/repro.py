@@ -33,8 +33,7 @@ def _numbers(values: Values, parameter: Parameter) -> list[int | float]:
 
 
 def _compilation(source: Source, target: str) -> list[str]:
-    program = source.program
-    options = f'options={{"num_warps": {program.warps}, "num_ctas": {program.ctas}}}'
+    options = f"options={source.options}".replace("'", '"')
     if source.language == "ttgir":
         return [
             "with tempfile.TemporaryDirectory() as folder:",
@@ -50,31 +49,47 @@ def _compilation(source: Source, target: str) -> list[str]:
     ]
 
 
+def _checks(source: Source, data: Data, output: Parameter) -> list[str]:
+    """Each program of a grid has its own row of a store's output."""
+    writers, checks = source.writers(), []
+    rows = source.program.programs if writers[output.number].name == "store" else 1
+    for row, values in enumerate(data.outputs[output.number :: len(writers)][:rows]):
+        # A store that never runs leaves the output as it was.
+        numbers = _numbers(values, output) if values else [FILL]
+        name = output.name + f"[{row}]" * (rows > 1)
+        checks.append(print_check(name, numbers, values or Values([], [])))
+    return checks
+
+
+def _initial(source: Source, data: Data, pointer: Parameter) -> str:
+    keywords = f"dtype={_torch_type(pointer)}, device=device"
+    start = None
+    if pointer.prefix != "mail":
+        start = (data.initial if pointer.is_output else data.inputs)[pointer.number]
+    if pointer.prefix == "in" or (start and set(_numbers(start, pointer)) != {FILL}):
+        return f"torch.tensor({list_of(_numbers(start, pointer) if start else [0])}, {keywords})"
+    writer, programs = source.writers()[pointer.number], source.program.programs
+    shape = source.stored()[pointer.number].shape
+    if pointer.prefix == "mail":
+        shape = (programs, writer.operands[0].type.size)
+    elif writer.name == "store" and programs > 1:
+        shape = (programs, *shape)
+    return f"torch.full({shape}, {FILL}, {keywords})"
+
+
 def _run(source: Source, data: Data) -> list[str]:
-    lines, checks, stored = [], [], source.stored()
+    lines, checks = [], []
     for each in source.parameters:
-        if not each.is_pointer:
-            lines.append(f"{each.name} = {each.value}")
-            continue
-        keywords = f"dtype={_torch_type(each)}, device=device"
-        start = (data.initial if each.is_output else data.inputs)[each.number]
-        if each.is_output and (not start or set(_numbers(start, each)) == {FILL}):
-            shape = stored[each.number].shape
-            lines.append(f"{each.name} = torch.full({shape}, {FILL}, {keywords})")
-        else:
-            items = list_of(_numbers(start, each) if start else [0])
-            lines.append(wrapped(f"{each.name} = torch.tensor({items}, {keywords})"))
+        value = _initial(source, data, each) if each.is_pointer else each.value
+        lines.append(wrapped(f"{each.name} = {value}"))
         if each.is_output:
-            # A store that never runs leaves the output as it was.
-            values = data.outputs[each.number]
-            numbers = _numbers(values, each) if values else [FILL]
-            checks.append(print_check(each.name, numbers, values or Values([], [])))
+            checks += _checks(source, data, each)
     arguments = [each.name for each in source.parameters]
     if source.language == "ttgir":
         lines += _compilation(source, "")
     else:
-        arguments += [f"num_warps={source.program.warps}", f"num_ctas={source.program.ctas}"]
-    return [*lines, f"{KERNEL}[(1, 1, 1)]({', '.join(arguments)})", *checks]
+        arguments += [f"{name}={value}" for name, value in source.options.items()]
+    return [*lines, f"{KERNEL}[{source.program.grid}]({', '.join(arguments)})", *checks]
 
 
 def print_repro(name: str, source: Source, data: Data | None) -> str:

@@ -1,15 +1,15 @@
 """Spells shared buffers in Gluon: the encoding that the hints ask for, and views of parts."""
 
-from lanesmith_adapter import Op, Type, Value
+from lanesmith_adapter import Op, Program, Type, Value
 from lanesmith_adapter.program import width_of
 
-from .expressions import name_of
+from .expressions import dtype, name_of
 
 # The rows of one swizzled tile of a tensor core.
 CORE_ROWS = 8
 
 
-def encoding_of(alloc: Op, ctas: int) -> str:
+def _encoding_of(alloc: Op, ctas: int) -> str:
     """Each CTA holds the whole buffer. A hint that does not fit its shape is left out."""
     hints, type_ = alloc.attributes, alloc.results[0].type
     rank, bits = len(type_.shape), width_of(type_.element)
@@ -31,6 +31,13 @@ def encoding_of(alloc: Op, ctas: int) -> str:
         return f"gl.PaddedSharedLayout({pairs}, {steps}, {copies}, {list(type_.shape)})"
     swizzle = ", ".join(str(hints.get(name, 1)) for name in ("vec", "per_phase", "max_phase"))
     return f"gl.SwizzledSharedLayout({swizzle}, {order}{f', {copies}' * bool(copies)})"
+
+
+def allocation_of(alloc: Op, program: Program) -> str:
+    type_, is_indexed = alloc.results[0].type, "indexed" in alloc.attributes
+    shape = [2] * is_indexed + list(type_.shape)
+    arguments = f"{dtype(type_.element)}, {shape}, {_encoding_of(alloc, program.ctas)}"
+    return f"gl.allocate_shared_memory({arguments})" + ".index(gl.num_programs(0) % 2)" * is_indexed
 
 
 def part_of(access: Op, buffer: Value, tensor: Type) -> str:

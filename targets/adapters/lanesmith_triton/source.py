@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from lanesmith_adapter import Op, Pointer, Program, Type
 
@@ -10,12 +11,17 @@ from . import layouts
 KERNEL = "kernel"
 # All that the JIT tells the compiler about a pointer or an integer.
 ALIGNMENT = 16
-INPUTS, OUTPUTS = ("load", "load_at"), ("store", "store_at", "atomic")
+INPUTS, OUTPUTS = ("load", "load_at"), ("store", "store_at", "atomic", "handover")
+BUFFERS: dict[str, Literal["input", "output", "temporaries"]] = {
+    "in": "input",
+    "mail": "temporaries",
+    "out": "output",
+}
 
 
 @dataclass(frozen=True, order=True)
 class Parameter:
-    # "in" or "out" for a pointer, and "v" for a scalar, which has the name of its value.
+    # One of BUFFERS for a pointer, and "v" for a scalar, which has the name of its value.
     prefix: str
     number: int
     element: str
@@ -31,7 +37,14 @@ class Parameter:
                 "v", op.results[0].number, "i32", fields["value"], "divisible" in fields
             )
         prefix, values = ("out", op.operands) if op.name in OUTPUTS else ("in", op.results)
-        return Parameter(prefix, fields["number"], values[0].type.element, fields["offset"])
+        # The output of a handover is its flags.
+        element = "i32" if op.name == "handover" else values[0].type.element
+        return Parameter(prefix, fields["number"], element, fields["offset"])
+
+    @staticmethod
+    def mailboxes_of(handover: Op) -> "Parameter":
+        fields, element = handover.attributes, handover.results[0].type.element
+        return Parameter("mail", fields["number"], element, fields["mailboxes"])
 
     @property
     def name(self) -> str:
@@ -49,7 +62,7 @@ class Parameter:
     def argument(self) -> Pointer | bytes:
         if not self.is_pointer:
             return self.value.to_bytes(4, "little", signed=True)
-        return Pointer("output" if self.is_output else "input", self.value)
+        return Pointer(BUFFERS[self.prefix], self.value)
 
 
 def parameters(program: Program) -> dict[str, list[Parameter]]:
@@ -57,6 +70,7 @@ def parameters(program: Program) -> dict[str, list[Parameter]]:
     found: dict[str, list[Parameter]] = {}
     for name, body in program.functions.items():
         own = {Parameter.of(op) for op in body.walk() if op.name in (*INPUTS, *OUTPUTS, "argument")}
+        own.update(Parameter.mailboxes_of(op) for op in body.walk() if op.name == "handover")
         own.update(*(found[op.attributes["callee"]] for op in body.walk() if op.name == "call"))
         found[name] = sorted(own)
     return found
@@ -90,6 +104,13 @@ class Source:
     def parameters(self) -> list[Parameter]:
         return parameters(self.program)[self.program.kernels[0]]
 
+    @property
+    def options(self) -> dict[str, int]:
+        """Those of a launch."""
+        program = self.program
+        hints = {k: bool(v) if k.startswith("enable") else v for k, v in program.hints.items()}
+        return {"num_warps": program.warps, "num_ctas": program.ctas, **hints}
+
     def changes_block_bases(self) -> bool:
         conversions = (op for op in self.program.walk() if op.name == "convert")
         return any(
@@ -97,13 +118,17 @@ class Source:
             for op in conversions
         )
 
+    def writers(self) -> dict[int, Op]:
+        """By the number of its output."""
+        return {op.attributes["number"]: op for op in self.program.walk() if op.name in OUTPUTS}
+
     def stored(self) -> dict[int, Type]:
-        """By the number of its store, what an output holds: copies by elements."""
+        """By its number, what one program stores to an output: copies by elements."""
         found = {}
-        for op in self.program.walk():
-            if op.name in OUTPUTS:
-                type_ = op.operands[0].type
-                row = Type(type_.element, (1, op.attributes.get("length", type_.size)))
-                has_copies = op.name == "store" and self.language != "triton"
-                found[op.attributes["number"]] = layouts.with_copies(type_) if has_copies else row
+        for number, op in self.writers().items():
+            type_ = op.operands[0].type
+            length = self.program.programs if op.name == "handover" else type_.size
+            row = Type(type_.element, (1, op.attributes.get("length", length)))
+            has_copies = op.name == "store" and self.language != "triton"
+            found[number] = layouts.with_copies(type_) if has_copies else row
         return dict(sorted(found.items()))

@@ -285,6 +285,32 @@ void addAddressesAndShapes(std::vector<Twins> &Table) {
                  plain(Read + ": !lane.buffer<2xi8> to tile<2xi8>")}});
 }
 
+void addLaunchesAndMaths(std::vector<Twins> &Table) {
+  using enum Feature;
+  const std::string Inexact = std::string(OneWarp) + " inexact";
+  auto With = [&](const std::string &Op) { return after("tile<32xf32>", Op, Inexact); };
+  auto Sum = [](const char *Hint) { return reduce("addi", "tile<32xi32>", Hint); };
+  auto Load = [](const std::string &Hint) {
+    return after("tile<32xi32>", "lane.load_at bits seed 0 length 1 at %0 " + Hint + " : T at T");
+  };
+  Table.insert(
+      Table.end(),
+      {{BufferChoice, plain("lane.alloc {indexed} : B"), plain("lane.alloc : B")},
+       {Grids, program(kernel(""), "sm_90 warps 1 ctas 1 grid [2]"), plain("")},
+       {Grids, plain("lane.program_id axis 0"), plain("lane.argument 0")},
+       {Handovers, With("lane.handover %0 : T"), With("lane.num_programs axis 0")},
+       {Assumptions, plain("%0 = arith.constant true\nlane.assume %0"), plain("")},
+       {CacheHints, Load("{caching = 1 : i32}"), Load("")},
+       {LibraryCalls, Sum("{library}"), Sum("")},
+       {CompileOptions, program(kernel(""), "sm_90 warps 1 ctas 1 attributes {maxnreg = 32 : i32}"),
+        plain("")},
+       {Maths, With("math.absf %0 : T"), With("arith.negf %0 : T")},
+       {Rounding, With(""), after("tile<32xf32>")},
+       {Approximations, With("math.exp %0 : T"), With("math.absf %0 : T")},
+       {Fp8, With("lane.to_fp8 e4m3 %0 : T to tile<32xi8>"),
+        With("arith.fptosi %0 : T to tile<32xi8>")}});
+}
+
 /// Features that more than one kind of op can give.
 void addOtherOps(std::vector<Twins> &Table) {
   using enum Feature;
@@ -322,7 +348,7 @@ using Features = ProgramTest;
 TEST_F(Features, EachIsFoundWhereItIsAndNotInItsTwin) {
   std::vector<Twins> Table;
   for (auto AddTo : {addAlternatives, addLayouts, addReductions, addConstructs, addRowsAndRanges,
-                     addAddressesAndShapes, addOtherOps})
+                     addAddressesAndShapes, addLaunchesAndMaths, addOtherOps})
     AddTo(Table);
   FeatureSet Untested = FeatureSet::all();
   for (const auto &[Wanted, With, Without] : Table) {

@@ -23,7 +23,8 @@ protected:
   std::vector<int64_t> resultOf(const std::string &Offsets, const std::string &Body) {
     lane::ProgramOp Program = withOffsets(Offsets, Body);
     const Interpretation Seen = llvm::ExitOnError()(interpret(Program));
-    const Tensor &Last = *Seen.Outputs.at(Program.getKernels().back().front().back().getPrevNode());
+    const Tensor &Last =
+        *Seen.Outputs.front().at(Program.getKernels().back().front().back().getPrevNode());
     std::vector<int64_t> Numbers;
     for (Element E : Last.Elements)
       Numbers.push_back(Last.Type.asSigned(E.Value));

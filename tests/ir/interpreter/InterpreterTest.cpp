@@ -25,7 +25,7 @@ protected:
       return llvm::toString(Wanted.takeError());
     std::vector<std::string> Outputs;
     Program.walk([&](lane::StoreOp Store) {
-      TensorRef Values = Wanted->Outputs.lookup(Store);
+      TensorRef Values = Wanted->Outputs.front().lookup(Store);
       std::vector<std::string> Numbers;
       for (size_t I = 0; Values && I < Values->Elements.size(); ++I)
         Numbers.push_back(StringRef(Values->describe(I)).split(" (").first.str());
@@ -120,7 +120,8 @@ TEST_F(Interpreting, ReducesAndBroadcastsAlongEachAxisOfEachRank) {
             lane.store %2 : {0})",
                                                 Type, Axis, First));
         Interpretation Wanted = llvm::cantFail(interpret(lane::programOf(Store)));
-        const Tensor &Input = *Wanted.Inputs.begin()->second, &Output = *Wanted.Outputs.at(Store);
+        const Tensor &Input = *Wanted.Inputs.begin()->second,
+                     &Output = *Wanted.Outputs.front().at(Store);
         Shape S(Extents);
         for (Bits Index = 0; Index < S.size(); ++Index) {
           uint64_t Sum = 0;
@@ -196,7 +197,7 @@ TEST_F(Interpreting, AnInexactSumMayOnlyBeStored) {
   const std::string Sum = "%1 = lane.reduce addf %0 axis 0 : tile<2xf16>\n";
   const std::string Exact = load("%0", "[1.0, 2.0]", "2xf16") + Sum;
   const std::string Inexact = load("%0", "[1.0, 4096.0]", "2xf16") + Sum;
-  EXPECT_THAT(run(Inexact + "lane.store %1 : tensor<f16>"), ContainsRegex("^4.097.*\\+/- 2.00"));
+  EXPECT_EQ(run(Inexact + "lane.store %1 : tensor<f16>"), "4096");
   for (const char *Use :
        {"arith.negf %1 : tensor<f16>", "lane.scalar %1 : tensor<f16>",
         "lane.broadcast %1 axis 0 : tile<2xf16>", "func.call @f(%1) : (tensor<f16>) -> ()",

@@ -23,7 +23,7 @@ protected:
     llvm::Expected<Interpretation> Seen = interpret(Program);
     if (!Seen)
       return Seen.takeError();
-    const Tensor &Result = *Seen->Outputs.at(Store);
+    const Tensor &Result = *Seen->Outputs.front().at(Store);
     std::vector<double> Numbers;
     for (Element E : Result.Elements)
       Numbers.push_back(Result.Type.isFloat() ? Result.Type.asDouble(E.Value)

@@ -68,9 +68,7 @@ protected:
     for (double Term : Terms)
       Encoded.push_back(bitsOf(rounded(APFloat(Term), semanticsOf(Type))));
     auto Found = reduce(Name, Type, {Encoded});
-    return !Found                            ? "refused"
-           : !Found->front().Inexact.empty() ? "inexact"
-                                             : Found->front().describe(0);
+    return !Found ? "refused" : Found->front().hasRanges() ? "inexact" : Found->front().describe(0);
   }
 
   /// A row over a few of `Edges`, so that ties and cancellation are common.
@@ -90,7 +88,7 @@ protected:
   void expectEveryOrderAdmitted(const std::string &Name, const std::string &Type,
                                 const Row &Terms) {
     auto Found = reduce(Name, Type, {Terms});
-    ++Outcomes[!Found ? "refused" : Found->front().Inexact.empty() ? "exact" : "inexact"];
+    ++Outcomes[!Found ? "refused" : Found->front().hasRanges() ? "inexact" : "exact"];
     if (!Found)
       return;
     SCOPED_TRACE(Name + " of " + Type + " " + testing::PrintToString(Terms));
@@ -100,7 +98,7 @@ protected:
     });
     for (uint64_t Result : All) {
       ASSERT_TRUE(Wanted.admits(0, Result)) << Result << " is not " << Wanted.describe(0);
-      ASSERT_TRUE(!Wanted.Inexact.empty() || floatOf(Type, Result).isZero() ||
+      ASSERT_TRUE(Wanted.hasRanges() || floatOf(Type, Result).isZero() ||
                   admitsOnly(Wanted, Result));
     }
     if (Name != "addf")

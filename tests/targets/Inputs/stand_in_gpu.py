@@ -25,13 +25,17 @@ DTYPES = ["int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "
 
 
 class Tensor:
-    def __init__(self, numbers, dtype, device="cuda"):
-        self.numbers, self.dtype = numbers, dtype
+    def __init__(self, numbers, dtype, device="cuda", rows=1):
+        self.numbers, self.dtype, self.rows = numbers, dtype, rows
         self.element = dtype.removeprefix("torch.").replace("float", "f").replace("int", "i")
         self.width = width_of(self.element) // 8
 
     def data_ptr(self):
         return 256
+
+    def __getitem__(self, row):
+        size = len(self.numbers) // self.rows
+        return Tensor(self.numbers[row * size : (row + 1) * size], self.dtype)
 
     def flatten(self):
         return self
@@ -60,7 +64,7 @@ def launcher(_, metadata):
         fields = {
             "ptx": str(ptx),
             "entry": metadata.name,
-            "grid": [metadata.num_ctas],
+            "grid": [arguments[0] * metadata.num_ctas, *arguments[1:3]],
             "cluster": [metadata.num_ctas],
             "block": [32 * metadata.num_warps],
             "shared": metadata.shared,
@@ -85,7 +89,9 @@ sys.modules["torch"] = SimpleNamespace(
     **{name: f"torch.{name}" for name in DTYPES},
     Tensor=Tensor,
     tensor=Tensor,
-    full=lambda shape, number, **keywords: Tensor([number] * math.prod(shape), **keywords),
+    full=lambda shape, number, **keywords: Tensor(
+        [number] * math.prod(shape), rows=shape[0], **keywords
+    ),
 )
 triton.runtime.driver.set_active(
     SimpleNamespace(
