@@ -148,9 +148,10 @@ llvm::Expected<bool> Reducer::runPass(const Pass &P) {
 llvm::Expected<Reduction> Reducer::run() {
   using namespace reduce;
   // A round waits until the one before it can do no more. Values are made plain while the tensors
-  // are still large, since among a few elements a fault may hide by chance.
+  // are still large, since among a few elements a fault may hide by chance. Regions go before
+  // ops: once a write is gone from an arm that is not taken, that arm can no longer be inlined.
   const std::vector<std::vector<Pass>> Rounds = {
-      {dropStages(), plainLaunch(), removeOps(), bypassOps(), inlineRegions(), dropMembers(),
+      {dropStages(), plainLaunch(), inlineRegions(), removeOps(), bypassOps(), dropMembers(),
        plainRows(), plainAccesses(), cutValues()},
       {plainAttributes(), plainTypes(), plainCombiners(), plainBuffers(), unrollLoops(),
        freezeValues(), plainInputs(), fewerThreads(), plainLayouts(), shrinkExtents(),

@@ -24,6 +24,7 @@ struct Blame {
   std::vector<std::string> OtherCures;
   /// Whether the target lists its passes.
   bool HasPasses = false;
+  bool TriedSkipping = false;
   /// The IR around that run, if the target gives it.
   std::string Before, After;
 };

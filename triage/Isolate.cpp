@@ -88,12 +88,33 @@ lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced) {
   return hasOneResult(*Copy) ? std::move(Copy) : lane::OwnedProgram();
 }
 
-static void storeSplatOf(ImplicitLocOpBuilder &B, Operation *Scalar) {
-  lane::ProgramOp Program = lane::programOf(Scalar);
+static void storeSplatOf(ImplicitLocOpBuilder &B, lane::ProgramOp Program, Value Scalar) {
   const Layout Plain = reduce::plainLayout(Shape(2), Program.getWarpBits(), Program.getBlockBits());
-  B.setInsertionPointAfter(Scalar);
-  lane::StoreOp::create(
-      B, lane::SplatOp::create(B, lane::tensorOf(Plain, B.getI32Type()), Scalar->getResult(0)));
+  B.setInsertionPointAfterValue(Scalar);
+  lane::StoreOp::create(B, lane::SplatOp::create(B, lane::tensorOf(Plain, B.getI32Type()), Scalar));
+}
+
+lane::OwnedProgram countersAlone(lane::ProgramOp Program) {
+  lane::OwnedProgram Copy = Program.clone();
+  bool HasCounters = false;
+  for (Operation *Op : reduce::opsBackwards(*Copy)) {
+    ImplicitLocOpBuilder B(Op->getLoc(), Op);
+    if (isa<lane::ProgramIdOp>(Op)) {
+      storeSplatOf(B, *Copy, Op->getResult(0));
+      HasCounters = true;
+    } else if (auto Loop = dyn_cast<scf::ForOp>(Op); Loop && !lane::constantTripCount(Loop)) {
+      storeSplatOf(B, *Copy, Loop.getInductionVar());
+      // This shows a trip too many with no op that could be to blame.
+      lane::StoreOp::create(B, reduce::freshInput(B, RankedTensorType::get({}, B.getF32Type())));
+      HasCounters = true;
+    } else if (const lane::Movement Moves = lane::movementOf(Op);
+               !Op->getNumResults() && Moves != lane::Movement::Structure &&
+               Moves != lane::Movement::Control) {
+      Op->erase();
+    }
+  }
+  reduce::eraseDeadCode(*Copy);
+  return HasCounters && hasOneResult(*Copy) ? std::move(Copy) : lane::OwnedProgram();
 }
 
 lane::OwnedProgram withDecisionsStored(lane::ProgramOp Program) {
@@ -102,8 +123,6 @@ lane::OwnedProgram withDecisionsStored(lane::ProgramOp Program) {
     ImplicitLocOpBuilder B(Op->getLoc(), Op);
     if (auto Scalar = dyn_cast<lane::ScalarOp>(Op))
       lane::StoreOp::create(B, Scalar.getInput());
-    else if (isa<lane::ProgramIdOp>(Op))
-      storeSplatOf(B, Op);
     else if (isa<lane::ArrayOp, scf::IfOp>(Op) &&
              llvm::all_of(Op->getResultTypes(), llvm::IsaPred<TensorType>))
       reduce::bypassOp(Op);

@@ -47,6 +47,10 @@ lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced);
 /// outputs. Null if that has no defined result.
 lane::OwnedProgram withDecisionsStored(lane::ProgramOp Program);
 
+/// A copy that stores its program ids and the counters of its loops with general bounds, and
+/// nothing else. Null if it has none, or if the copy has no defined result.
+lane::OwnedProgram countersAlone(lane::ProgramOp Program);
+
 /// For each reduction or conversion that may use shared memory, the case with no other op but what
 /// brings its operands in and its results out.
 std::vector<lane::OwnedProgram> eachMemoryUserAlone(lane::ProgramOp Program);

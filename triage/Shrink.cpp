@@ -103,8 +103,27 @@ static bool allowsGain(const FeatureSet &Had, const FeatureSet &Gained) {
   return Harmless.includes(Gained);
 }
 
-llvm::Expected<Shrunk> shrinkFailure(const TriageWorkers &Workers, StringRef Text, Symptom Shown,
-                                     const Predicate::Listener &Improved) {
+/// A wrong program id or count of trips spoils whatever depends on it, and a wrong condition or
+/// offset makes a right access go astray. Returns a case that shows that wrong value itself.
+static llvm::Expected<std::optional<std::string>> findWrongSteering(const TriageWorkers &Workers,
+                                                                    lane::ProgramOp Reduced,
+                                                                    const Symptom &Shown,
+                                                                    const Needs &Needed) {
+  std::vector<std::string> Cases;
+  if (const lane::OwnedProgram Counters = countersAlone(Reduced))
+    Cases.push_back(lane::printCase(*Counters));
+  if (Shown.Kind == Verdict::BadAccess && Needed.ActiveOps > 1)
+    if (const lane::OwnedProgram Stored = withDecisionsStored(Reduced))
+      Cases.push_back(lane::printCase(*Stored));
+  Symptom Wrong{Verdict::WrongResult};
+  llvm::Expected<std::optional<size_t>> First = Workers.firstShowing(Wrong, Cases);
+  if (!First)
+    return First.takeError();
+  return *First ? std::optional(Cases[**First]) : std::nullopt;
+}
+
+static llvm::Expected<Shrunk> shrink(const TriageWorkers &Workers, StringRef Text, Symptom Shown,
+                                     const Predicate::Listener &Improved, bool IsTraced) {
   SameBug Same(Workers, Shown);
   std::optional<bool> Fails;
   if (llvm::Error Failure = Same.failsUnreplicated(Text).moveInto(Fails))
@@ -123,25 +142,27 @@ llvm::Expected<Shrunk> shrinkFailure(const TriageWorkers &Workers, StringRef Tex
     if (!Lone)
       return Lone.takeError();
     if (*Lone)
-      return shrinkFailure(Workers, **Lone, Shown, Improved);
+      return shrink(Workers, **Lone, Shown, Improved, IsTraced);
   }
-  // A wrong condition or offset makes a right access go astray.
-  if (Shown.Kind == Verdict::BadAccess && !Shown.isConclusive() && Result.Needed.ActiveOps > 1)
-    if (const lane::OwnedProgram Stored = withDecisionsStored(*Reduced)) {
-      const std::string Cause = lane::printCase(*Stored);
-      Symptom Wrong{Verdict::WrongResult};
-      llvm::Expected<std::optional<size_t>> Shows = Workers.firstShowing(Wrong, Cause);
-      if (!Shows)
-        return Shows.takeError();
-      if (*Shows)
-        return shrinkFailure(Workers, Cause, Wrong, Improved);
-    }
+  if (!IsTraced && Shown.Kind > Verdict::CompileError && !Shown.isConclusive()) {
+    llvm::Expected<std::optional<std::string>> Cause =
+        findWrongSteering(Workers, *Reduced, Shown, Result.Needed);
+    if (!Cause)
+      return Cause.takeError();
+    if (*Cause)
+      return shrink(Workers, **Cause, {Verdict::WrongResult}, Improved, /*IsTraced=*/true);
+  }
   if (!Same.IsFreeOfReplicas && !Test.ShouldStop())
     if (llvm::Error Failure = Same.failsUnreplicated(Result.Small.Text).moveInto(Fails))
       return Failure;
   Result.Needed.Features.set(Feature::ZeroBases, !Same.IsFreeOfReplicas && Fails == false);
   Result.Shown = std::move(Shown);
   return Result;
+}
+
+llvm::Expected<Shrunk> shrinkFailure(const TriageWorkers &Workers, StringRef Text, Symptom Shown,
+                                     const Predicate::Listener &Improved) {
+  return shrink(Workers, Text, std::move(Shown), Improved, /*IsTraced=*/false);
 }
 
 } // namespace lanesmith

@@ -47,10 +47,12 @@ TEST(BarrierDeletion, EachIsFlaggedOrNeedless) {
   Oracle Judge({{"", [&] { return std::make_unique<Fixed>(Mutant); }}});
   Progress Unwatched;
 
+  // The replay knows only the barriers that the analysis of shared memory inserts.
+  const GeneratorOptions Options{.Filter = {~FeatureSet{Feature::Handovers}}};
   unsigned Deleted = 0, Flagged = 0;
   std::map<Consequence, unsigned> Unflagged;
   for (uint64_t Index = 0, Done = 0; Done < Programs; ++Index) {
-    lane::OwnedProgram Program = llvm::cantFail(generate(*Context, /*Seed=*/5, Index));
+    lane::OwnedProgram Program = llvm::cantFail(generate(*Context, /*Seed=*/5, Index, Options));
     const auto Whole = std::get<Executable>(llvm::cantFail(Compiler->compile(*Program, {})).Result);
     std::vector<PtxBarrier> Barriers = barriersIn(Whole.Ptx);
     Done += !Barriers.empty();

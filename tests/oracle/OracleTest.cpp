@@ -132,7 +132,9 @@ TEST(Outputs, AnInexactSumIsHeldToItsBound) {
   for (float Inside : {Large, Large + 2, Large + 6})
     EXPECT_EQ(evidenceOf(Case, storing(Inside)), "") << Inside;
   for (float Outside : {Large - 2, Large + 8, std::numeric_limits<float>::quiet_NaN()})
-    EXPECT_THAT(evidenceOf(Case, storing(Outside)), HasSubstr("+/-")) << Outside;
+    EXPECT_THAT(evidenceOf(Case, storing(Outside)),
+                HasSubstr("expected 16777216 (0x4b800000) to 16777222"))
+        << Outside;
 }
 
 TEST(Oracle, AnUncertifiedCaseIsUnsupported) {

@@ -11,7 +11,7 @@ from .expressions import Expressions, dtype, name_of
 from .library import library_call
 from .pointers import Pointers
 from .shared import allocation_of, part_of
-from .source import Parameter, Source, function_name, parameters
+from .source import PROMISE, Parameter, Source, function_name, parameters
 
 HINTS = ("loop_unroll_factor", "flatten", "num_stages", "warp_specialize")
 # By the value of the hint `caching`.
@@ -273,7 +273,7 @@ class Printer:
         self.emit(f"tl.sort({_names(op.operands)}{swap}{descending}){swap}", op.results)
         # Else a wrong type would show in another way for each op that follows.
         types = " == ".join(f"{name_of(each)}.dtype" for each in (*op.results, *op.operands))
-        self.emit(f'tl.static_assert({types}, "a sort must keep the type of its elements")')
+        self.emit(f'tl.static_assert({types}, "{PROMISE}")')
 
     def on_flip(self, op: Op) -> None:
         self.emit(f"tl.flip({_names(op.operands)}, {op.attributes['axis']})", op.results)

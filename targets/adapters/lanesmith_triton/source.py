@@ -9,6 +9,8 @@ from lanesmith_adapter import Op, Pointer, Program, Type
 from . import layouts
 
 KERNEL = "kernel"
+# The message of the assertion that follows a call of the library.
+PROMISE = "the result must have the type of the operand"
 # All that the JIT tells the compiler about a pointer or an integer.
 ALIGNMENT = 16
 INPUTS, OUTPUTS = ("load", "load_at"), ("store", "store_at", "atomic", "handover")
