@@ -44,8 +44,8 @@ bool addMaths(Draft &D) {
     return apply(D, "math.absi", X) != nullptr;
   if (D.Draw.chance(30))
     return addClamp(D, X) != nullptr;
-  if (D.Draw.chance(50))
-    return apply(D, "math.absf", X) != nullptr;
+  if (D.Draw.chance(60))
+    return apply(D, D.Draw.pick({"math.absf", "math.floor"}), X) != nullptr;
   Value Factor = operandFor(D, typeOf(X));
   return apply(D, "math.fma", {X, Factor, operandFor(D, typeOf(X))}) != nullptr;
 }

@@ -103,6 +103,11 @@ llvm::Expected<Tensor> evaluateMaths(const Mapper &Map) {
       .Case([&](math::AbsFOp) {
         return Map("", [&](Element E) { return Element{E.Value & ~T.signBit()}; });
       })
+      .Case([&](math::FloorOp) {
+        return Map("", [&](Element E) {
+          return Element{T.nearest(std::floor(T.asDouble(E.Value))), E.EitherZero};
+        });
+      })
       .Case([&](math::ClampFOp) {
         return Map("has a NaN, or crossed bounds",
                    [&](Element X, Element Low, Element High) { return clamp(T, X, Low, High); });

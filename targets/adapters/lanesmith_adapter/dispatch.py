@@ -7,7 +7,8 @@ from .program import Op
 
 _ELEMENTWISE_NAMES = """addi subi muli andi ori xori minsi maxsi minui maxui shli shrsi shrui cmpi
     addf subf mulf negf minnumf maxnumf minimumf maximumf cmpf select constant
-    divsi divui remsi remui absi absf clampf fma divf sqrt rsqrt exp log to_fp8 from_fp8
+    divsi divui remsi remui absi absf clampf fma floor divf sqrt rsqrt exp log
+    to_fp8 from_fp8
     extsi extui trunci extf truncf sitofp uitofp fptosi fptoui bitcast"""
 ELEMENTWISE = frozenset(_ELEMENTWISE_NAMES.split())
 

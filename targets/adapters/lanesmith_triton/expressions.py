@@ -15,7 +15,7 @@ OPPOSITES = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
 ON_BITS = {"&": "muli andi minui maxsi", "|": "ori maxui minsi", "^": "addi subi xori"}
 FUNCTIONS = {"absi": "abs", "absf": "abs", "clampf": "clamp", "fma": "fma"}
 # Triton has these only for 32 bits and more.
-WIDE_FUNCTIONS = ("sqrt", "rsqrt", "exp", "log")
+WIDE_FUNCTIONS = ("floor", "sqrt", "rsqrt", "exp", "log")
 FP8 = {"e4m3": "tl.float8e4nv", "e5m2": "tl.float8e5"}
 FLOAT_TESTS = {
     "oeq": "{0} == {1}",
