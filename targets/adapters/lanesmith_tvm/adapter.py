@@ -28,7 +28,7 @@ from .scheduled import print_scheduled
 
 ROUTES = {"": print_scheduled, "relax": print_graph}
 CONSTRUCTS = """tuples partial all-reduce inexact-sums special-floats broadcast convert elementwise
-casts stages temporaries"""
+casts stages temporaries division splats transposes flips reshapes joins gathers"""
 
 
 class TvmAdapter:

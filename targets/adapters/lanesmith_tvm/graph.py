@@ -45,6 +45,20 @@ class GraphPrinter(Printer):
         self.lines[line] = self.lines[line].replace("bb.emit(", "bb.emit_output(", 1)
         return []
 
+    def _rearrange(self, op: Op, operator: str, argument: object) -> list[Tensor]:
+        (x,), (result,) = self.operands(op), op.results
+        self.emit(f"v{result.number}", f"relax.op.{operator}({x.name}, {argument})")
+        return [replace(x, name=f"v{result.number}", shape=result.type.shape)]
+
+    def on_transpose(self, op: Op) -> list[Tensor]:
+        return self._rearrange(op, "permute_dims", op.attributes["order"])
+
+    def on_flip(self, op: Op) -> list[Tensor]:
+        return self._rearrange(op, "flip", op.attributes["axis"])
+
+    def on_reshape(self, op: Op) -> list[Tensor]:
+        return self._rearrange(op, "reshape", op.results[0].type.shape)
+
     def on_reduce(self, op: Op) -> list[Tensor]:
         names, operand = op.attributes["combiners"], self.operands(op)[0]
         if len(names) != 1:

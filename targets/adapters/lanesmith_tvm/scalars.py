@@ -16,7 +16,7 @@ OPERATORS |= {"shl": "<<", "shr": ">>"}
 RELATIONS = {"eq": "EQ", "ne": "NE", "lt": "LT", "le": "LE", "gt": "GT", "ge": "GE"}
 # As a signed number, true is -1.
 ON_BITS = {"And": "muli andi minui maxsi", "Or": "ori maxui minsi", "NE": "addi subi xori"}
-UNSIGNED = ("addi", "subi", "muli", "shli", "shrui", "minui", "maxui")
+UNSIGNED = ("addi", "subi", "muli", "shli", "shrui", "minui", "maxui", "divui", "remui")
 
 
 class Scalar(NamedTuple):
@@ -76,6 +76,8 @@ def binary(name: str, x: Scalar, y: Scalar) -> Scalar:
     if name == "subf":
         # TVM cancels x - x, whatever x is.
         return x._replace(text=f"({x.text} + -{y.text})")
+    if name.startswith(("div", "rem")):
+        return x._replace(text=f"tirx.trunc{name[:3].replace('rem', 'mod')}({x.text}, {y.text})")
     if name.startswith(("min", "max")):
         return x._replace(text=f"tirx.{name[:3]}({x.text}, {y.text})")
     return x._replace(text=f"({x.text} {OPERATORS[name[:3].rstrip('i')]} {y.text})")

@@ -28,7 +28,14 @@ class Simplifier(Rewriter):
         """The only shift of an i1 that is in range is by nothing."""
         return op.operands[:1] if op.results[0].type.element == "i1" else self.keep(op)
 
-    on_shrsi = on_shrui = on_shli
+    # The only divisor is true.
+    on_shrsi = on_shrui = on_divsi = on_divui = on_shli
+
+    def on_remsi(self, op: Op) -> list[Value]:
+        type_ = op.results[0].type
+        return [self.add("constant", type_, bits=0)] if type_.element == "i1" else self.keep(op)
+
+    on_remui = on_remsi
 
     def on_cmpf(self, op: Op) -> list[Value]:
         if (predicate := op.attributes["predicate"]) not in ("true", "false"):

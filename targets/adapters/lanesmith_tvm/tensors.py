@@ -1,5 +1,6 @@
 """What both routes share: a program as TE computations, printed as Python."""
 
+import math
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -160,6 +161,49 @@ class Printer:
         indices = indices_of(op.results[0].type.shape)
         del indices[op.attributes["axis"]]
         return self.pointwise(op, self.operands(op)[0].at(indices))
+
+    def on_splat(self, op: Op) -> list[Tensor]:
+        return self.pointwise(op, self.operands(op)[0].at([]))
+
+    def on_transpose(self, op: Op) -> list[Tensor]:
+        order = op.attributes["order"]
+        indices = [f"i{order.index(axis)}" for axis in range(len(order))]
+        return self.pointwise(op, self.operands(op)[0].at(indices))
+
+    def on_flip(self, op: Op) -> list[Tensor]:
+        (x,), axis = self.operands(op), op.attributes["axis"]
+        indices = indices_of(x.shape)
+        indices[axis] = f"{x.shape[axis] - 1} - i{axis}"
+        return self.pointwise(op, x.at(indices))
+
+    def on_reshape(self, op: Op) -> list[Tensor]:
+        (x,), shape = self.operands(op), op.results[0].type.shape
+        flat = " + ".join(f"i{axis} * {math.prod(shape[axis + 1 :])}" for axis in range(len(shape)))
+        indices = [
+            f"({flat}) // {math.prod(x.shape[axis + 1 :])} % {extent}"
+            for axis, extent in enumerate(x.shape)
+        ]
+        return self.pointwise(op, x.at(indices))
+
+    def on_join(self, op: Op) -> list[Tensor]:
+        *indices, last = indices_of(op.results[0].type.shape)
+        first, second = (each.at(indices) for each in self.operands(op))
+        return self.pointwise(op, scalars.select(f"{last} < 1", first, second))
+
+    def on_split(self, op: Op) -> list[Tensor]:
+        (x,), shape = self.operands(op), op.results[0].type.shape
+        return [
+            self.compute(f"v{half.number}", shape, [x], x.at([*indices_of(shape), str(position)]))
+            if half in self.used
+            else x
+            for position, half in enumerate(op.results)
+        ]
+
+    def on_gather(self, op: Op) -> list[Tensor]:
+        (x, at), axis = self.operands(op), op.attributes["axis"]
+        indices = indices_of(at.shape)
+        indices[axis] = f"{at.at(indices).taken_as(False).text} % {x.shape[axis]}"
+        return self.pointwise(op, x.at(indices))
 
     def on_reduce(self, op: Op) -> list[Tensor]:
         names, shape = op.attributes["combiners"], op.results[0].type.shape
