@@ -55,7 +55,10 @@ bool addAtomic(Draft &D) {
   RankedTensorType T = Term ? cast<RankedTensorType>(Term.getType()) : D.pickTensorType();
   T = Fits(T) ? T : T.clone(D.getI32Type());
   const std::optional<Combiner> C = pickCombiner(D, T.getElementType());
-  if (!C || !lane::hasAtomic(*C, T.getElementType()) || (!Term && !(Term = D.load(T))))
+  if (!C || !lane::hasAtomic(*C, T.getElementType()))
+    return false;
+  Term = Term ? Term : D.load(T);
+  if (!Term)
     return false;
   const bool IsObserved = canKeepRunsApart(D) && D.Draw.chance(50);
   const Addresses At = addAddresses(D, T, IsObserved ? Overlap::Never : Overlap::Allowed);

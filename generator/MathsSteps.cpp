@@ -87,8 +87,9 @@ bool addFp8Cast(Draft &D) {
     Bits = X ? D.add<lane::ToFp8Op>(typeOf(X).clone(D.getI8Type()), Format, X) : X;
     if (!Bits || D.Draw.chance(60))
       return Bits != nullptr;
-  } else if (!(Bits = D.pickTensor(IsOfBytes))) {
-    Bits = D.load(D.pickTensorType().clone(D.getI8Type()));
+  } else {
+    Bits = D.pickTensor(IsOfBytes);
+    Bits = Bits ? Bits : D.load(D.pickTensorType().clone(D.getI8Type()));
   }
   const Type Element = D.Draw.pick<Type>({D.getF32Type(), D.getF16Type(), D.getBF16Type()});
   return Bits && D.add<lane::FromFp8Op>(typeOf(Bits).clone(Element), Format, Bits);

@@ -41,11 +41,12 @@ public:
   explicit Connection(ExternalCommand Command) : Command(std::move(Command)) {}
 
   /// An error means that the command did not start.
-  llvm::Expected<Coprocess::Line> ask(json::Object Request, int TimeFactor = 1) {
+  llvm::Expected<Coprocess::Line> ask(json::Object Request, double TimeFactor = 1) {
     if (!Running || !Running->isIdle())
       if (llvm::Error Failure = start())
         return Failure;
-    const auto Time = TimeFactor * Command.Bounds.Time;
+    const auto Time =
+        std::chrono::duration_cast<std::chrono::milliseconds>(TimeFactor * Command.Bounds.Time);
     Request["seconds"] = std::chrono::duration<double>(Time).count();
     return Running->exchange(llvm::to_string(json::Value(std::move(Request))) + "\n", Time);
   }
@@ -88,6 +89,8 @@ public:
                                       const PassOptions &Options) override {
     if (std::optional<Problem> Refusal = refusalOf(Program))
       return Compilation{*Refusal};
+    if (Options.IsHasty)
+      return compileOnce(Program, Options, /*TimeFactor=*/0.1);
     Compilation First = compileOnce(Program, Options, /*TimeFactor=*/1);
     const auto *Failure = std::get_if<Problem>(&First.Result);
     if (!Failure || !isFailure(Failure->Kind))
@@ -143,7 +146,7 @@ private:
     return std::nullopt;
   }
 
-  Compilation compileOnce(lane::ProgramOp Program, const PassOptions &Options, int TimeFactor) {
+  Compilation compileOnce(lane::ProgramOp Program, const PassOptions &Options, double TimeFactor) {
     const unsigned Alignment = routeFor(Program)->Alignment;
     json::Object Request{{"request", "compile"}, {"program", programAsJson(Program, Alignment)}};
     if (!Options.Skipped.empty())

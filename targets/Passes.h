@@ -22,8 +22,10 @@ struct PassOptions {
   /// Optional passes: "NAME" for all its runs, or "NAME#2" for its second.
   std::vector<std::string> Skipped;
   Tracing Trace = Tracing::None;
+  /// A hang is looked for, so it is taken for one after a tenth of the time, with no second try.
+  bool IsHasty = false;
 };
-void fields(auto &Visit, PassOptions &O) { Visit(O.Skipped, O.Trace); }
+void fields(auto &Visit, PassOptions &O) { Visit(O.Skipped, O.Trace, O.IsHasty); }
 
 inline std::string nameOfRun(const std::string &Pass, unsigned Occurrence) {
   return Pass + "#" + std::to_string(Occurrence);

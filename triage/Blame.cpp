@@ -181,9 +181,8 @@ llvm::Expected<Blame> Inquiry::run(const Needs &Needed) const {
         std::pair(Shown.IsViolation ? BreaksRule : FailsIn, Shown.Pass);
   if (Shown.IsViolation)
     Result.Rule = ruleOf(Shown, Traced);
-  // Each try of a hang costs minutes unless the simulator's budget ends it, and a failure that does
-  // not recur would seem cured.
-  const bool IsCostly = Shown.Kind == Verdict::Timeout && Traced.SimulatorSaid != Verdict::Timeout;
+  // Each try of a hang on a GPU costs minutes, and a failure that does not recur would seem cured.
+  const bool IsCostly = Shown.Kind == Verdict::Timeout && Traced.RanOnGpu;
   const bool MayAsk = !IsCostly && !Shown.IsViolation && Shown.shownIn(Traced);
   Result.TriedSkipping = MayAsk;
   if (MayAsk)
@@ -246,8 +245,8 @@ std::string Blame::describe() const {
            ". Skipping an optional pass does not help.";
   case Unknown:
     if (HasPasses && !TriedSkipping)
-      return "lanesmith does not look for the guilty pass of a hang, or of a failure that does not "
-             "recur.";
+      return "lanesmith does not look for the guilty pass of a hang on a GPU, or of a failure that "
+             "does not recur.";
     return HasPasses ? "lanesmith cannot name the guilty pass: skipping no single optional pass "
                        "helps, and no one pass is known to make all the faulty instructions."
                      : "lanesmith cannot name the guilty pass, since the target lists no passes.";

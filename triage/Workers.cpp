@@ -10,11 +10,12 @@ static constexpr const char *CaseName = "case.mlir";
 
 Job TriageWorkers::jobFor(StringRef Case, Verdict Kind) const {
   // A compiler that fails untraced is asked again, for the pass.
-  const bool IsTraced = Kind <= Verdict::CompileError && !Judges.passes().empty();
+  const bool Hangs = Kind == Verdict::Timeout;
+  const bool IsTraced = (Kind <= Verdict::CompileError || Hangs) && !Judges.passes().empty();
   return {.Text = Case.str(),
           .Name = CaseName,
           .Extra = {.Assemble = Kind == Verdict::CompileError,
-                    .Passes = {Skipped, IsTraced ? Tracing::Changes : Tracing::None}}};
+                    .Passes = {Skipped, IsTraced ? Tracing::Changes : Tracing::None, Hangs}}};
 }
 
 llvm::Expected<std::optional<Judgement>> TriageWorkers::judge(JudgePool &Pool, StringRef Case,

@@ -140,6 +140,17 @@ TEST_F(ExternalTest, ASecondTryIsGivenTwiceTheTime) {
             "good");
 }
 
+TEST_F(ExternalTest, ASearchForAHangGivesOneShortTry) {
+  Time = std::chrono::seconds(30);
+  auto Compiler = replying(R"(case $line in *'"seconds":3'[,}]*) )" +
+                           say(R"({"verdict": "timeout", "summary": "late"})") + ";; *) " +
+                           GoodAnswer.str() + ";; esac");
+  EXPECT_EQ(compile(*Compiler), "good");
+  EXPECT_EQ(std::get<Problem>(valueOf(Compiler->compile(*program("i32"), {.IsHasty = true})).Result)
+                .Summary,
+            "late");
+}
+
 TEST_F(ExternalTest, NonsenseIsUnsupportedAndTheNextProgramIsUnharmed) {
   auto Launching = [](StringRef Fields) {
     return say(R"({"ptx": "", "kernels": [{"entry": "k", )" + Fields + "}]}");
