@@ -55,9 +55,22 @@ static unsigned shareOf(Feature F) {
   }
 }
 
-Policy::Policy(Random &Draw, const FeatureFilter &Filter, lane::Arch Target) {
+/// The same for a program that keeps to what most kernels do, which optimisers look for.
+static unsigned conventionalShareOf(Feature F) {
+  using enum Feature;
+  if (FeatureSet{F32, Add, Rank2, Loops, Elementwise}.has(F))
+    return 90;
+  if (FeatureSet{I32, Max, Rank1, Broadcast, Addresses, Ranges, Splats}.has(F))
+    return 55;
+  const bool IsAlternative = featureGroup(F) <= FeatureGroup::Rank;
+  return IsAlternative || FeatureSet{Calls, Clusters, Tuples, Partial}.has(F) ? 8 : shareOf(F);
+}
+
+Policy::Policy(Random &Draw, const FeatureFilter &Filter, lane::Arch Target)
+    : IsConventional(Draw.chance(20)) {
   for (Feature F : Filter.Allowed.members())
-    Enabled.set(F, featureGroup(F) == FeatureGroup::Trait || Draw.chance(shareOf(F)));
+    Enabled.set(F, featureGroup(F) == FeatureGroup::Trait ||
+                       Draw.chance(IsConventional ? conventionalShareOf(F) : shareOf(F)));
   Enabled.set(Feature::Atomics, uses(Feature::Atomics) && uses(Feature::Addresses));
   Enabled.set(Feature::Handovers, uses(Feature::Handovers) && uses(Feature::Grids));
   Enabled.addIf(Feature::Rounding, uses(Feature::Approximations));

@@ -20,6 +20,8 @@ struct Policy {
   Feature pick(Random &Draw, FeatureGroup Group) const;
   unsigned threadBits() const { return LaneBits + WarpBits + BlockBits; }
 
+  /// It mostly loops over rows of f32, as people's kernels do.
+  bool IsConventional;
   FeatureSet Enabled;
   unsigned WarpBits, BlockBits;
   /// The most register bits of a layout, unless its shape needs more.

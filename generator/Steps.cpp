@@ -56,7 +56,7 @@ void addSteps(Draft &D, unsigned Count) {
         {addTemporary, If(Feature::Temporaries, 12)},
         {addBufferAccess, D.Scope.Buffers.empty() ? 0 : 12},
         {addCall, If(Feature::Calls, Deepens ? 40 : 22)},
-        {addLoop, If(Feature::Loops, 12)},
+        {addLoop, If(Feature::Loops, D.Mix.IsConventional ? 30 : 12)},
         {addBranch, If(Feature::Branches, 9)},
         {addMarkers, If(Feature::Markers, 10)}};
     auto Step = Steps[D.Draw.weighted(llvm::to_vector(llvm::make_second_range(Steps)))].first;

@@ -28,6 +28,12 @@ llvm::Expected<Interpretation> interpret(lane::ProgramOp Program) {
         Seen.Outputs.front()[Op] = Global.current(Op);
     }
   });
+  // Code that a compiler runs by mistake would hang on a step of zero, and hide what went wrong.
+  Program.walk([&](lane::LoadOp Load) {
+    if (!Load.getType().getRank() && !Seen.Inputs.contains(Load))
+      if (auto Values = llvm::expectedToOptional(materialize(Load.getSource(), Load.getType())))
+        Seen.Inputs[Load] = std::make_shared<Tensor>(std::move(*Values));
+  });
   for (const auto &[Handover, Sent] : Machine.memory().Mailboxes) {
     Tensor Flags(lane::contentsOf(Handover));
     Seen.Inputs[Handover] = std::make_shared<Tensor>(Flags);

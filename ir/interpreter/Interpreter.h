@@ -10,7 +10,8 @@ namespace lanesmith {
 struct Interpretation {
   using ByOp = llvm::DenseMap<mlir::Operation *, TensorRef>;
 
-  /// The values of each `lane.load` that runs, and the first contents of each array whose op runs.
+  /// The values of each `lane.load` that runs or has rank 0, and the first contents of each array
+  /// whose op runs.
   ByOp Inputs;
   /// For each program of the grid, the last value of each `lane.store` that it runs. The first
   /// program also has the last contents of the arrays that are written.

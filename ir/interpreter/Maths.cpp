@@ -19,9 +19,14 @@ Maybe roundedEitherWay(const Mapper &Map, bool SignIsLoose,
   return Map.MayRound ? between(Map.Result, bitsOf(Down), bitsOf(Up)) : std::nullopt;
 }
 
-/// An approximate instruction may flush what lies below this. 16-bit floats are worked on as f32.
+/// An approximate instruction, or libdevice, may flush what lies below this. 16-bit floats are
+/// worked on as f32.
 static long double leastUnflushed(ElementType T) {
   return T.width() == 64 ? T.smallestNormal() : std::numeric_limits<float>::min();
+}
+
+static bool mayBeFlushed(ElementType T, long double Value) {
+  return Value != 0 && std::abs(Value) < leastUnflushed(T);
 }
 
 /// Within 2^-21 of `Scale` in f32, which is over the bound that PTX gives `div.full`,
@@ -42,10 +47,7 @@ static Maybe approximate(const Mapper &Map, Element First, Element Second = {}) 
   // This is how a softmax leaves out the elements that it masks.
   if (isa<math::ExpOp>(Map.Op) && std::isinf(X) && X < 0)
     return Element();
-  auto IsPlain = [&](long double V) {
-    return std::isfinite(V) && (V == 0 || std::abs(V) >= leastUnflushed(T));
-  };
-  if (!IsPlain(X) || !IsPlain(Y))
+  if (!std::isfinite(X) || !std::isfinite(Y) || mayBeFlushed(T, X) || mayBeFlushed(T, Y))
     return std::nullopt;
   // The argument is rounded when it is scaled to a power of two.
   if (isa<math::ExpOp>(Map.Op))
@@ -104,7 +106,9 @@ llvm::Expected<Tensor> evaluateMaths(const Mapper &Map) {
         return Map("", [&](Element E) { return Element{E.Value & ~T.signBit()}; });
       })
       .Case([&](math::FloorOp) {
-        return Map("", [&](Element E) {
+        return Map("has a subnormal, which libdevice may flush,", [&](Element E) -> Maybe {
+          if (mayBeFlushed(T, T.asDouble(E.Value)))
+            return std::nullopt;
           return Element{T.nearest(std::floor(T.asDouble(E.Value))), E.EitherZero};
         });
       })

@@ -162,6 +162,14 @@ TEST_F(Bounds, SomeResultsAreExact) {
             "-128");
 }
 
+TEST_F(Bounds, WhatMayFlushASubnormalTakesNone) {
+  for (const std::string Op : {"math.floor %x", "math.sqrt %x", "arith.divf %x, %x"}) {
+    auto On = [&](float X) { return run(constant("%x", X) + "%r = " + Op + " : !t").takeError(); };
+    EXPECT_EQ(llvm::toString(On(0x1p-126F)), "") << Op;
+    EXPECT_NE(llvm::toString(On(0x1p-127F)), "") << Op;
+  }
+}
+
 TEST_F(Bounds, AnEightBitFloatRoundsToEvenAndSaturates) {
   auto Trip = [&](const std::string &Format, float Number) {
     return describe(constant("%x", Number) +
