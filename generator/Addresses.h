@@ -21,9 +21,6 @@ enum class Overlap {
 /// coordinate and a stride for each dimension, and a mask at the array's edges.
 Addresses addAddresses(Draft &D, mlir::RankedTensorType Tile, Overlap Meeting);
 
-/// A tensor of integers that all are `Number`: a constant, or an argument of the kernel.
-mlir::Value addUniform(Draft &D, mlir::RankedTensorType T, int64_t Number);
-
 /// Reads an array at the addresses.
 mlir::Value loadAt(Draft &D, mlir::RankedTensorType T, const Addresses &At,
                    lane::RecipeAttr Recipe);

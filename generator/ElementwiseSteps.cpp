@@ -52,8 +52,7 @@ static Value addDivision(Draft &D, Value Dividend) {
                     {Dividend, By}, T);
 }
 
-/// One op on `Left`, whose other operand is a constant so many times in a hundred.
-static Value applyTo(Draft &D, Value Left, unsigned ConstantPercent) {
+static Value applyTo(Draft &D, Value Left) {
   auto T = cast<RankedTensorType>(Left.getType());
   const bool IsInteger = T.getElementType().isInteger();
   if (IsInteger && D.Mix.uses(Feature::Division) && D.Draw.chance(35))
@@ -61,7 +60,7 @@ static Value applyTo(Draft &D, Value Left, unsigned ConstantPercent) {
   if (D.Draw.chance(15))
     return IsInteger ? addShift(D, Left) : D.add<arith::NegFOp>(Left);
   Value Right;
-  if (D.Draw.chance(ConstantPercent)) {
+  if (D.Draw.chance(25)) {
     const int64_t Scale = IsInteger ? D.Draw.pick({1, 1, 4, 16}) : 1;
     Right = D.splat(T, Scale * D.Draw.between(-4, 4));
   } else {
@@ -74,24 +73,12 @@ static Value applyTo(Draft &D, Value Left, unsigned ConstantPercent) {
   return D.Draw.chance(20) ? addSelect(D, Left, Right) : combineElementwise(D, Left, Right);
 }
 
-/// Returns whether there was a first op.
-static bool addChain(Draft &D, Value Start, unsigned ConstantPercent) {
-  Value Last = Start;
+bool addElementwise(Draft &D) {
+  Value Start = D.operand(), Last = Start;
   for (int64_t Count = D.Draw.pick({1, 1, 2, 4}); Start && Count > 0; --Count)
-    if (Value Next = applyTo(D, Last, ConstantPercent))
+    if (Value Next = applyTo(D, Last))
       Last = Next;
   return Last != Start;
-}
-
-bool addElementwise(Draft &D) { return addChain(D, D.operand(), 25); }
-
-// A compiler reasons about these values, where it can only pass on those that it loads.
-bool addIndexArithmetic(Draft &D) {
-  RankedTensorType T = D.pickTensorType();
-  if (!T.getElementType().isInteger())
-    T = T.clone(D.getI32Type());
-  const unsigned Axis = D.Draw.below(T.getRank());
-  return addChain(D, D.add<lane::IotaOp>(T, Axis), 75);
 }
 
 static StringRef castBetween(Draft &D, Type From, Type To) {

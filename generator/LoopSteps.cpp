@@ -1,4 +1,5 @@
 #include "generator/Addresses.h"
+#include "generator/IndexFunctions.h"
 #include "generator/Recipes.h"
 #include "generator/Steps.h"
 #include "ir/dialect/Combiner.h"
@@ -94,7 +95,7 @@ static std::array<Value, 3> addRange(Draft &D) {
   const int64_t Start = D.Draw.chance(50) ? 0 : D.Draw.between(LeastCounter, 3);
   const int64_t Step = D.Draw.pick({1, 1, 2, 3});
   // The last step may pass the end, and an empty range may end well before its start.
-  const int64_t End = D.Draw.chance(12) ? Start - D.Draw.between(0, 4)
+  const int64_t End = D.Draw.chance(20) ? Start - D.Draw.between(0, 6)
                                         : Start + Trips * Step - D.Draw.between(0, Step - 1);
   std::array Range = {addBound(D, Start), addBound(D, End), addBound(D, Step)};
   // A triangular nest.
@@ -120,7 +121,7 @@ static void fillBody(Draft &D, scf::ForOp Loop, ArrayRef<Accumulator> Accumulato
       const auto T = cast<RankedTensorType>(Offsets.getType());
       const int64_t Step =
           D.Draw.pick<int64_t>({T.getShape().back(), T.getNumElements(), 16, 4, 1});
-      Value Advanced = D.addNamed("addi", {Offsets, addUniform(D, T, Step)}, T);
+      Value Advanced = addWithUniform(D, "addi", Offsets, Step);
       Next.push_back(Advanced ? Advanced : Offsets);
     }
     Next.push_back(accumulate(D, Own, NextCarried(), Offsets));

@@ -55,22 +55,32 @@ static unsigned shareOf(Feature F) {
   }
 }
 
-/// The same for a program that keeps to what most kernels do, which optimisers look for.
-static unsigned conventionalShareOf(Feature F) {
+static unsigned shareOf(Feature F, Leaning Leans) {
   using enum Feature;
-  if (FeatureSet{F32, Add, Rank2, Loops, Elementwise}.has(F))
+  if (Leans == Leaning::None)
+    return shareOf(F);
+  const bool Indexes = Leans == Leaning::Indexing;
+  const FeatureSet Usual = Indexes ? FeatureSet{I32, Rank2, Addresses, Elementwise, Division}
+                                   : FeatureSet{F32, Add, Rank2, Loops, Elementwise};
+  const FeatureSet Frequent =
+      Indexes ? FeatureSet{F32, F16, I8, Add, Rank1}
+              : FeatureSet{I32, Max, Rank1, Broadcast, Addresses, Ranges, Splats};
+  if (Usual.has(F))
     return 90;
-  if (FeatureSet{I32, Max, Rank1, Broadcast, Addresses, Ranges, Splats}.has(F))
+  if (Frequent.has(F))
     return 55;
   const bool IsAlternative = featureGroup(F) <= FeatureGroup::Rank;
   return IsAlternative || FeatureSet{Calls, Clusters, Tuples, Partial}.has(F) ? 8 : shareOf(F);
 }
 
+static Leaning drawLeaning(Random &Draw, const FeatureFilter &Filter) {
+  return Leaning(Draw.weighted({65, 20, Filter.Allowed.has(Feature::Addresses) ? 15U : 0}));
+}
+
 Policy::Policy(Random &Draw, const FeatureFilter &Filter, lane::Arch Target)
-    : IsConventional(Draw.chance(20)) {
+    : Leans(drawLeaning(Draw, Filter)) {
   for (Feature F : Filter.Allowed.members())
-    Enabled.set(F, featureGroup(F) == FeatureGroup::Trait ||
-                       Draw.chance(IsConventional ? conventionalShareOf(F) : shareOf(F)));
+    Enabled.set(F, featureGroup(F) == FeatureGroup::Trait || Draw.chance(shareOf(F, Leans)));
   Enabled.set(Feature::Atomics, uses(Feature::Atomics) && uses(Feature::Addresses));
   Enabled.set(Feature::Handovers, uses(Feature::Handovers) && uses(Feature::Grids));
   Enabled.addIf(Feature::Rounding, uses(Feature::Approximations));

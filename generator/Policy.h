@@ -10,6 +10,15 @@ inline constexpr unsigned MaxIndexBits = 12, MaxGeneratedRegisterBits = 5;
 inline constexpr unsigned MaxTupleBytes = 48 << 10, MaxBufferBytes = 32 << 10,
                           MaxArenaBytes = 16 << 10;
 
+/// Some programs keep to one kind of kernel, since optimisers look for those.
+enum class Leaning {
+  None,
+  /// It mostly loops over tiles of f32, and reduces their rows.
+  Accumulating,
+  /// It mostly moves data between arrays, at offsets that it computes.
+  Indexing,
+};
+
 /// The mix of one program, drawn before any of it. Each program leaves out most features and leans
 /// on the rest, so that rare combinations come up.
 struct Policy {
@@ -20,8 +29,7 @@ struct Policy {
   Feature pick(Random &Draw, FeatureGroup Group) const;
   unsigned threadBits() const { return LaneBits + WarpBits + BlockBits; }
 
-  /// It mostly loops over rows of f32, as people's kernels do.
-  bool IsConventional;
+  Leaning Leans;
   FeatureSet Enabled;
   unsigned WarpBits, BlockBits;
   /// The most register bits of a layout, unless its shape needs more.

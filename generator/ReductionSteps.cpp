@@ -51,7 +51,7 @@ static int64_t pickExtent(Draft &D, int64_t Whole) {
 }
 
 unsigned pickAxis(Draft &D, RankedTensorType T) {
-  if (D.Mix.IsConventional && D.Draw.chance(60))
+  if (D.Mix.Leans == Leaning::Accumulating && D.Draw.chance(60))
     return T.getRank() - 1;
   return D.Draw.weighted(llvm::map_to_vector(
       T.getShape(), [](int64_t Extent) -> unsigned { return 1 + llvm::Log2_64(Extent); }));

@@ -1,4 +1,4 @@
-// Reshapes, joins and splits.
+// Reshapes, joins, concatenations and splits.
 
 #include "generator/Steps.h"
 
@@ -41,6 +41,24 @@ bool addReshape(Draft &D) {
   return From != To && reshaped(D, Input, To);
 }
 
+/// Interleaves the two halves of a join along its last axis, or concatenates them along any.
+static void mergePairs(Draft &D, Value Joined) {
+  const Layout Held = lane::layoutOf(Joined.getType());
+  const int32_t Pair = Held.shape().rank() - 1;
+  const Shape Half = Held.shape().without(Pair);
+  unsigned Axis = Pair - 1;
+  if (D.allows(Feature::Transposes) && D.Draw.chance(50)) {
+    Axis = D.Draw.below(Pair);
+    auto Order = llvm::to_vector(llvm::seq<int32_t>(Pair));
+    Order.insert(Order.begin() + Axis, Pair);
+    Joined = D.add<lane::TransposeOp>(
+        lane::tensorOf(Held.transposed(Order), getElementTypeOrSelf(Joined)), Joined,
+        ArrayRef(Order));
+  }
+  if (Joined)
+    reshaped(D, Joined, Half.withExtent(Axis, 2 * Half.extents()[Axis]));
+}
+
 bool addJoin(Draft &D) {
   Value First = rankedOperand(D);
   if (!First)
@@ -52,11 +70,8 @@ bool addJoin(Draft &D) {
   Operation *Join =
       Second ? addInSomeLayout<lane::JoinOp>(D, lane::joinedLayout(Half), {First, Second})
              : nullptr;
-  // The two interleaved.
-  if (const unsigned Last = Half.shape().rank() - 1;
-      Join && D.Mix.uses(Feature::Reshapes) && D.Draw.chance(60))
-    reshaped(D, Join->getResult(0),
-             Half.shape().withExtent(Last, 2 * Half.shape().extents().back()));
+  if (Join && D.Mix.uses(Feature::Reshapes) && D.Draw.chance(70))
+    mergePairs(D, Join->getResult(0));
   return Join != nullptr;
 }
 

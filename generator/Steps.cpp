@@ -23,6 +23,7 @@ void addHints(Draft &D, mlir::Operation *Op) {
 void addSteps(Draft &D, unsigned Count) {
   constexpr unsigned TriesPerStep = 4;
   auto If = [&](Feature F, unsigned Weight) { return D.Mix.uses(F) ? Weight : 0; };
+  const bool Indexes = D.Mix.Leans == Leaning::Indexing;
   for (unsigned Tries = Count * TriesPerStep; Count && Tries && D.StepsLeft; --Tries) {
     // A callee is short, so it needs more weight on calls to make a deep chain.
     bool Deepens = D.Scope.CallDepth && D.Scope.CallDepth < D.Mix.CallDepth;
@@ -36,14 +37,14 @@ void addSteps(Draft &D, unsigned Count) {
         {addReshape, If(Feature::Reshapes, 12)},
         {addJoin, If(Feature::Joins, 6)},
         {addSplit, If(Feature::Joins, 6)},
-        {addLoadAt, If(Feature::Addresses, 12)},
-        {addStoreAt, If(Feature::Addresses, 10)},
+        {addLoadAt, If(Feature::Addresses, Indexes ? 120 : 12)},
+        {addStoreAt, If(Feature::Addresses, Indexes ? 30 : 10)},
         {addAtomic, If(Feature::Atomics, 12)},
         {addHandover, D.Mix.Grid.empty() ? 0 : If(Feature::Handovers, 10)},
         {addTranspose, If(Feature::Transposes, 10)},
         {addSplat, If(Feature::Splats, D.Mix.Grid.empty() ? 3 : 8)},
         {addOutput, D.Scope.Counters.empty() ? 4 : 20},
-        {addIndexArithmetic, If(Feature::Elementwise, 4)},
+        {addIndexArithmetic, If(Feature::Elementwise, Indexes ? 30 : 4)},
         {addConversion, If(Feature::Convert, 16)},
         {addBroadcast, If(Feature::Broadcast, 8)},
         {addElementwise, If(Feature::Elementwise, 8)},
@@ -56,7 +57,7 @@ void addSteps(Draft &D, unsigned Count) {
         {addTemporary, If(Feature::Temporaries, 12)},
         {addBufferAccess, D.Scope.Buffers.empty() ? 0 : 12},
         {addCall, If(Feature::Calls, Deepens ? 40 : 22)},
-        {addLoop, If(Feature::Loops, D.Mix.IsConventional ? 30 : 12)},
+        {addLoop, If(Feature::Loops, D.Mix.Leans == Leaning::Accumulating ? 45 : 12)},
         {addBranch, If(Feature::Branches, 9)},
         {addMarkers, If(Feature::Markers, 10)}};
     auto Step = Steps[D.Draw.weighted(llvm::to_vector(llvm::make_second_range(Steps)))].first;

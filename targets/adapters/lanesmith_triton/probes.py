@@ -16,7 +16,7 @@ from lanesmith_adapter import (
     Value,
 )
 
-from .routes import GLUON, LANGUAGE, TTGIR, WEIGHTS, source_of
+from .routes import GLUON, LANGUAGE, OPTIMISER, TTGIR, WEIGHTS, source_of
 from .source import ALIGNMENT, Source
 
 Compiler = Sandbox[Source, Compiled]
@@ -34,6 +34,7 @@ IN_PYTHON = """arguments addresses masks pointers atomics reshapes joins gathers
 PLAIN = f"{COMMON} {IN_PYTHON} scans recurrences sorts flips unrolling flattening"
 CERTAIN = {
     TTGIR: WITH_LAYOUTS.split(),
+    OPTIMISER: WITH_LAYOUTS.split(),
     GLUON: f"{WITH_LAYOUTS} {IN_PYTHON} encodings tiles buffer-choice".split(),
     LANGUAGE: PLAIN.split(),
 }
@@ -53,8 +54,12 @@ NEEDS = {
     "cross-cta": ["clusters"],
     "convert-in-cluster": ["clusters"],
 }
-# Plain Triton has no buffers, and chooses its own layouts.
-NOT_IN_LANGUAGE = ("buffers", "buffer-calls", "convert-in-cluster")
+LACKING = {
+    # Plain Triton has no buffers, and chooses its own layouts.
+    LANGUAGE: ("buffers", "buffer-calls", "convert-in-cluster"),
+    # The optimiser plans for itself how the CTAs share out a tensor.
+    OPTIMISER: ("clusters",),
+}
 
 
 def _tensor(lanes: list[int], block: list[int]) -> Type:
@@ -120,7 +125,7 @@ def route(compiler: Compiler, name: str, seconds: float) -> Route | None:
     accepted = dict.fromkeys(CERTAIN[name], True)
     for feature, needs in NEEDS.items():
         accepted[feature] = all(accepted[each] for each in needs)
-        accepted[feature] &= name != LANGUAGE or feature not in NOT_IN_LANGUAGE
+        accepted[feature] &= feature not in LACKING.get(name, ())
         if accepted[feature] and (failure := failure_of(compiler, feature, name, seconds)):
             accepted[feature] = False
             if feature == BASIC and name == TTGIR:

@@ -37,7 +37,7 @@ def _compilation(source: Source, target: str) -> list[str]:
     if source.language == "ttgir":
         return [
             "with tempfile.TemporaryDirectory() as folder:",
-            '    path = pathlib.Path(folder, "kernel.ttgir")',
+            f'    path = pathlib.Path(folder, "{source.file_name}")',
             "    path.write_text(IR)",
             f"    {KERNEL} = triton.compile(str(path), {target}{options})",
         ]

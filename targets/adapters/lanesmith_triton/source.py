@@ -97,10 +97,15 @@ class Source:
     language: str
     text: str
     program: Program
+    # Triton starts after the stage that a file's extension names. So TTGIR in a file of TTIR goes
+    # through the passes that optimise layouts, and its conversion keeps the layouts that it finds.
+    enters_early: bool = False
 
     @property
     def file_name(self) -> str:
-        return "kernel.ttgir" if self.language == "ttgir" else "kernel.py"
+        if self.language != "ttgir":
+            return "kernel.py"
+        return "kernel.ttir" if self.enters_early else "kernel.ttgir"
 
     @property
     def parameters(self) -> list[Parameter]:
