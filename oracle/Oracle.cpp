@@ -31,9 +31,10 @@ static Problem unsupported(llvm::StringRef What, llvm::Error Cause) {
 struct Oracle::Trial {
   Trial(lane::ProgramOp Program, const Interpretation &Wanted, Executable Code)
       : Program(Program), Wanted(Wanted), Plan(Program, Code.Alignment),
-        Copies(std::move(Code.Copies)), Run{.Ptx = std::move(Code.Ptx),
-                                            .Buffers = initialBuffers(Plan, Wanted),
-                                            .Kernels = std::move(Code.Kernels)} {
+        Copies(std::move(Code.Copies)), WritesProfile(Code.WritesProfile),
+        Run{.Ptx = std::move(Code.Ptx),
+            .Buffers = initialBuffers(Plan, Wanted),
+            .Kernels = std::move(Code.Kernels)} {
     Bytes &Temporaries = Run.Buffers[index(GlobalBuffer::Temporaries)].Initial;
     Temporaries.resize(std::max<uint64_t>(Temporaries.size(), Code.TemporaryBytes));
   }
@@ -46,7 +47,8 @@ struct Oracle::Trial {
     auto IsApproximate = [&](uint64_t Offset, uint64_t Size) {
       return Seen.isApproximate(index(GlobalBuffer::Output), Offset, Size);
     };
-    Profile = decodeProfile(Program, Final(GlobalBuffer::Profile));
+    if (WritesProfile)
+      Profile = decodeProfile(Program, Final(GlobalBuffer::Profile));
     std::vector<Problem> Problems =
         judgeOutputs(Plan, Wanted, Final(GlobalBuffer::Output), Copies, IsApproximate);
     llvm::append_range(Problems, judgeInputs(Run.Buffers[index(GlobalBuffer::Input)].Initial,
@@ -59,12 +61,23 @@ struct Oracle::Trial {
   const Interpretation &Wanted;
   const lane::MemoryPlan Plan;
   const std::vector<uint32_t> Copies;
+  const bool WritesProfile;
   Launch Run;
   /// Of the last run that ended.
   std::vector<WarpProfile> Profile;
   /// What the GPU ran, or else what ptxas made for the PTX's own target, if it was asked.
   Bytes Cubin;
 };
+
+/// A product may be fused into a sum in one thread and not in the next, so the copies of an inexact
+/// element may differ. They race if one store takes them to one address, though each is right.
+static void excuseRoundedCopies(std::vector<Problem> &Problems) {
+  for (Problem &P : Problems)
+    if (P.Race && P.Race->isOfOneStore())
+      P = {Verdict::Unsupported,
+           "threads store different values to one address, which may be roundings of one element",
+           P.Detail};
+}
 
 llvm::Error Oracle::launch(Trial &T, Judgement &Result) {
   llvm::Expected<LaunchJudgement> Seen = Judge.judge(T.Run, T);
@@ -73,6 +86,8 @@ llvm::Error Oracle::launch(Trial &T, Judgement &Result) {
   if (!Seen)
     return Seen.takeError();
   Result.Problems = std::move(Seen->Problems);
+  if (T.Program.getInexact())
+    excuseRoundedCopies(Result.Problems);
   Result.Notes = std::move(Seen->Notes);
   Result.Counts = Seen->Counts;
   Result.SimulatorSaid = Seen->SimulatorSaid;

@@ -22,6 +22,13 @@ struct Candidate {
   size_t Position = 0;
 };
 
+uint64_t opsOf(ArrayRef<Candidate> Batch) {
+  uint64_t Ops = 0;
+  for (const Candidate &C : Batch)
+    Ops += lane::sizeOf(*C.Program).Ops;
+  return Ops;
+}
+
 class Reducer {
 public:
   Reducer(lane::OwnedProgram Start, StringRef Text, const Predicate &Test, Goal Aim)
@@ -39,6 +46,11 @@ private:
   }
   Reduction result() const { return {Best.Text, lane::sizeOf(*Best.Program), Tried}; }
 
+  /// Whether a further candidate may follow these, if none of them is kept.
+  bool hasBudgetAfter(ArrayRef<Candidate> Batch) const {
+    return TriedOps + opsOf(Batch) < Test.MostOps;
+  }
+
   /// These three return whether anything was kept.
   llvm::Expected<bool> runPass(const Pass &P);
   llvm::Expected<bool> sweep(const Pass &P, size_t Run);
@@ -51,6 +63,7 @@ private:
   Candidate Best;
   llvm::DenseSet<uint64_t> Rejected;
   unsigned Tried = 0;
+  uint64_t TriedOps = 0;
 };
 } // namespace
 
@@ -97,6 +110,7 @@ llvm::Expected<bool> Reducer::keepFirst(const Pass &P, std::vector<Candidate> &B
     return Failure;
   const size_t Judged = First ? *First + 1 : Batch.size();
   Tried += Judged;
+  TriedOps += opsOf(ArrayRef(Batch).take_front(Judged));
   for (const std::string &Text : ArrayRef(Texts).take_front(Judged))
     Rejected.insert(llvm::xxh3_64bits(Text));
   if (!First)
@@ -112,9 +126,10 @@ llvm::Expected<bool> Reducer::sweep(const Pass &P, size_t Run) {
   constexpr unsigned MostForOneLoss = 3;
   llvm::StringMap<unsigned> Losses;
   bool Shrank = false;
-  for (size_t Next = 0, End = P.List(*Best.Program).size(); Next < End && !Test.ShouldStop();) {
+  for (size_t Next = 0, End = P.List(*Best.Program).size();
+       Next < End && hasBudgetAfter({}) && !Test.ShouldStop();) {
     std::vector<Candidate> Batch;
-    for (; Next < End && Batch.size() < Test.Batch; Next += Run)
+    for (; Next < End && Batch.size() < Test.Batch && hasBudgetAfter(Batch); Next += Run)
       if (std::optional<Candidate> C = propose(P, Next, Run);
           C &&
           (P.How != Pass::Search::Features || ++Losses[C->Load.Features.str()] <= MostForOneLoss) &&

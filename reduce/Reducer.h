@@ -26,6 +26,8 @@ struct Predicate {
   Listener Improved;
   /// Whether to try a candidate that has gained some features, given those of the best case so far.
   std::function<bool(const FeatureSet &Had, const FeatureSet &Gained)> AllowsGain;
+  /// The reduction ends once the candidates that were tried have so many ops together.
+  uint64_t MostOps = UINT64_MAX;
 };
 
 enum class Goal {

@@ -200,6 +200,7 @@ llvm::Expected<Compilation> readCompiled(const json::Value &Answer, lane::Progra
       auto &Code = std::get<Executable>(Made.Result);
       return Fields.map("ptx", Code.Ptx) && Fields.map("kernels", Code.Kernels) &&
              readCopies(Answer, Program, Code.Copies, P.field("copies")) &&
+             Fields.mapOptional("profile", Code.WritesProfile) &&
              Fields.mapOptional("temporaries", Code.TemporaryBytes) &&
              (Code.TemporaryBytes <= lane::MaxGlobalBytes ||
               reject(P.field("temporaries"), "expected at most 256 MiB"));

@@ -22,6 +22,8 @@ struct Executable {
   std::vector<uint32_t> Copies;
   /// The least size of the buffer of temporaries, for a compiler that makes some of its own.
   uint64_t TemporaryBytes = 0;
+  /// False for a compiler whose markers make records in a format of its own.
+  bool WritesProfile = true;
   /// That of the memory plan.
   unsigned Alignment = lane::MemoryPlan::FullAlignment;
 };

@@ -129,9 +129,14 @@ static llvm::Expected<Shrunk> shrink(const TriageWorkers &Workers, StringRef Tex
   if (llvm::Error Failure = Same.failsUnreplicated(Text).moveInto(Fails))
     return Failure;
   Same.IsFreeOfReplicas = Fails == true;
-  const Predicate Test{
-      [&](llvm::ArrayRef<std::string> Cases) { return Same.firstOf(Cases); }, Workers.Judges.size(),
-      [&] { return Workers.ShouldStop() || Workers.HasHadEnough(); }, Improved, allowsGain};
+  // A bug that needs a long program survives few changes, and each of those is slow to compile.
+  constexpr uint64_t MostOps = 60'000;
+  const Predicate Test{[&](llvm::ArrayRef<std::string> Cases) { return Same.firstOf(Cases); },
+                       Workers.Judges.size(),
+                       [&] { return Workers.ShouldStop() || Workers.HasHadEnough(); },
+                       Improved,
+                       allowsGain,
+                       MostOps};
   Shrunk Result;
   if (llvm::Error Failure = reduceCase(Text, Test, Goal::FewestFeatures).moveInto(Result.Small))
     return Failure;

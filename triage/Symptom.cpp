@@ -21,8 +21,7 @@ static Meeting meetingOf(const RaceSite &Race) {
             : ToCall ? Into
                      : None};
   M.SharesACall = M.Crossing == None && First.Stack.size() > 1;
-  M.IsOfOneStore =
-      First.Writes && Second.Writes && A == First.Stack.end() && B == Second.Stack.end();
+  M.IsOfOneStore = Race.isOfOneStore();
   M.IsVolatile = M.Between == Lanes && M.Crossing == None && !M.IsOfOneStore &&
                  (First.Volatile || Second.Volatile);
   return M;

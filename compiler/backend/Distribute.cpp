@@ -111,7 +111,11 @@ static Value lowerScalar(Emitter &E, Operation *Op, const FaultSet &Faults) {
     return programId(E, Faults.has(Fault::ProgramIdOfFirstAxis) ? 0 : Id.getAxis());
   if (auto Count = dyn_cast<lane::NumProgramsOp>(Op))
     return numPrograms(E, Count.getAxis());
-  if (isa<math::MathDialect>(Op->getDialect()) && !isTensor(Op->getResult(0).getType()))
+  const bool MayBeMinimum = isa<arith::SelectOp>(Op) &&
+                            Op->getOperand(0).getDefiningOp<arith::CmpFOp>() &&
+                            isa<FloatType>(Op->getResult(0).getType());
+  if ((isa<math::MathDialect>(Op->getDialect()) || MayBeMinimum) &&
+      !isTensor(Op->getResult(0).getType()))
     return scalarOp(E, Op, Op->getOperands(), Faults);
   return {};
 }

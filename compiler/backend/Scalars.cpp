@@ -61,6 +61,14 @@ Value scalarOp(Emitter &E, Operation *Op, ValueRange Operands, const FaultSet &F
     return E.select(First, E.constant(E.getFloatAttr(Result, -1)), E.zero(Result));
   if (isa<arith::FPToSIOp, arith::FPToUIOp>(Op) && Result.isInteger(1))
     return arith::TruncIOp::create(E, Result, arith::FPToSIOp::create(E, E.getI32Type(), First));
+  // It also takes `x < 0 ? x : 0` for a minimum, which gives the other zero for -0.
+  if (isa<arith::SelectOp>(Op) && isa<FloatType>(Result)) {
+    auto BitsOf = [&](Value V) -> Value {
+      return arith::BitcastOp::create(E, E.getIntegerType(Result.getIntOrFloatBitWidth()), V);
+    };
+    Value Chosen = BitsOf(Operands[1]), Other = BitsOf(Operands[2]);
+    return arith::BitcastOp::create(E, Result, E.select(First, Chosen, Other));
+  }
 
   if (auto Cast = dyn_cast<lane::ToFp8Op>(Op))
     return toFp8(E, Cast.getFormat(), First, Faults);

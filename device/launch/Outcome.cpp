@@ -4,6 +4,11 @@
 
 namespace lanesmith {
 
+bool RaceSite::isOfOneStore() const {
+  return First.Writes && Second.Writes &&
+         std::ranges::equal(First.Stack, Second.Stack, {}, &StackFrame::Line, &StackFrame::Line);
+}
+
 Verdict verdictOf(const std::vector<Problem> &Problems) {
   Verdict First = Verdict::Pass;
   for (const Problem &P : Problems)

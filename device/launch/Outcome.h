@@ -34,6 +34,9 @@ struct ThreadPlace {
 void fields(auto &Visit, ThreadPlace &P) { Visit(P.Cta, P.Warp, P.Lanes, P.Stack); }
 
 struct RaceSite {
+  /// Whether two threads run one store, through the same calls.
+  bool isOfOneStore() const;
+
   bool InSharedMemory = false;
   /// The bytes that both touch, and the size of the buffer or shared memory that holds them.
   uint32_t Offset = 0, Bytes = 0, RegionBytes = 0;

@@ -98,9 +98,12 @@ llvm::Expected<Tensor> evaluateMaths(const Mapper &Map) {
   const ElementType T = Map.Operands[0]->Type;
   return llvm::TypeSwitch<Operation *, llvm::Expected<Tensor>>(Map.Op)
       .Case([&](math::AbsIOp) {
-        return Map("", [&](Element E) {
-          return Element{T.asSigned(E.Value) < 0 ? T.wrap(-E.Value) : E.Value};
-        });
+        return Map("has the least integer, which libdevice negates with no regard for overflow,",
+                   [&](Element E) -> Maybe {
+                     if (E.Value == T.signBit())
+                       return std::nullopt;
+                     return Element{T.asSigned(E.Value) < 0 ? T.wrap(-E.Value) : E.Value};
+                   });
       })
       .Case([&](math::AbsFOp) {
         return Map("", [&](Element E) { return Element{E.Value & ~T.signBit()}; });

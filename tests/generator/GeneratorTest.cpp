@@ -74,6 +74,31 @@ TEST_F(Generator, AProgramDependsOnItsSeedAndIndexAlone) {
   }
 }
 
+/// Whether the value comes from a coordinate of rank 1 by way of a division or a shift.
+static bool isBent(mlir::Value V, bool HasBend = false) {
+  mlir::Operation *Op = V.getDefiningOp();
+  if (!Op || llvm::isa<lane::IotaOp>(Op))
+    return Op && HasBend && lane::shapeOf(V.getType()).rank() == 1;
+  HasBend |= llvm::isa<mlir::arith::DivSIOp, mlir::arith::ShRSIOp>(Op);
+  return !llvm::isa<lane::ArrayOp>(Op) &&
+         llvm::any_of(Op->getOperands(), [&](mlir::Value Each) { return isBent(Each, HasBend); });
+}
+
+TEST_F(Generator, IndexFunctionsReachTheOffsetsOfLoadsAndStores) {
+  const GeneratorOptions Options =
+      options({Feature::Addresses, Feature::Broadcast, Feature::Elementwise, Feature::Division,
+               Feature::Rank2},
+              {});
+  unsigned Loads = 0, Stores = 0;
+  for (uint64_t Index = 0; Index < 200; ++Index) {
+    lane::OwnedProgram Program = draw(1, Index, Options);
+    Program->walk([&](lane::LoadAtOp Op) { Loads += isBent(Op.getOffsets()); });
+    Program->walk([&](lane::StoreAtOp Op) { Stores += isBent(Op.getOffsets()); });
+  }
+  EXPECT_GT(Loads, 10U);
+  EXPECT_GT(Stores, 2U);
+}
+
 TEST_F(Generator, EveryBitOfTheSeedAndTheIndexCounts) {
   std::set<std::string> Texts = {text(0, 0)};
   for (unsigned I = 0; I < 64; ++I)

@@ -155,6 +155,22 @@ TEST(Oracle, AHazardComesBeforeTheWrongValue) {
   EXPECT_THAT(J.Ptx, HasSubstr("st.shared"));
 }
 
+TEST(Oracle, CopiesOfAnInexactProgramThatDifferAreNoFinding) {
+  std::string Inexact = SumOfTen;
+  Inexact.replace(Inexact.find("version 1"), 9, "version 2");
+  Inexact.insert(Inexact.find("ctas 1") + 6, " inexact");
+  const std::string OneStore = ".shared .b32 x; st.shared.b32 [x], %id;";
+  auto VerdictOf = [&](const std::string &Body) {
+    return judge(Inexact, {emitting(Body)}).verdict();
+  };
+  EXPECT_EQ(VerdictOf(OneStore + storing(10.0F)), Verdict::Unsupported);
+  EXPECT_EQ(VerdictOf(OneStore + storing(11.0F)), Verdict::WrongResult);
+  EXPECT_EQ(VerdictOf(".shared .b32 x; @%seventh st.shared.b32 [x], %id;\n"
+                      "ld.shared.b32 %value, [x];" +
+                      storing(10.0F)),
+            Verdict::Race);
+}
+
 TEST(Oracle, ARunThatStopsEarlySaysSoFirst) {
   Judgement J = judge(SumOfTen, {emitting(".shared .b32 x; st.shared.b32 [x], %id; frobnicate;")});
   EXPECT_EQ(J.verdict(), Verdict::Race);

@@ -184,6 +184,24 @@ TEST(Reducer, StoppingKeepsTheBestSoFar) {
 /// Accepts a third of all cases, by their text alone.
 bool isLucky(StringRef Case) { return llvm::xxh3_64bits(Case) % 3 == 0; }
 
+TEST(Reducer, ItsBudgetEndsItAtOnePlaceWhateverTheBatchSize) {
+  std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
+  const std::string Text = lane::printCase(*valueOf(generate(*Context, 7, 0)));
+  auto Within = [&](uint64_t MostOps, unsigned Batch) {
+    Predicate Test = holding(isLucky, Batch);
+    Test.MostOps = MostOps;
+    return valueOf(reduceCase(Text, Test));
+  };
+  const unsigned Unlimited = Within(UINT64_MAX, 1).Candidates;
+  for (uint64_t MostOps : {1, 20, 50}) {
+    const Reduction OneByOne = Within(MostOps, 1), Batched = Within(MostOps, 4);
+    EXPECT_GT(OneByOne.Candidates, 0U);
+    EXPECT_LT(OneByOne.Candidates, Unlimited);
+    EXPECT_EQ(Batched.Candidates, OneByOne.Candidates);
+    EXPECT_EQ(Batched.Text, OneByOne.Text);
+  }
+}
+
 /// Set LANESMITH_REDUCER_PROGRAMS for a longer run.
 TEST(Reducer, EveryCandidateIsDefinedAndTheBatchSizeDoesNotMatter) {
   const char *Asked = std::getenv("LANESMITH_REDUCER_PROGRAMS");

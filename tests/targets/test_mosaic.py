@@ -1,6 +1,7 @@
 """Mosaic GPU in JAX 0.10.2. test_tvm_and_jax_releases.py has the newest."""
 
 from conversation import CASES, AdapterTest, adapter, names
+from harness import ROOT
 from wheels import main, python_with
 
 
@@ -10,9 +11,29 @@ class MosaicTest(AdapterTest):
 
     def test_a_few_programs_pass(self):
         target = ("--target", "mosaic", "--python", python_with("jax", self.release))
-        options = ("--only", "i32,f32,add,rank-2,mma", "--without", "clusters,buffers,convert")
+        options = (
+            "--only",
+            "i32,f32,add,rank-2,mma",
+            "--without",
+            "clusters,buffers,convert,elementwise,casts,maths,approximations",
+        )
         summary = self.json("fuzz", *target, "--seed", 1, "--count", 4, *options)
         self.assertEqual(summary["verdicts"]["pass"], 4)
+
+    def test_operands_in_different_layouts_meet(self):
+        self.assertEqual(
+            self.verdicts([ROOT / "tests/targets/Inputs/arithmetic.mlir"], []), ["pass"]
+        )
+
+    def test_a_kernel_with_no_input_is_compiled_for_the_gpu(self):
+        case = """lane.program version 1 sm_90 warps 1 ctas 1 {
+          func.func @main() {
+            %one = arith.constant dense<1.0> : tensor<f32>
+            lane.store %one : tensor<f32>
+            return
+          }
+        }"""
+        self.assertEqual(self.verdicts([self.folder / self.write("a.mlir", case)], []), ["pass"])
 
     def test_each_route_is_traced_through_passes_that_are_listed(self):
         listed = list(self.adapter.passes())

@@ -1,11 +1,14 @@
 """The newest Triton, and its passes. test_triton.py has a release whose bugs are known."""
 
+import shlex
+
 from conversation import CASES, AdapterTest, adapter, names
 from harness import ROOT
 from wheels import main, python_with
 
 RELEASE = "3.9.0"
 RUNNING_TOTAL = ROOT / "tests/targets/Inputs/running-total.mlir"
+MARKERS = ROOT / "tests/targets/Inputs/markers.mlir"
 LOWERING = "convert-triton-gpu-to-llvm"
 
 
@@ -26,6 +29,7 @@ class NewestTritonTest(AdapterTest):
         for route, stages in (
             ("", ["llir", "ptx"]),
             ("language", ["ttir", "ttgir", "llir", "ptx"]),
+            ("optimiser", ["ttgir", "llir", "ptx"]),
             ("gluon", ["glir", "ttgir", "llir", "ptx"]),
         ):
             answer = self.traced({**program, "route": route})
@@ -34,6 +38,38 @@ class NewestTritonTest(AdapterTest):
             (lowering,) = (run for run in answer["passes"] if run["name"] == LOWERING)
             self.assertIn("tt.reduce", lowering["before"])
             self.assertNotIn("tt.reduce", lowering["after"])
+
+    def test_the_optimiser_starts_from_the_programs_layouts(self):
+        (program,) = self.programs(RUNNING_TOTAL)
+        runs = self.traced({**program, "route": "optimiser"})["passes"]
+        (coalesce,) = (run for run in runs if run["name"] == "tritongpu-coalesce")
+        self.assertNotIn("#ttg.blocked", coalesce["before"])
+        self.assertIn("#ttg.blocked", coalesce["after"])
+
+    def test_markers_are_lowered_by_proton(self):
+        self.assertEqual(self.verdicts([MARKERS], []), ["pass"])
+        (program,) = self.programs(MARKERS)
+        answer = self.traced(program)
+        self.assertIn("%clock", answer["ptx"])
+        self.assertIn("convert-proton-to-protongpu", names(answer["passes"]))
+        self.assertLessEqual(set(names(answer["passes"])), set(self.adapter.passes()))
+        # The next program is not instrumented.
+        (plain,) = self.programs(RUNNING_TOTAL)
+        self.assertNotIn("proton", " ".join(names(self.traced(plain)["passes"])))
+
+    def test_a_repro_that_only_compiles_has_proton_lower_its_markers(self):
+        files, _ = self.reported(*self.programs(MARKERS))
+        repro = files["repro.py"]["text"].replace(
+            "    triton.compile(", "    made = triton.compile("
+        )
+        check = '\n    assert "%clock" in made.asm["ptx"]\n\n\nif __name__'
+        self.write("repro.py", repro.replace("\n\n\nif __name__", check))
+        self.environment["TRITON_CACHE_DIR"] = str(self.folder / "cache")
+        self.shell(shlex.join([self.command[0], "repro.py"]))
+
+    def test_a_scope_with_no_end_is_refused(self):
+        text = MARKERS.read_text().replace('lane.record end "all"', "")
+        self.assertEqual(self.verdicts([self.folder / self.write("a.mlir", text)], []), ["refused"])
 
     def test_no_pass_that_lowers_is_optional(self):
         lowering = {name: each for name, each in self.adapter.passes().items() if each["lowers"]}

@@ -52,12 +52,14 @@ class PinnedReleaseTest(TritonTest):
     def test_doctor_shows_what_the_probes_found(self):
         checks = self.json("doctor", "--python", python_of(RELEASE))["checks"]
         (found,) = [each["detail"] for each in checks if each["name"] == "triton"]
-        version, ttgir, language, gluon = found.splitlines()
+        version, ttgir, language, gluon, optimiser = found.splitlines()
         self.assertTrue(version.startswith(RELEASE))
         self.assertIn("cross-cta", ttgir)
         self.assertNotIn("calls", ttgir)
         self.assertIn("mma", language)
         self.assertIn("tensor-calls", gluon)
+        self.assertNotIn("markers", gluon)
+        self.assertIn("clusters", optimiser)
 
     def test_a_python_without_triton_is_an_error(self):
         bare = self.folder / self.write("python", f'#!/bin/sh\nexec "{sys.executable}" -S "$@"\n')

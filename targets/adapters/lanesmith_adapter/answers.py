@@ -67,6 +67,8 @@ class Compiled:
     copies: list[int] | None = None
     # The least size of the buffer of temporaries, for a compiler that makes some of its own.
     temporaries: int = 0
+    # False for a compiler whose markers make records in a format of its own.
+    profile: bool = True
 
 
 @dataclass

@@ -23,7 +23,8 @@ TIME_SHARE = 0.9
 class Adapter(Protocol):
     """Only `compile` runs in a sandbox. The others use one of their own to run the compiler.
 
-    An adapter whose compiler has passes also has a `tracer`, which is a Tracer."""
+    An adapter whose compiler has passes also has a `tracer`, which is a Tracer. One may also
+    have a pattern `slips`, for the part of a rejection that shows the compiler to be at fault."""
 
     # Matches the summary of a rejection that the compiler means, which makes it `refused`.
     limitations: re.Pattern[str]
@@ -78,6 +79,9 @@ class _Server:
             is_ours = failure.verdict == "unsupported"
             is_meant = not is_ours and self._adapter.limitations.search(failure.summary)
             verdict = "refused" if is_meant else failure.verdict
+            slips = getattr(self._adapter, "slips", None)
+            if is_ours and slips and (slip := slips.search(failure.summary)):
+                return {"verdict": "compile-error", "summary": slip[0], "log": failure.log}
             return {"verdict": verdict, "summary": failure.summary, "log": failure.log}
         return {**_plain(compiled), "ptx": ptx_without_local_paths(compiled.ptx)}
 

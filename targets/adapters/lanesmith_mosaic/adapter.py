@@ -29,7 +29,10 @@ from .pipeline import NO_LAYOUTS, compile_source, description_of, lower_traced, 
 from .simplify import parts_of
 
 FEATURES = """i16 i32 i64 f16 bf16 f32 f64 add min max rank-1 rank-2 rank-3 rank-4 blocked mma
-scrambled tuples inexact-sums special-floats convert buffers clusters"""
+scrambled tuples inexact-sums special-floats convert buffers clusters elementwise casts division
+splats maths rounding approximations"""
+# JAX has no fused multiply-add, and Pallas lacks some functions.
+OFTEN_REFUSED = [["maths"], ["approximations"]]
 # What only some releases have, under only some semantics.
 PROBES = {"mul": ("muli", "i32"), "i8": ("addi", "i8")}
 # Where no layouts fit, JAX's search backtracks for minutes with its own 100,000 steps.
@@ -79,7 +82,7 @@ class MosaicAdapter:
                         )
                     except Failure as failure:
                         accepted[feature] = failure.verdict != "refused"
-                routes.append(Route(accepted, route))
+                routes.append(Route(accepted, route, often_refused=OFTEN_REFUSED))
         build = build_id(f"jaxlib {jaxlib.__version__}", settings())
         return Description("mosaic", jax.__version__, routes, build, passes=describe_passes())
 

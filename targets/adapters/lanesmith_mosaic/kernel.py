@@ -5,9 +5,11 @@ from enum import Enum
 
 from lanesmith_adapter import Failure, Op, Program, Type, Value
 from lanesmith_adapter.arrays import Array, dtype_of
+from lanesmith_adapter.dispatch import translate
 
+from .expressions import expression_of, name_of
 from .layouts import layout_text
-from .simplify import Simplifier
+from .simplify import simplify
 
 IMPORTS = """import jax
 import jax.numpy as jnp
@@ -58,7 +60,7 @@ class Source:
 
 
 def _names(values: list[Value]) -> str:
-    return ", ".join(f"v{each.number}" for each in values)
+    return ", ".join(map(name_of, values))
 
 
 def _scope_end(ops: list[Op]) -> int:
@@ -88,7 +90,7 @@ class Printer:
         lines: list[str] = []
         while ops:
             if ops[0].name != "alloc":
-                lines += getattr(self, f"on_{ops[0].name}", self.otherwise)(ops[0])
+                lines += translate(self, ops[0])
                 ops = ops[1:]
                 continue
             end = _scope_end(ops)
@@ -113,13 +115,16 @@ class Printer:
     def own_part(self, buffer: Value) -> str:
         return f"{_names([buffer])}.at[{'wg' if self.warpgroups > 1 else 0}]"
 
+    def layout(self, type_: Type) -> str:
+        # Pallas reduces a strided array only in a kernel with one warpgroup.
+        layout = layout_text(type_, may_stride=self.warpgroups == 1)
+        return self.layouts.setdefault(layout, f"LAYOUT{len(self.layouts)}")
+
     def load(self, reference: str, result: Value) -> list[str]:
         text = f"{reference}[...]"
         if result.type.shape:
-            # Pallas reduces a strided array only in a kernel with one warpgroup.
-            layout = layout_text(result.type, may_stride=self.warpgroups == 1)
-            name = self.layouts.setdefault(layout, f"LAYOUT{len(self.layouts)}")
-            text = self.load_form.format(ref=reference, options=f"layout={name}, optimized=False")
+            options = f"layout={self.layout(result.type)}, optimized=False"
+            text = self.load_form.format(ref=reference, options=options)
         return [f"{_names([result])} = {text}"]
 
     def store(self, reference: str, value: Value) -> list[str]:
@@ -162,8 +167,22 @@ class Printer:
             text = f"skip_nans({reduce}, {'-' * name.startswith('max')}jnp.inf, {operand}, {axes})"
         return [f"{_names(op.results)} = {text}"]
 
-    def otherwise(self, op: Op) -> list[str]:
-        raise Failure("unsupported", f"the adapter has no Pallas for this '{op.name}'")
+    def on_layout_cast(self, op: Op) -> list[str]:
+        arguments = f"{_names(op.operands)}, {self.layout(op.results[0].type)}"
+        return [f"{_names(op.results)} = plgpu.layout_cast({arguments})"]
+
+    def on_iota(self, op: Op) -> list[str]:
+        type_ = op.results[0].type
+        arguments = f"jnp.{dtype_of(type_.element)}, {type_.shape}, {op.attributes['axis']}"
+        layout = f"layout={self.layout(type_)}"
+        return [f"{_names(op.results)} = plgpu.broadcasted_iota({arguments}, {layout})"]
+
+    def on_splat(self, op: Op) -> list[str]:
+        arguments = f"{_names(op.operands)}, {op.results[0].type.shape}"
+        return [f"{_names(op.results)} = lax.broadcast({arguments})"]
+
+    def elementwise(self, op: Op) -> list[str]:
+        return [f"{_names(op.results)} = {expression_of(op)}"]
 
     def text(self) -> str:
         program, options, head = self.program, [], []
@@ -201,5 +220,5 @@ def _room(type_: Type) -> int:
 
 
 def print_kernel(program: Program, transfers: Transfers) -> Source:
-    printer = Printer(Simplifier(program).run(), transfers)
+    printer = Printer(simplify(program), transfers)
     return Source(printer.text(), printer.inputs, printer.outputs, printer.copies)

@@ -114,7 +114,8 @@ def trace_source(source: Source, device: str, name: str = "body") -> Any:
         for layout in re.findall(r"^LAYOUT\d+", source.text, re.MULTILINE):
             names[layout].to_mgpu()
         with _refusing_what_jax_lacks():
-            return jax.jit(names["kernel"]).trace(*inputs)
+            # A kernel with no inputs would else be compiled for the CPU.
+            return jax.jit(names["kernel"], out_shardings=sharding).trace(*inputs)
 
 
 def lower_traced(traced: Any) -> Any:

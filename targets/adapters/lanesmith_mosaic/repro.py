@@ -27,7 +27,7 @@ def _compilation(source: Source, program: Program) -> list[str]:
         'options = dict(target_config=device, topology="1x1x1")',
         'topology = topologies.get_topology_desc("gpu", "cuda", **options)',
         'sharding = jax.NamedSharding(jax.sharding.Mesh(topology.devices, "gpu"), jax.P())',
-        f"jax.jit(kernel).lower({', '.join(types)}).compile()",
+        f"jax.jit(kernel, out_shardings=sharding).lower({', '.join(types)}).compile()",
     ]
 
 

@@ -50,12 +50,16 @@ def _build() -> str:
 
 
 class TritonAdapter:
-    # The last is a deliberate rule: a callee may run in a warp-specialised region.
+    # Then come deliberate rules. A callee may run in a warp-specialised region, and Proton wants
+    # one function in which each scope has one start and one end.
     limitations = re.compile(
         r"\bNYI\b|not (yet )?implemented|TODO: unsupported"
-        r"|'ttng.cluster_barrier' op must be inside a kernel",
+        r"|'ttng.cluster_barrier' op must be inside a kernel"
+        r"|only one function per module|The scope name '",
         re.I,
     )
+    # A kernel in Python does not spell the type of a result, so the front end chose it.
+    slips = re.compile(r"(?<=during parsing: )'[\w.]+' op inferred type\(s\).*")
 
     def __init__(self) -> None:
         self.tracer = Tracer(OPTIONAL)
@@ -91,8 +95,9 @@ class TritonAdapter:
         ptxas = {arch: os.path.abspath(tool.path) for arch, tool in self._ptxas.items()}
         versions = " and ".join(sorted({tool.version for tool in self._ptxas.values()}))
         build = build_id(f"{_build()}, ptxas {versions}", settings())
-        with Sandbox[None, list[str]](lambda _: pass_names()) as surveyor:
-            passes = describe_passes(surveyor.call(None, seconds))
+        has_markers = any(route.features.get("markers") for route in routes)
+        with Sandbox(pass_names) as surveyor:
+            passes = describe_passes(surveyor.call(has_markers, seconds))
         options = ptxas_options()
         return Description("triton", triton.__version__, routes, build, ptxas, options, passes)
 

@@ -7,6 +7,7 @@ import types
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from triton._C import libtriton
 from triton._C.libtriton import ir, llvm, nvidia, passes
 
 from lanesmith_adapter import Tracer
@@ -72,7 +73,10 @@ def _adders_in(module: types.ModuleType) -> Iterator[Replacement]:
 
 def with_pipelines(make: Callable[[Any], Pipeline]) -> contextlib.AbstractContextManager[None]:
     """Within it, Triton's stages get a pass manager by calling `make` with their context."""
-    return replacing((ir, "pass_manager", make), *_adders_in(passes), *_adders_in(nvidia.passes))
+    # Triton can be built without Proton.
+    owners = [passes, nvidia.passes, *filter(None, [getattr(libtriton, "proton", None)])]
+    adders = (adder for owner in owners for adder in _adders_in(owner))
+    return replacing((ir, "pass_manager", make), *adders)
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """Runs Triton's own stages as `triton.compile` does, but with no cache and no ptxas."""
 
+import contextlib
 import functools
 import linecache
 import re
@@ -20,7 +21,8 @@ from lanesmith_adapter.blame import blaming_compiler
 from .blame import checking_source
 from .hooks import reporting_to
 from .passes import BACK_END, FRONT_END
-from .source import ALIGNMENT, KERNEL, Source, aligned, signature
+from .proton import instrumentation
+from .source import ALIGNMENT, KERNEL, Source, aligned, has_markers, signature
 
 # A kernel has 4 KiB of parameters.
 MOST_POINTERS = 500
@@ -89,6 +91,16 @@ def _summary_in(stage: str, error: Exception) -> str:
 
 def compile_source(source: Source, tracer: Tracer) -> Compiled:
     """Writes into the current folder."""
+    with contextlib.ExitStack() as scope:
+        # Integers wrap on purpose here.
+        options: dict[str, Any] = {**source.options, "sanitize_overflow": False}
+        if has_markers(source.program):
+            limit = source.program.shared_limit
+            options["instrumentation_mode"] = scope.enter_context(instrumentation(limit))
+        return _compile(source, options, tracer)
+
+
+def _compile(source: Source, chosen: dict[str, Any], tracer: Tracer) -> Compiled:
     program = source.program
     if len(source.parameters) > MOST_POINTERS:
         raise Failure("unsupported", f"the case has more than {MOST_POINTERS} loads and stores")
@@ -96,8 +108,7 @@ def compile_source(source: Source, tracer: Tracer) -> Compiled:
     tracer.start(FRONT_END, source.text)
     with checking_source():
         backend = make_backend(target)
-        # Integers wrap on purpose here.
-        options = backend.parse_options({**source.options, "sanitize_overflow": False})
+        options = backend.parse_options(chosen)
         start, module = _front_end(source, target, backend, options)
     tracer.finish(True, module)
 
@@ -119,16 +130,18 @@ def compile_source(source: Source, tracer: Tracer) -> Compiled:
             f"the kernel needs {shared} bytes of shared memory, and {program.arch} has {limit}"
         )
         raise Failure("unsupported", summary)
-    if metadata.get("global_scratch_size") or metadata.get("profile_scratch_size"):
+    if metadata.get("global_scratch_size"):
         raise Failure("unsupported", "the kernel needs scratch in global memory")
-    # Triton appends the pointers to that scratch.
+    records = metadata.get("profile_scratch_size", 0) * program.ctas
+    # Triton appends pointers to that scratch and to Proton's. Only a grid has other temporaries,
+    # and it has no markers.
     arguments: list[Pointer | bytes] = [
         *(p.argument for p in source.parameters),
         bytes(8),
-        bytes(8),
+        Pointer("temporaries") if records else bytes(8),
     ]
     cluster, block = (program.ctas, 1, 1), (32 * metadata["num_warps"], 1, 1)
     grid = (program.grid[0] * program.ctas, *program.grid[1:])
     kernel = Kernel(metadata["name"], block, arguments, grid, cluster, shared)
     copies = [stored.shape[0] for stored in source.stored().values()]
-    return Compiled(_name_places(module, source), [kernel], copies)
+    return Compiled(_name_places(module, source), [kernel], copies, records, profile=False)

@@ -39,8 +39,8 @@ CERTAIN = {
     LANGUAGE: PLAIN.split(),
 }
 
-# A callee may hold no cluster barrier, and a scan may not span CTAs.
-OFTEN_REFUSED = [["clusters", "calls"], ["clusters", "scans"]]
+# A callee may hold no cluster barrier, a scan may not span CTAs, and Proton takes no callee.
+OFTEN_REFUSED = [["clusters", "calls"], ["clusters", "scans"], ["markers", "calls"]]
 
 # A probe runs only if those that it builds on have passed.
 BASIC = "add"
@@ -50,15 +50,18 @@ NEEDS = {
     "tensor-calls": ["calls"],
     "buffers": [],
     "buffer-calls": ["calls", "buffers"],
+    "markers": [],
     "clusters": [],
     "cross-cta": ["clusters"],
     "convert-in-cluster": ["clusters"],
 }
+# Proton instruments only Gluon, unless it is told otherwise.
 LACKING = {
     # Plain Triton has no buffers, and chooses its own layouts.
-    LANGUAGE: ("buffers", "buffer-calls", "convert-in-cluster"),
+    LANGUAGE: ("buffers", "buffer-calls", "convert-in-cluster", "markers"),
+    TTGIR: ("markers",),
     # The optimiser plans for itself how the CTAs share out a tensor.
-    OPTIMISER: ("clusters",),
+    OPTIMISER: ("clusters", "markers"),
 }
 
 
@@ -104,6 +107,9 @@ def _probe(feature: str) -> Program:
             ops.append(Op("call", [buffer], attributes={"callee": "f"}))
         x = add("read", tensor, buffer)
     ops.append(Op("store", [x], attributes={"number": 0, "offset": 0}))
+    if feature == "markers":
+        begin, end = (Op("record", attributes={"name": "r", "edge": e}) for e in ("begin", "end"))
+        ops = [begin, *ops, end]
     if feature == "calls":
         functions["f"], ops = Block(ops), [Op("call", attributes={"callee": "f"})]
     functions["main"] = Block(ops)

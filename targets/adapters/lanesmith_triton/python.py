@@ -6,12 +6,12 @@ from lanesmith_adapter import Block, Op, Program, Type, Value
 from lanesmith_adapter.dispatch import translate
 from lanesmith_adapter.program import number_from
 
-from . import layouts
+from . import layouts, proton
 from .expressions import Expressions, dtype, name_of
 from .library import library_call
 from .pointers import Pointers
 from .shared import allocation_of, part_of
-from .source import PROMISE, Parameter, Source, function_name, parameters
+from .source import PROMISE, Parameter, Source, function_name, has_markers, parameters
 
 HINTS = ("loop_unroll_factor", "flatten", "num_stages", "warp_specialize")
 # By the value of the hint `caching`.
@@ -97,7 +97,8 @@ class Printer:
             body = _with_early_return(body)
             self.function(decorator, function_name(self.program, name), names, body)
         constants = [f"{name} = gl.constexpr({text})\n" for text, name in self.layouts.items()]
-        head = GLUON_IMPORTS + "\n" + "".join(constants) if self.gluon else TRITON_IMPORTS
+        imports = proton.IMPORT * has_markers(self.program) + GLUON_IMPORTS
+        head = imports + "\n" + "".join(constants) if self.gluon else TRITON_IMPORTS
         return "\n\n".join([head, *dict.fromkeys(self.definitions)])
 
     def function(self, decorator: str, name: str, taken: list[str], body: Block) -> None:
@@ -209,6 +210,10 @@ class Printer:
 
     def on_assume(self, op: Op) -> None:
         self.emit(f"tl.assume({_names(op.operands)})")
+
+    def on_record(self, op: Op) -> None:
+        verb = "enter" if op.attributes["edge"] == "begin" else "exit"
+        self.emit(f"pl.{verb}_scope({op.attributes['name']!r})")
 
     def on_argument(self, op: Op) -> None:
         """It is a parameter of the function."""

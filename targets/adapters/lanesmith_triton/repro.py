@@ -1,5 +1,6 @@
 """Writes a test in the style of Triton's own, which needs only Triton and PyTorch."""
 
+import inspect
 import re
 import textwrap
 
@@ -12,7 +13,8 @@ from lanesmith_adapter.program import number_from
 
 from .environment import settings
 from .expressions import dtype
-from .source import KERNEL, Parameter, Source, aligned, signature
+from .proton import instrumentation
+from .source import KERNEL, Parameter, Source, aligned, has_markers, signature
 
 # Outputs start as a number that a missing store leaves in sight.
 FILL = -91
@@ -21,6 +23,9 @@ RUN_NOTE = """Run it with pytest or python on an {arch} GPU. A race may still gi
 `compute-sanitizer --tool racecheck python {name}` can show one."""
 COMPILE_NOTE = "Run it with pytest or python. It only compiles, so it needs no GPU."
 TTGIR_IMPORTS = "import pathlib\nimport tempfile\n\nimport triton\n"
+STAND_IN_IMPORTS = (
+    "import contextlib\nfrom collections.abc import Iterator\nfrom unittest import mock\n\n"
+)
 MAIN = '\n\n\nif __name__ == "__main__":\n    test_kernel()\n'
 
 
@@ -42,11 +47,15 @@ def _compilation(source: Source, target: str) -> list[str]:
             f"    {KERNEL} = triton.compile(str(path), {target}{options})",
         ]
     kind = "GluonASTSource" if source.language == "gluon" else "triton.compiler.ASTSource"
-    return [
+    lines = [
         f"signature = {signature(source.parameters)}",
         f'aligned = {{(i,): [["tt.divisibility", 16]] for i in {aligned(source.parameters)}}}',
-        f"triton.compile({kind}({KERNEL}, signature, attrs=aligned), {target}{options})",
     ]
+    call = f"triton.compile({kind}({KERNEL}, signature, attrs=aligned), {target}{options}"
+    if not has_markers(source.program):
+        return [*lines, f"{call})"]
+    head = f"with instrumentation({source.program.shared_limit}) as mode:"
+    return [*lines, head, f'    {call} | {{"instrumentation_mode": mode}})']
 
 
 def _checks(source: Source, data: Data, output: Parameter) -> list[str]:
@@ -89,7 +98,10 @@ def _run(source: Source, data: Data) -> list[str]:
         lines += _compilation(source, "")
     else:
         arguments += [f"{name}={value}" for name, value in source.options.items()]
-    return [*lines, f"{KERNEL}[{source.program.grid}]({', '.join(arguments)})", *checks]
+    launch = [f"{KERNEL}[{source.program.grid}]({', '.join(arguments)})"]
+    if has_markers(source.program):
+        launch = ['proton.start("repro", backend="instrumentation")', *launch, "proton.finalize()"]
+    return [*lines, *launch, *checks]
 
 
 def print_repro(name: str, source: Source, data: Data | None) -> str:
@@ -104,6 +116,10 @@ def print_repro(name: str, source: Source, data: Data | None) -> str:
             imports = "import triton\n" + imports
             imports += "from triton.experimental.gluon._runtime import GluonASTSource\n"
     code = imports + source.text
+    if has_markers(source.program) and data:
+        code = f"{imports}import triton.profiler as proton\n{source.text}"
+    elif has_markers(source.program):
+        code = f"{STAND_IN_IMPORTS}{code}\n\n{inspect.getsource(instrumentation)}"
     if source.language == "ttgir":
         code = f'{TTGIR_IMPORTS}{imports}\nIR = """\\\n{source.text}"""\n'
     if data:

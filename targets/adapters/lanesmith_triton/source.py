@@ -86,6 +86,10 @@ def aligned(taken: list[Parameter]) -> list[int]:
     return [position for position, each in enumerate(taken) if each.is_aligned]
 
 
+def has_markers(program: Program) -> bool:
+    return any(op.name == "record" for op in program.walk())
+
+
 def function_name(program: Program, name: str) -> str:
     """A case's own names could be words of Python or of PTX."""
     return KERNEL if name in program.kernels else f"callee_{name}"

@@ -13,9 +13,13 @@ from lanesmith_adapter.answers import ARCHITECTURES
 
 from .hooks import Pipeline, with_pipelines
 from .passes import BACK_END, FRONT_END, LLVM_OPTIMISER, TO_LLVM_IR
+from .proton import instrumentation
+
+# No pass runs, so any number will do.
+SHARED_BYTES = 48 << 10
 
 
-def pass_names() -> list[str]:
+def pass_names(with_proton: bool) -> list[str]:
     """For every architecture and language, in the order of the stages."""
     found: dict[str, list[str]] = {}
     tracer, context = Tracer(), ir.context()
@@ -28,7 +32,10 @@ def pass_names() -> list[str]:
             found.setdefault(stage, []).extend(name for name, _ in self.steps)
             raise RuntimeError("the rest of the stage needs a real module")
 
-    with with_pipelines(lambda context: Unrun(tracer, context)):
+    with (
+        instrumentation(SHARED_BYTES) if with_proton else contextlib.nullcontext(""),
+        with_pipelines(lambda context: Unrun(tracer, context)),
+    ):
         for language, arch in itertools.product(Language, ARCHITECTURES):
             backend = make_backend(GPUTarget("cuda", int(arch[3:]), 32))
             stages: dict[str, Any] = {}

@@ -157,9 +157,13 @@ TEST_F(Bounds, SomeResultsAreExact) {
   EXPECT_EQ(
       describe(constant("%x", 2049) + "%r = arith.truncf %x : !t to tile<2xf16>", "tile<2xf16>"),
       "2048");
-  EXPECT_EQ(describe("%x = arith.constant dense<-128> : tile<2xi8>\n%r = math.absi %x : tile<2xi8>",
+  EXPECT_EQ(describe("%x = arith.constant dense<-127> : tile<2xi8>\n%r = math.absi %x : tile<2xi8>",
                      "tile<2xi8>"),
-            "-128");
+            "127");
+  EXPECT_THAT(
+      describe("%x = arith.constant dense<-128> : tile<2xi8>\n%r = math.absi %x : tile<2xi8>",
+               "tile<2xi8>"),
+      HasSubstr("the least integer"));
 }
 
 TEST_F(Bounds, WhatMayFlushASubnormalTakesNone) {
