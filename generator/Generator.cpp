@@ -11,6 +11,8 @@ using namespace mlir;
 
 namespace lanesmith {
 
+static constexpr unsigned MostDrafts = 2000;
+
 static void addKernel(Draft &D, StringRef Name) {
   auto Kernel = func::FuncOp::create(D.getLoc(), Name, D.getFunctionType({}, {}));
   D.Program->getBody()->push_back(Kernel);
@@ -149,22 +151,41 @@ llvm::Error checkSomeRouteFits(const GeneratorOptions &Options) {
                                  ", so it accepts no program that --only and --without ask for");
 }
 
+/// Null if there is no such program.
+static lane::OwnedProgram draftAvoiding(MLIRContext &Context, Random &Draw, lane::Arch Target,
+                                        const FeatureFilter &Filter, ArrayRef<FeatureSet> Avoided) {
+  constexpr unsigned MostSteeredDrafts = 20;
+  lane::OwnedProgram Program;
+  if (!Avoided.empty())
+    Program = draftUntilAccepted(Context, Draw, Target, steered(Draw, Filter, Avoided),
+                                 MostSteeredDrafts);
+  return Program ? std::move(Program)
+                 : draftUntilAccepted(Context, Draw, Target, Filter, MostDrafts);
+}
+
+static bool isOftenRefused(lane::ProgramOp Program, const Route &Way) {
+  if (Way.OftenRefused.empty())
+    return false;
+  const FeatureSet Has = featuresOf(Program);
+  return llvm::any_of(Way.OftenRefused, [&](const FeatureSet &Set) { return Has.includes(Set); });
+}
+
 llvm::Expected<lane::OwnedProgram> generate(MLIRContext &Context, uint64_t Seed, uint64_t Index,
                                             const GeneratorOptions &Options) {
-  constexpr unsigned MostDrafts = 2000, MostSteeredDrafts = 20;
   Random Draw(Seed, Index);
   // A route may take every feature that is asked for and still have no such program, as when none
   // of its layouts has split lanes.
   for (const Route *Way : drawRoutes(Draw, Options.Routes, Options.Filter)) {
     const std::optional<FeatureFilter> Filter = Options.Filter.without(~Way->Accepted);
-    lane::OwnedProgram Program;
+    if (!Filter)
+      continue;
     std::vector<FeatureSet> Avoided = Options.Avoided;
-    llvm::append_range(Avoided, Way->OftenRefused);
-    if (Filter && !Avoided.empty())
-      Program = draftUntilAccepted(Context, Draw, Options.Target, steered(Draw, *Filter, Avoided),
-                                   MostSteeredDrafts);
-    if (Filter && !Program)
-      Program = draftUntilAccepted(Context, Draw, Options.Target, *Filter, MostDrafts);
+    lane::OwnedProgram Program = draftAvoiding(Context, Draw, Options.Target, *Filter, Avoided);
+    // Steering every program would cost each member of a set much of its reach.
+    if (Program && isOftenRefused(*Program, *Way) && !Draw.chance(VisitPercentage)) {
+      llvm::append_range(Avoided, Way->OftenRefused);
+      Program = draftAvoiding(Context, Draw, Options.Target, *Filter, Avoided);
+    }
     if (Program) {
       setRoute(*Program, Way->Name);
       return Program;
