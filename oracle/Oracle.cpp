@@ -107,7 +107,7 @@ Ptxas Oracle::assemblerFor(lane::ProgramOp Program) const {
 }
 
 llvm::Expected<Assembly> Oracle::assemble(const Trial &T, Judgement &Result) const {
-  // Longer than any program that a campaign makes.
+  // Longer than nearly every program that a campaign makes.
   constexpr unsigned LongCase = 256;
   if (Options.AssemblesLongCases || lane::sizeOf(T.Program).Ops <= LongCase)
     return assemblerFor(T.Program).assemble(T.Run.Ptx);

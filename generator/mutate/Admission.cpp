@@ -10,7 +10,7 @@ using namespace mlir;
 
 namespace lanesmith {
 
-static constexpr unsigned MaxOps = 160;
+static constexpr unsigned MaxOps = 256;
 /// In registers of a warp, over all the ops that run. Loops and calls multiply, and a program that
 /// outran the simulator's budget would read as a hang.
 static constexpr uint64_t MaxWork = 1 << 19;

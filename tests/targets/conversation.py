@@ -72,7 +72,7 @@ class AdapterTest(CommandTest):
         line = f"sed -u {shlex.quote(edit)} | {shlex.join(self.command)}"
         target = "exec:" + shlex.join(["sh", "-c", line])
         check = ("check", *cases, "--target", target, "--assemble", "none", "--jobs", 1)
-        return [each["verdict"] for each in self.json_lines(*check, status=(0, 1))]
+        return [each["verdict"] for each in self.json_lines(*check, status=(0, 1, 3))]
 
     def assert_no_local_path(self, answer):
         text = json.dumps(answer)

@@ -7,8 +7,9 @@ from harness import ROOT
 from wheels import main, python_with
 
 RELEASE = "3.9.0"
-RUNNING_TOTAL = ROOT / "tests/targets/Inputs/running-total.mlir"
-MARKERS = ROOT / "tests/targets/Inputs/markers.mlir"
+INPUTS = ROOT / "tests/targets/Inputs"
+RUNNING_TOTAL = INPUTS / "running-total.mlir"
+MARKERS = INPUTS / "markers.mlir"
 LOWERING = "convert-triton-gpu-to-llvm"
 
 
@@ -21,7 +22,7 @@ class NewestTritonTest(AdapterTest):
         self.assertEqual(self.json("fuzz", *target, *options)["verdicts"]["pass"], 8)
 
     def test_a_grid_hands_over_inexact_values(self):
-        self.assertEqual(self.verdicts([ROOT / "tests/targets/Inputs/grid.mlir"], []), ["pass"])
+        self.assertEqual(self.verdicts([INPUTS / "grid.mlir"], []), ["pass"])
 
     def test_each_route_is_traced_through_passes_that_are_listed(self):
         listed = self.adapter.passes()
@@ -66,6 +67,9 @@ class NewestTritonTest(AdapterTest):
         self.write("repro.py", repro.replace("\n\n\nif __name__", check))
         self.environment["TRITON_CACHE_DIR"] = str(self.folder / "cache")
         self.shell(shlex.join([self.command[0], "repro.py"]))
+
+    def test_an_error_that_the_front_end_only_tried_is_not_the_summary(self):
+        self.assertEqual(self.verdicts([INPUTS / "join-and-callee.mlir"], []), ["refused"])
 
     def test_a_scope_with_no_end_is_refused(self):
         text = MARKERS.read_text().replace('lane.record end "all"', "")

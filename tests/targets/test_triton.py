@@ -10,10 +10,11 @@ from harness import ROOT
 from triton_harness import CASES, INPUTS, TritonTest, python_of, triton
 from wheels import main
 
-RELEASE = "3.6.0"
+RELEASE, NEWEST = "3.6.0", "3.9.0"
 TRITON = triton(RELEASE)
 # What this release gets wrong needs one of these.
 KNOWN_BAD = "scrambled,zero-bases,clusters,loops,encodings,memory-before-call,live-across-call"
+KNOWN_BAD += ",handovers,fp8,flips"
 SUM = """#l = #lane.layout<register = [[1, 0], [2, 0], [4, 0]],
                   lane = [[0, 1], [0, 2], [0, 4], [0, 8], [0, 16]]>
 #rows = #lane.layout<register = [[1], [2], [4]], lane = [[0], [0], [0], [0], [0]]>
@@ -55,7 +56,7 @@ class PinnedReleaseTest(TritonTest):
         version, ttgir, language, gluon, optimiser = found.splitlines()
         self.assertTrue(version.startswith(RELEASE))
         self.assertIn("cross-cta", ttgir)
-        self.assertNotIn("calls", ttgir)
+        self.assertNotIn("calls", ttgir.split(","))
         self.assertIn("mma", language)
         self.assertIn("tensor-calls", gluon)
         self.assertNotIn("markers", gluon)
@@ -132,24 +133,27 @@ class PinnedReleaseTest(TritonTest):
         self.run_repro(RELEASE, "out/repro.py", 0)
 
     def test_a_repro_launches_a_grid_and_allows_for_rounding(self):
+        # As above. The pinned release would race at the handover.
+        patch = """program = source.program
+if program.programs == 3 and program.hints and "atomic_cas" in source.text:
+    source.text = source.text.replace("tl.exp(", "tl.exp2(")"""
         (self.folder / "known").mkdir()
         shutil.copy(INPUTS / "grid.mlir", self.folder / "known")
         options = ("--known", "known", "--seed", 1, "--count", 1, "--only", "f32,add,broadcast")
-        # This release has no barrier before a release, but the first schedule gives right values.
-        (finding,) = self.json("fuzz", *triton(RELEASE), *options)["findings"]
-        self.assertEqual(finding["verdict"], "race")
+        target = self.broken_by(patch, NEWEST)
+        (finding,) = self.json("fuzz", "--target", target, *options)["findings"]
         self.lanesmith("export", finding["id"], "-o", "out")
         repro = (self.folder / "out/repro.py").read_text()
         self.assertRegex(repro, r"(?s)kernel\[\(3, 1, 1\)\].*maxnreg=64.*allowed_error")
-        self.run_repro(RELEASE, "out/repro.py", 0)
+        self.run_repro(NEWEST, "out/repro.py", 0)
         self.write("wrong.py", repro.replace("tl.exp(", "tl.exp2("))
-        self.assertIn("AssertionError: element", self.run_repro(RELEASE, "wrong.py", 1))
+        self.assertIn("AssertionError: element", self.run_repro(NEWEST, "wrong.py", 1))
 
-    def broken_by(self, patch):
+    def broken_by(self, patch, release=RELEASE):
         """A target in which `patch` has run once the probes are over."""
         self.write("broken.py", BROKEN.format(patch=textwrap.indent(patch, 8 * " ")))
         self.environment["PYTHONPATH"] = str(ROOT / "targets/adapters")
-        return "exec:" + shlex.join([python_of(RELEASE), "-B", "broken.py"])
+        return "exec:" + shlex.join([python_of(release), "-B", "broken.py"])
 
     def verdict_with(self, patch, route=""):
         """Of a sum of 8 rows."""

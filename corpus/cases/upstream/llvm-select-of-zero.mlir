@@ -1,4 +1,8 @@
 // LLVM 22 takes this choice for a minimum, which gives -0 where the choice gives 0.
+// expect: triton <3.8 wrong-result
+// expect: tvm wrong-result
+// expect: mosaic <0.11 wrong-result
+// expect: mosaic <0.12.1 wrong-result|pass
 // expect: * pass|refused
 #l = #lane.layout<lane = [[1], [2], [0], [0], [0]]>
 !t = tensor<4xf32, #l>

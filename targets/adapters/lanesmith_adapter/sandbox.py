@@ -21,6 +21,13 @@ CALLS_PER_CHILD = 200
 MOST_LOG_BYTES = 1 << 20
 
 
+def discard_log() -> None:
+    """For the child: what it has printed so far cannot explain a later failure."""
+    sys.stdout.flush()
+    os.ftruncate(2, 0)
+    os.lseek(2, 0, os.SEEK_SET)
+
+
 class Sandbox(Generic[Argument, Result]):
     """Calls `work` in a child that is kept for the next call, unless this one fails."""
 

@@ -75,14 +75,14 @@ class _Server:
             # A compiler may keep the first architecture that it sees, as JAX does.
             compiled = self.compiler.call(request, seconds, request["program"]["arch"])
         except Failure as failure:
-            # What is the adapter's own fault is never the compiler's refusal.
-            is_ours = failure.verdict == "unsupported"
-            is_meant = not is_ours and self._adapter.limitations.search(failure.summary)
-            verdict = "refused" if is_meant else failure.verdict
+            verdict, summary = failure.verdict, failure.summary
             slips = getattr(self._adapter, "slips", None)
-            if is_ours and slips and (slip := slips.search(failure.summary)):
-                return {"verdict": "compile-error", "summary": slip[0], "log": failure.log}
-            return {"verdict": verdict, "summary": failure.summary, "log": failure.log}
+            if verdict == "unsupported" and slips and (slip := slips.search(summary)):
+                verdict, summary = "compile-error", slip[0]
+            # What is the adapter's own fault is never the compiler's refusal.
+            if verdict != "unsupported" and self._adapter.limitations.search(summary):
+                verdict = "refused"
+            return {"verdict": verdict, "summary": summary, "log": failure.log}
         return {**_plain(compiled), "ptx": ptx_without_local_paths(compiled.ptx)}
 
     def _compile_in_child(self, request: dict[str, Any]) -> Compiled:

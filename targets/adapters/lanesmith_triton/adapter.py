@@ -55,11 +55,12 @@ class TritonAdapter:
     limitations = re.compile(
         r"\bNYI\b|not (yet )?implemented|TODO: unsupported"
         r"|'ttng.cluster_barrier' op must be inside a kernel"
-        r"|only one function per module|The scope name '",
+        r"|only one function per module|The scope name '|^We don't support",
         re.I,
     )
-    # A kernel in Python does not spell the type of a result, so the front end chose it.
-    slips = re.compile(r"(?<=during parsing: )'[\w.]+' op inferred type\(s\).*")
+    # A kernel in Python does not spell the type of a result, so the front end chose it. The second
+    # is a limitation that only the verifier reports.
+    slips = re.compile(r"(?<=during parsing: )('[\w.]+' op inferred type\(s\)|We don't support).*")
 
     def __init__(self) -> None:
         self.tracer = Tracer(OPTIONAL)
@@ -90,12 +91,12 @@ class TritonAdapter:
         with Sandbox(self._compile) as compiler:
             found = [probes.route(compiler, name, seconds) for name in WEIGHTS]
         routes = [route for route in found if route]
+        has_markers = any(route.features["markers"] for route in routes)
         for route in routes:
             route.features = {name: has for name, has in route.features.items() if name in features}
         ptxas = {arch: os.path.abspath(tool.path) for arch, tool in self._ptxas.items()}
         versions = " and ".join(sorted({tool.version for tool in self._ptxas.values()}))
         build = build_id(f"{_build()}, ptxas {versions}", settings())
-        has_markers = any(route.features.get("markers") for route in routes)
         with Sandbox(pass_names) as surveyor:
             passes = describe_passes(surveyor.call(has_markers, seconds))
         options = ptxas_options()

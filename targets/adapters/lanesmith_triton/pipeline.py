@@ -17,6 +17,7 @@ from triton.compiler.compiler import ASTSource, IRSource, make_backend
 from lanesmith_adapter import Compiled, Failure, Kernel, Pointer, Tracer
 from lanesmith_adapter.answers import summary_of
 from lanesmith_adapter.blame import blaming_compiler
+from lanesmith_adapter.sandbox import discard_log
 
 from .blame import checking_source
 from .hooks import reporting_to
@@ -111,6 +112,8 @@ def _compile(source: Source, chosen: dict[str, Any], tracer: Tracer) -> Compiled
         options = backend.parse_options(chosen)
         start, module = _front_end(source, target, backend, options)
     tracer.finish(True, module)
+    # The front end prints errors for types that it only tries.
+    discard_log()
 
     stages: dict[str, Callable[[Any, dict[str, Any]], Any]] = {}
     with blaming_compiler():
