@@ -28,7 +28,10 @@ protected:
   unsigned breed(const GeneratorOptions &Options, llvm::function_ref<void(lane::ProgramOp)> Check) {
     unsigned Children = 0;
     for (uint64_t Line = 0; Line < Lines; ++Line) {
-      lane::OwnedProgram Parent = generated(Line, Options);
+      lane::OwnedProgram Parent;
+      // An outsize program has no children.
+      for (uint64_t Index = Line; !Parent || !admit(*Parent, Options); Index += Lines)
+        Parent = generated(Index, Options);
       Random Draw(2, Line);
       for (unsigned Step = 0; Step < Steps; ++Step) {
         std::string Before = lane::printCase(*Parent);

@@ -32,17 +32,20 @@ class PinnedReleaseTest(CommandTest):
         self.lanesmith("export", finding["id"], "-o", "out")
         return finding
 
-    def test_a_campaign_away_from_the_known_bugs_meets_only_the_lockstep_race(self):
+    def test_a_campaign_away_from_the_known_bugs_meets_only_two_of_them(self):
         options = ("--seed", 1, "--count", 24, "--only", "i32,f32,add,rank-1,rank-2", "--no-steer")
         # Either may take the bits of a constant, which is the known case bits-of-constant.
         options += ("--without", "casts,nan-propagation")
         summary = self.json("fuzz", *TVM, *options, status=(0, 1))
         verdicts = Counter(summary["verdicts"])
-        self.assertEqual(verdicts["pass"] + verdicts["race"] + verdicts["refused"], 24)
+        self.assertEqual(
+            sum(verdicts[each] for each in ("pass", "race", "refused", "compile-error")), 24
+        )
         self.assertLessEqual(verdicts["refused"], 2)
         self.assertGreater(verdicts["pass"], verdicts["race"])
         for finding in summary["findings"]:
-            self.assertIn(LOCKSTEP, finding["title"])
+            # No feature keeps a comparison from being unsigned, as the case unsigned-below needs.
+            self.assertRegex(finding["title"], f"{LOCKSTEP}|StmtSimplify: Check failed: ..!..pa &&")
 
     def test_the_repro_of_an_error_needs_no_gpu_and_has_the_variables_that_count(self):
         with mock.patch.dict(
