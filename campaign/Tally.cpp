@@ -51,13 +51,23 @@ void Tally::add(const JobResult &R, uint64_t Index) {
 
 uint64_t Tally::count(Feature A, Feature B) const { return Pairs[pairIndex(A, B)]; }
 
-std::vector<std::pair<Feature, Feature>> Tally::missingPairs(const FeatureSet &Among) const {
-  std::vector<std::pair<Feature, Feature>> Missing;
+std::vector<std::pair<Feature, Feature>> Tally::possiblePairs(const FeatureSet &Among) {
+  std::vector<std::pair<Feature, Feature>> Possible;
   llvm::SmallVector<Feature> Members = Among.members();
   for (Feature A : Members)
-    for (Feature B : Members)
-      if (A < B && !count(A, B))
-        Missing.emplace_back(A, B);
+    for (Feature B : Members) {
+      // The programs of a grid would share the temporaries and the profile.
+      const FeatureSet Both = withPrerequisites({A, B});
+      if (A < B && !(Both.has(Feature::Grids) &&
+                     (Both.has(Feature::Temporaries) || Both.has(Feature::Markers))))
+        Possible.emplace_back(A, B);
+    }
+  return Possible;
+}
+
+std::vector<std::pair<Feature, Feature>> Tally::missingPairs(const FeatureSet &Among) const {
+  std::vector<std::pair<Feature, Feature>> Missing = possiblePairs(Among);
+  llvm::erase_if(Missing, [&](const auto &Pair) { return count(Pair.first, Pair.second); });
   return Missing;
 }
 

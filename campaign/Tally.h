@@ -24,7 +24,8 @@ public:
   uint64_t judged() const { return count(Verdict::Pass) + failures(); }
   /// The programs that have both features. With one feature twice, those that have it.
   uint64_t count(Feature A, Feature B) const;
-  /// The pairs of `Among` that no program has.
+  /// The pairs of `Among` that a valid program can have, and those of them that no program has.
+  static std::vector<std::pair<Feature, Feature>> possiblePairs(const FeatureSet &Among);
   std::vector<std::pair<Feature, Feature>> missingPairs(const FeatureSet &Among) const;
 
   struct Moment {

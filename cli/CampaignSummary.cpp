@@ -54,7 +54,7 @@ void CampaignSummary::printReach(llvm::raw_ostream &Out) const {
   for (Feature F : Members)
     if (!Counts.count(F, F))
       Absent.push_back(featureName(F).str());
-  const size_t Pairs = Members.size() * (Members.size() - 1) / 2;
+  const size_t Pairs = Tally::possiblePairs(Counts.Allowed).size();
   Out << llvm::formatv("The programs had {0} of {1} features, and {2} of their {3} pairs.",
                        Members.size() - Absent.size(), Members.size(),
                        Pairs - Counts.missingPairs(Counts.Allowed).size(), Pairs)

@@ -349,6 +349,8 @@ TEST(Tally, CountsFeaturesAndTheirPairs) {
   EXPECT_EQ(Counts.count(Loops, Calls), 1U);
   EXPECT_THAT(Counts.missingPairs({Calls, Loops, Markers}),
               testing::ElementsAre(std::pair(Loops, Markers)));
+  EXPECT_THAT(Counts.missingPairs({Markers, Handovers, SharedTemporary}),
+              testing::ElementsAre(std::pair(Markers, SharedTemporary)));
 }
 
 } // namespace
