@@ -45,7 +45,7 @@ class PinnedReleaseTest(CommandTest):
         self.assertGreater(verdicts["pass"], verdicts["race"])
         for finding in summary["findings"]:
             # No feature keeps a comparison from being unsigned, as the case unsigned-below needs.
-            self.assertRegex(finding["title"], f"{LOCKSTEP}|StmtSimplify: Check failed: ..!..pa &&")
+            self.assertRegex(finding["title"], f"{LOCKSTEP}|StmtSimplify: Check failed: .*pa->ty")
 
     def test_the_repro_of_an_error_needs_no_gpu_and_has_the_variables_that_count(self):
         with mock.patch.dict(
