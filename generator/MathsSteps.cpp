@@ -29,11 +29,11 @@ static Value addClamp(Draft &D, Value X) {
   // Bounds that mirror each other have an instruction of their own.
   if (D.Draw.chance(30)) {
     Value Most = apply(D, "math.absf", operandFor(D, T));
-    return apply(D, "math.clampf", {X, apply(D, "subf", {D.splat(T, 0), Most}), Most});
+    return apply(D, "lane.clampf", {X, apply(D, "subf", {D.splat(T, 0), Most}), Most});
   }
   const int64_t Most = D.Draw.between(0, 6);
   Value Least = D.splat(T, D.Draw.chance(50) ? -Most : Most - D.Draw.between(0, 8));
-  return apply(D, "math.clampf", {X, Least, D.splat(T, Most)});
+  return apply(D, "lane.clampf", {X, Least, D.splat(T, Most)});
 }
 
 bool addMaths(Draft &D) {

@@ -114,7 +114,7 @@ static Value lowerScalar(Emitter &E, Operation *Op, const FaultSet &Faults) {
   const bool MayBeMinimum = isa<arith::SelectOp>(Op) &&
                             Op->getOperand(0).getDefiningOp<arith::CmpFOp>() &&
                             isa<FloatType>(Op->getResult(0).getType());
-  if ((isa<math::MathDialect>(Op->getDialect()) || MayBeMinimum) &&
+  if ((isa<math::MathDialect>(Op->getDialect()) || isa<lane::ClampFOp>(Op) || MayBeMinimum) &&
       !isTensor(Op->getResult(0).getType()))
     return scalarOp(E, Op, Op->getOperands(), Faults);
   return {};

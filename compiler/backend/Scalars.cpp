@@ -74,7 +74,7 @@ Value scalarOp(Emitter &E, Operation *Op, ValueRange Operands, const FaultSet &F
     return toFp8(E, Cast.getFormat(), First, Faults);
   if (auto Cast = dyn_cast<lane::FromFp8Op>(Op))
     return castFloat(E, fromFp8(E, Cast.getFormat(), First), Result);
-  if (isa<math::ClampFOp>(Op))
+  if (isa<lane::ClampFOp>(Op))
     return arith::MinNumFOp::create(E, arith::MaxNumFOp::create(E, First, Operands[1]),
                                     Operands[2]);
   if (isa<math::ExpOp, math::LogOp, math::RsqrtOp>(Op) && !Result.isF64()) {

@@ -17,7 +17,7 @@ add_dependencies(lanesmith_dialect_headers lanesmith_interface_headers)
 
 lanesmith_library(dialect LAYER ir
   SOURCES ArrayOps.cpp BufferOps.cpp CallGraph.cpp Case.cpp CaseOp.cpp CaseRules.cpp CaseText.cpp
-          Combiner.cpp Feature.cpp Forms.cpp Fp8Ops.cpp GridOps.cpp Hints.cpp Lane.cpp
+          Combiner.cpp ElementwiseOps.cpp Feature.cpp Forms.cpp GridOps.cpp Hints.cpp Lane.cpp
           LaneAttrs.cpp LaneTypes.cpp
           MemoryPlan.cpp OpFeatures.cpp OpSyntax.cpp ProgramOp.cpp ReduceOp.cpp RowOps.cpp
           ShapeOps.cpp Temporaries.cpp TensorOps.cpp UpstreamOps.cpp Verifiers.cpp

@@ -45,7 +45,8 @@ static LogicalResult verifyLoop(scf::ForOp Loop) {
   std::optional<int64_t> Count = constantTripCount(Loop);
   if (Count > MaxTripCount)
     return Loop.emitOpError() << "may have " << MaxTripCount << " trips, found " << *Count;
-  if (!Count && Loop.getUnsignedCmp())
+  // By name, since MLIR 21 has no such attribute.
+  if (!Count && Loop->hasAttr("unsignedCmp"))
     return Loop.emitOpError() << "must compare its bounds as signed";
   unsigned Depth = 0;
   for (scf::ForOp Outer = Loop; Outer; Outer = Outer->getParentOfType<scf::ForOp>())

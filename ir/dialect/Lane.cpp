@@ -106,7 +106,7 @@ RankedTensorType contentsOf(Operation *InputOrArray) {
 ProgramOp programOf(Operation *Op) { return Op->getParentOfType<ProgramOp>(); }
 
 bool isArithmetic(Operation *Op) {
-  return isa<arith::ArithDialect, math::MathDialect>(Op->getDialect());
+  return isa<arith::ArithDialect, math::MathDialect>(Op->getDialect()) || isa<ClampFOp>(Op);
 }
 
 bool isComparison(Operation *Op) { return isa<arith::CmpIOp, arith::CmpFOp>(Op); }

@@ -146,6 +146,15 @@ def Lane_AssumeOp : Lane_Op<"assume", "Marker", [MemoryEffects<[MemWrite]>], 2> 
   let assemblyFormat = "$condition attr-dict";
 }
 
+// MLIR 21 has no math.clampf.
+def Lane_ClampFOp : Lane_Op<"clampf", "Elementwise",
+    [Pure, AllTypesMatch<["input", "least", "most", "result"]>], 2> {
+  let summary = "the nearest float between two bounds";
+  let arguments = (ins FloatLike:$input, FloatLike:$least, FloatLike:$most);
+  let results = (outs FloatLike:$result);
+  let assemblyFormat = "$input `to` ` ` `[` $least `,` $most `]` attr-dict `:` type($result)";
+}
+
 // An 8-bit float is held as its bits, in an i8, since all that a kernel does with one is to move it.
 class Lane_Fp8Op<string mnemonic> : Lane_Op<mnemonic, "Elementwise", [Pure], 2> {
   let arguments = (ins Lane_Fp8:$format, Lane_Tensor:$input);

@@ -2,6 +2,7 @@
 
 #include "ir/dialect/CallGraph.h"
 #include "ir/dialect/Feature.h"
+#include "ir/layout/Total.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -25,7 +26,7 @@ std::array<unsigned, MaxGridRank> ProgramOp::getGridExtents() {
   return Extents;
 }
 
-unsigned ProgramOp::getNumPrograms() { return llvm::product_of(getGridExtents()); }
+unsigned ProgramOp::getNumPrograms() { return productOf(getGridExtents()); }
 
 static LogicalResult verifyGrid(ProgramOp Program, ArrayRef<int32_t> Extents) {
   if (Extents.empty() || Extents.size() > MaxGridRank ||

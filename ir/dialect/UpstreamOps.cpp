@@ -132,8 +132,7 @@ void describeUpstreamOps(MLIRContext &Context) {
            MaxUIOp, ShLIOp, ShRSIOp, ShRUIOp, AddFOp, SubFOp, MulFOp, NegFOp, MinNumFOp, MaxNumFOp,
            MinimumFOp, MaximumFOp>(Context);
   describe<Newer<Feature::Division>, DivSIOp, DivUIOp, RemSIOp, RemUIOp>(Context);
-  describe<Newer<Feature::Maths>, math::AbsIOp, math::AbsFOp, math::ClampFOp, math::FmaOp,
-           math::FloorOp>(Context);
+  describe<Newer<Feature::Maths>, math::AbsIOp, math::AbsFOp, math::FmaOp, math::FloorOp>(Context);
   describe<Newer<Feature::Approximations>, DivFOp, math::SqrtOp, math::RsqrtOp, math::ExpOp,
            math::LogOp>(Context);
   describe<Comparison, CmpIOp, CmpFOp>(Context);

@@ -6,6 +6,7 @@
 #include "ir/interpreter/Inputs.h"
 #include "ir/interpreter/Rearrangement.h"
 #include "ir/interpreter/Reduction.h"
+#include "ir/layout/Total.h"
 
 using namespace mlir;
 
@@ -320,7 +321,7 @@ llvm::Error Interpreter::stepTensor(Operation *Op) {
       .Case([&](lane::ArgumentOp Argument) { return defineNumber(Argument, Argument.getValue()); })
       .Case([&](lane::ProgramIdOp Id) {
         const auto Grid = lane::programOf(Op).getGridExtents();
-        const unsigned Inner = llvm::product_of(ArrayRef(Grid).take_front(Id.getAxis()));
+        const unsigned Inner = productOf(ArrayRef(Grid).take_front(Id.getAxis()));
         return defineNumber(Id, Running / Inner % Grid[Id.getAxis()]);
       })
       .Case([&](lane::NumProgramsOp Count) {

@@ -115,7 +115,7 @@ llvm::Expected<Tensor> evaluateMaths(const Mapper &Map) {
           return Element{T.nearest(std::floor(T.asDouble(E.Value))), E.EitherZero};
         });
       })
-      .Case([&](math::ClampFOp) {
+      .Case([&](lane::ClampFOp) {
         return Map("has a NaN, or crossed bounds",
                    [&](Element X, Element Low, Element High) { return clamp(T, X, Low, High); });
       })

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <numeric>
 
 namespace lanesmith {
@@ -9,6 +10,13 @@ template <typename Range>
 auto totalOf(const Range &Numbers) {
   return std::accumulate(Numbers.begin(), Numbers.end(),
                          std::decay_t<decltype(*Numbers.begin())>{});
+}
+
+/// `llvm::product_of`, likewise.
+template <typename Range>
+auto productOf(const Range &Numbers) {
+  return std::accumulate(Numbers.begin(), Numbers.end(),
+                         std::decay_t<decltype(*Numbers.begin())>{1}, std::multiplies<>());
 }
 
 } // namespace lanesmith

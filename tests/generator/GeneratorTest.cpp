@@ -192,7 +192,7 @@ const std::pair<Feature, const char *> Spellings[] = {
     {Feature::Grids, " grid |program_id|num_programs"},
     {Feature::Handovers, "lane.handover"},
     {Feature::Assumptions, "lane.assume"},
-    {Feature::Maths, "math.(abs|clampf|fma)"},
+    {Feature::Maths, "math.(abs|fma)|lane.clampf"},
     {Feature::Approximations, "divf|math.(r?sqrt|exp|log)"},
     {Feature::Fp8, "_fp8"},
     {Feature::Markers, "lane.record"},

@@ -8,7 +8,7 @@ lane.program version 2 sm_90 warps 1 ctas 1 attributes {route = "gluon"} {
     %0 = lane.load range(1, 99) seed 2 : tensor<f64>
     %cst = arith.constant dense<0.000000e+00> : tensor<f64>
     %1 = arith.subf %cst, %0 : tensor<f64>
-    %2 = math.clampf %0 to [%1, %0] : tensor<f64>
+    %2 = lane.clampf %0 to [%1, %0] : tensor<f64>
     lane.store %2 : tensor<f64>
     return
   }

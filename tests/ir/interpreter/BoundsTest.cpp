@@ -153,7 +153,7 @@ TEST_F(Bounds, ALoopsTotalMustBeExactIfAReductionCouldLeaveTheLoop) {
 TEST_F(Bounds, SomeResultsAreExact) {
   EXPECT_EQ(describe(constant("%x", -INFINITY) + "%r = math.exp %x : !t"), "0");
   EXPECT_EQ(describe(WithE + "%r = math.floor %e : !t"), "2");
-  EXPECT_EQ(describe(WithE + "%r = math.clampf %e to [%one, %one] : !t"), "1");
+  EXPECT_EQ(describe(WithE + "%r = lane.clampf %e to [%one, %one] : !t"), "1");
   EXPECT_EQ(
       describe(constant("%x", 2049) + "%r = arith.truncf %x : !t to tile<2xf16>", "tile<2xf16>"),
       "2048");

@@ -1,4 +1,4 @@
-// The casts to and from 8-bit floats.
+// The ops on single elements that `arith` and `math` lack.
 
 #include "ir/dialect/OpFeatures.h"
 #include "ir/dialect/Verifiers.h"
@@ -6,6 +6,13 @@
 using namespace mlir;
 
 namespace lanesmith::lane {
+
+void ClampFOp::tieTypes(TypeTies &Ties) {
+  for (Value Operand : getOperands())
+    Ties.sameTypes(Operand, getResult());
+}
+
+void ClampFOp::addFeatures(FeatureSet &Found) { Found = withPrerequisites({Feature::Maths}); }
 
 static LogicalResult verifyCast(Operation *Op, RankedTensorType Floats, RankedTensorType Bits) {
   if (!isa<Float16Type, BFloat16Type, Float32Type>(Floats.getElementType()) ||
