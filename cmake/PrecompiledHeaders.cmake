@@ -46,6 +46,10 @@ function(lanesmith_highest_layer result)
 endfunction()
 
 lanesmith_precompile(llvm)
+# The simulator also goes into a library that Python loads. Its square roots run on vectors only if
+# they need not set errno.
+target_compile_options(precompiled_llvm PUBLIC
+  -fPIC -fvisibility-inlines-hidden -fno-semantic-interposition -fno-math-errno)
 lanesmith_precompile(ir
   HEADERS ${PROJECT_SOURCE_DIR}/ir/dialect/Lane.h DEPENDS lanesmith_dialect_headers)
 # What stands on the oracle hands out work and keeps the books.

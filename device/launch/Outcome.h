@@ -77,11 +77,14 @@ struct Problem {
   bool StoppedRun = false;
   /// A GPU showed it, not the simulator or a compiler.
   bool SeenOnGpu = false;
+  /// The simulator's address of the bytes that it is about, unless they are in shared memory.
+  std::optional<uint64_t> Address;
 };
 
 /// Lets a problem pass between processes.
 void fields(auto &Visit, Problem &P) {
-  Visit(P.Kind, P.Summary, P.Detail, P.Race, P.Output, P.Threads, P.StoppedRun, P.SeenOnGpu);
+  Visit(P.Kind, P.Summary, P.Detail, P.Race, P.Output, P.Threads, P.StoppedRun, P.SeenOnGpu,
+        P.Address);
 }
 
 /// The kind among `Problems` that takes precedence; `pass` if there are none.

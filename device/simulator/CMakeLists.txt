@@ -1,5 +1,7 @@
 lanesmith_library(simulator
   SOURCES
+    InPlace.cpp
+    Schedules.cpp
     Simulator.cpp
     machine/Addressing.cpp
     machine/Approximations.cpp
@@ -45,4 +47,5 @@ lanesmith_library(simulator
     ptx/Type.cpp
     report/Describe.cpp
     report/Reporter.cpp
+    state/Screen.cpp
   LINK lanesmith_launch lanesmith_memory_model)

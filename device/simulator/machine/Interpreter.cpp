@@ -50,7 +50,7 @@ template <bool TracksApproximations>
 } // namespace
 
 void runStrand(Warp &W) {
-  if (W.M->Code->Approximates)
+  if (W.M->TracksApproximations)
     runInstructions<true>(W);
   else if (W.M->HostVectors)
     withHostVectors<runInstructions<false>, Warp &>(W);

@@ -2,7 +2,6 @@
 
 #include "support/Architecture.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -20,43 +19,11 @@ bool hasVolumeUpTo(Dim3 Shape, uint64_t Limit) {
 
 bool isEmpty(Dim3 Shape) { return !Shape.X || !Shape.Y || !Shape.Z; }
 
-Region &addGlobal(Machine &M, std::string Name, Bytes Data, bool Written) {
-  Region &R = M.Globals.emplace_back(Region{{&M.GlobalMemory}, std::move(Name), std::move(Data)});
-  R.prepare(Written);
-  return R;
-}
-
-std::vector<Allocation> partsBetweenGaps(const Buffer &B) {
-  std::vector<Allocation> Parts;
-  uint32_t Begin = 0;
-  auto AddUpTo = [&](uint32_t End) {
-    if (End > Begin)
-      Parts.push_back({Begin, Begin, End - Begin});
-  };
-  for (ByteRange Gap : B.Gaps) {
-    AddUpTo(Gap.Offset);
-    Begin = Gap.Offset + Gap.Size;
-  }
-  if (!B.Gaps.empty())
-    AddUpTo(B.Initial.size());
-  return Parts;
-}
-
 } // namespace
 
-Loader::Loader(Machine &M, const Launch &L)
-    : M(M), Code(*M.Code), L(L), Addresses(Code.Variables.size()) {
-  M.Globals.clear();
-  M.GlobalMemory.Packer = memory_model::PagePacker();
+Loader::Loader(Machine &M)
+    : M(M), Code(*M.Code), NumBuffers(M.Globals.size()), Addresses(Code.Variables.size()) {
   M.ConstantMemory = {.Name = "the constant memory"};
-  for (auto [Index, B] : enumerate(L.Buffers)) {
-    M.charge(2 * B.Initial.size());
-    if (M.Halted)
-      return;
-    addGlobal(M, "buffer " + (B.Name.empty() ? utostr(Index) : B.Name), B.Initial, !B.Temporary)
-        .Parts = partsBetweenGaps(B);
-  }
-
   if (Code.Constants.size() > M.Constants.size()) {
     M.charge((Code.Constants.size() - M.Constants.size()) * sizeof(Register));
     if (M.Halted)
@@ -94,13 +61,13 @@ Error Loader::passArguments(const Kernel &K, const Function &Entry) {
     return createStringError(formatv("expected {0} arguments, found {1}",
                                      Entry.KernelParameters.size(), K.Arguments.size()));
   M.Parameters = {.Name = "the kernel's parameters"};
-  Bytes &Data = M.Parameters.Data;
+  Bytes &Data = M.Parameters.Storage;
   for (auto [Position, Index, Given] : enumerate(Entry.KernelParameters, K.Arguments)) {
     const Variable &Parameter = Code.Variables[Index];
     uint64_t Pointer = 0;
     ArrayRef<uint8_t> Value(reinterpret_cast<const uint8_t *>(&Pointer), sizeof(Pointer));
     if (const auto *ToBuffer = std::get_if<BufferArgument>(&Given)) {
-      if (ToBuffer->Index >= L.Buffers.size())
+      if (ToBuffer->Index >= NumBuffers)
         return createStringError(formatv("argument {0} names no buffer", Position));
       Pointer = address::ofRegion(ToBuffer->Index) + ToBuffer->Offset;
     } else {
@@ -205,7 +172,7 @@ void Loader::placeLastingVariables(ArrayRef<uint32_t> Used) {
     const Variable &V = Code.Variables[Index];
     if (Addresses[Index] || (V.In != Space::Global && V.In != Space::Const))
       continue;
-    Bytes &Constants = M.ConstantMemory.Data;
+    Bytes &Constants = M.ConstantMemory.Storage;
     size_t Offset = V.In == Space::Const ? alignTo(Constants.size(), V.Alignment) : 0;
     if (V.IsExtern)
       return M.giveUp("variable " + V.Name + " is defined in another module");
@@ -220,7 +187,7 @@ void Loader::placeLastingVariables(ArrayRef<uint32_t> Used) {
       Fresh.push_back({&V, &M.ConstantMemory, Offset});
     } else {
       Addresses[Index] = address::ofRegion(M.Globals.size());
-      Fresh.push_back({&V, &addGlobal(M, ("variable " + V.Name).str(), Bytes(V.Size), true), 0});
+      Fresh.push_back({&V, &M.addGlobal(("variable " + V.Name).str(), Bytes(V.Size), true), 0});
     }
   }
   M.ConstantMemory.prepare(/*Written=*/true);

@@ -8,8 +8,8 @@ namespace lanesmith::sim {
 /// values, and passes the arguments.
 class Loader {
 public:
-  /// Puts the launch's buffers and the module's constants into the machine.
-  Loader(Machine &M, const Launch &L);
+  /// Puts the module's constants into the machine, whose globals so far are the launch's buffers.
+  explicit Loader(Machine &M);
 
   /// Makes `K` the machine's current grid. An error if the launch does not fit the PTX; a kernel
   /// that exceeds the device halts the machine instead.
@@ -26,7 +26,7 @@ private:
 
   Machine &M;
   const Module &Code;
-  const Launch &L;
+  const size_t NumBuffers;
   /// Of each variable, in its own state space; zero until it is placed.
   std::vector<uint64_t> Addresses;
 };

@@ -5,6 +5,9 @@ namespace lanesmith::sim {
 void Machine::begin(const Module &Next, Schedule NextOrder) {
   Code = &Next;
   Order = NextOrder;
+  Globals.clear();
+  GlobalMemory.Packer = memory_model::PagePacker();
+  Refusing = nullptr;
   Calls.clear();
   Unknowns.clear();
   Reports.take();
@@ -12,6 +15,17 @@ void Machine::begin(const Module &Next, Schedule NextOrder) {
   Counts = {};
   Printed.clear();
   Halted = UsedStrongAccess = UsedStrongRead = false;
+}
+
+Region &Machine::addGlobal(std::string Name, Bytes Contents, bool Written) {
+  Region &R = Globals.emplace_back(Region{{&GlobalMemory}, std::move(Name), std::move(Contents)});
+  R.prepare(Written);
+  return R;
+}
+
+void Machine::haltAt(const Screen &Refused) {
+  Refusing = &Refused;
+  halt();
 }
 
 void Machine::halt() {
@@ -28,7 +42,9 @@ void Machine::stop(Verdict Kind, const llvm::Twine &Summary, llvm::ArrayRef<Witn
 }
 
 void Machine::exceedLimit() {
-  if (Model.Now > LastTick)
+  if (isCancelled())
+    giveUp("the run was cancelled");
+  else if (Model.Now > LastTick)
     giveUp("the kernel synchronizes more often than the simulator can count");
   else
     giveUp("checking the kernel needs more than " + llvm::Twine(MemoryBudget >> 20) + " MiB");

@@ -36,6 +36,7 @@ struct Machine : LaunchState {
   memory_model::Execution Model{Reports};
   memory_model::Domain GlobalMemory;
   std::vector<Register> Constants;
+  bool TracksApproximations = false;
   ApproximationTracker Approximations;
   Sleepers Sleeping;
 
@@ -49,6 +50,10 @@ struct Machine : LaunchState {
   bool UsedStrongRead = false;
   /// The run cannot go on, and a problem says why.
   bool Halted = false;
+  /// Or else this screen has refused an access.
+  const Screen *Refusing = nullptr;
+  /// Another thread may set it to end the run.
+  const std::atomic<bool> *Cancelled = nullptr;
   Warp *Running = nullptr;
   /// The values of `Counts.WarpInstructions` at which the step budget is nearly spent, and spent.
   uint64_t Overdue = 0, Deadline = 0;
@@ -63,18 +68,21 @@ struct Machine : LaunchState {
   /// Forgets the last launch. `Next` must last until this one is done.
   void begin(const Module &Next, Schedule NextOrder);
 
+  Region &addGlobal(std::string Name, Bytes Contents, bool Written);
+
   void charge(size_t Bytes) {
     Model.Bytes += Bytes;
     checkLimits();
   }
 
   void checkLimits() {
-    if (Model.Bytes > MemoryBudget || Model.Now > LastTick) [[unlikely]]
+    if (Model.Bytes > MemoryBudget || Model.Now > LastTick || isCancelled()) [[unlikely]]
       exceedLimit();
   }
 
   /// Stops the run once the current instruction is done. A problem must have said why.
   void halt();
+  void haltAt(const Screen &Refused);
   /// Reports a problem and halts.
   void stop(Verdict Kind, const llvm::Twine &Summary, llvm::ArrayRef<Witness> Where,
             const llvm::Twine &Note = "");
@@ -91,6 +99,7 @@ struct Machine : LaunchState {
   }
 
 private:
+  bool isCancelled() const { return Cancelled && Cancelled->load(std::memory_order_relaxed); }
   void exceedLimit();
   LaneMask reportUnknown(Warp &W, Operand Op, LaneMask Lanes, const char *Use, IfUnknown Then);
 };

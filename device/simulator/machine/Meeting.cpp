@@ -6,8 +6,8 @@ namespace lanesmith::sim {
 namespace {
 
 void runCollective(Warp &W, const Instruction &I, LaneMask Lanes) {
-  W.M->Code->Approximates ? W.M->Approximations.runCollective(W, I, Lanes)
-                          : I.Collective(W, I, Lanes);
+  W.M->TracksApproximations ? W.M->Approximations.runCollective(W, I, Lanes)
+                            : I.Collective(W, I, Lanes);
 }
 
 /// The qualifiers must agree, but not whether an optional result is wanted.

@@ -48,8 +48,8 @@ private:
 
 class Scheduler {
 public:
-  Scheduler(Machine &M, std::optional<WarpId> Delayed)
-      : M(M), Shape(M.Current.Shape), Delayed(Delayed), High(Shape.clusters().volume()) {}
+  Scheduler(Machine &M, std::optional<WarpId> Delayed, uint32_t Begin, uint32_t End)
+      : M(M), Shape(M.Current.Shape), Delayed(Delayed), Low(Begin), High(End) {}
 
   std::vector<WarpId> run() {
     renewBudget();
@@ -231,7 +231,7 @@ private:
   const Geometry &Shape;
   const std::optional<WarpId> Delayed;
   /// The clusters that have yet to start.
-  uint32_t Low = 0, High;
+  uint32_t Low, High;
   std::vector<WarpId> Signallers;
   /// The first `NumUsed` of `M.Clusters` are resident or free.
   size_t NumUsed = 0, NumResident = 0;
@@ -262,12 +262,21 @@ void pace(Warp &W, LaneMask Lanes) {
     W.Asleep |= Lanes;
 }
 
-std::vector<WarpId> runGrid(Machine &M, std::optional<WarpId> Delayed) {
+static void beginGrid(Machine &M) {
   const Geometry &Shape = M.Current.Shape;
   M.Model.Shape = {Shape.warpsPerCta(), static_cast<uint32_t>(Shape.Cluster.volume())};
   M.GlobalMemory.settle(M.Model.publish());
   M.Sleeping.clear();
-  return Scheduler(M, Delayed).run();
+}
+
+std::vector<WarpId> runGrid(Machine &M, std::optional<WarpId> Delayed) {
+  beginGrid(M);
+  return Scheduler(M, Delayed, 0, M.Current.Shape.clusters().volume()).run();
+}
+
+void runClusters(Machine &M, uint32_t Begin, uint32_t End) {
+  beginGrid(M);
+  Scheduler(M, std::nullopt, Begin, End).run();
 }
 
 } // namespace lanesmith::sim

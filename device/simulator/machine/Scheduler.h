@@ -8,6 +8,10 @@ namespace lanesmith::sim {
 /// signalled, in the order in which their clusters ended.
 std::vector<WarpId> runGrid(Machine &M, std::optional<WarpId> Delayed);
 
+/// Runs a part of the grid as if it were a kernel of its own. Only screens see a race between two
+/// parts.
+void runClusters(Machine &M, uint32_t Begin, uint32_t End);
+
 /// Called on backward branches and calls: checks the budgets, and ends a long turn.
 void pace(Warp &W, LaneMask Lanes);
 

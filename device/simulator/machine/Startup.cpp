@@ -27,9 +27,9 @@ static void startCta(Machine &M, Cta &Block) {
   Block.Outlives = {};
 
   Region &Shared = Block.Shared;
-  if (M.Current.SharedBytes > Shared.Data.capacity())
-    M.charge(2 * (M.Current.SharedBytes - Shared.Data.capacity()));
-  Shared.Data.assign(M.Current.SharedBytes, static_cast<uint8_t>(JunkWord));
+  if (M.Current.SharedBytes > Shared.Storage.capacity())
+    M.charge(2 * (M.Current.SharedBytes - Shared.Storage.capacity()));
+  Shared.Storage.assign(M.Current.SharedBytes, static_cast<uint8_t>(JunkWord));
   Shared.prepare(/*Written=*/false);
   Shared.Home = &Block.SharedMemory;
   Shared.Owner = &Block;

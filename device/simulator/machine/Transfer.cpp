@@ -12,7 +12,7 @@ namespace {
 
 uint64_t lowBytes(unsigned Size) { return maskTrailingOnes<uint64_t>(8 * Size); }
 
-uint64_t readBytes(const Bytes &From, uint32_t Offset, unsigned Size) {
+uint64_t readBytes(ArrayRef<uint8_t> From, uint32_t Offset, unsigned Size) {
   switch (Size) {
   case 1:
     return From[Offset];
@@ -23,6 +23,10 @@ uint64_t readBytes(const Bytes &From, uint32_t Offset, unsigned Size) {
   default:
     return readAt<uint64_t>(&From[Offset]);
   }
+}
+
+uint64_t unknownBits(const Region &R, uint32_t Offset, unsigned Size) {
+  return R.Unknown.empty() ? 0 : readBytes(R.Unknown, Offset, Size);
 }
 
 Datum readFrame(const Register *Frame, unsigned Lane, uint32_t Offset, unsigned Size) {
@@ -74,8 +78,7 @@ void moveField(Register &To, unsigned ToByte, const Register &From, unsigned Fro
 }
 
 void recordOrigin(Warp &W, Region &R, unsigned Lane, uint32_t Offset, unsigned Size, OriginId Id) {
-  R.MayHoldUnknown = true;
-  R.OriginPages.resize(std::max(R.OriginPages.size(), R.Pages.size()));
+  R.OriginPages.resize(std::max<size_t>(R.OriginPages.size(), Offset / Page::Bytes + 1));
   std::vector<OriginId> &Ids = R.OriginPages[Offset / Page::Bytes];
   if (Ids.capacity() == 0)
     W.M->charge(Page::Bytes * sizeof(OriginId));
@@ -127,13 +130,17 @@ template <unsigned Size>
 using WordOf =
     std::conditional_t<Size == 1, uint8_t, std::conditional_t<Size == 2, uint16_t, uint32_t>>;
 
-/// Whether a whole warp moves one plane to or from consecutive words.
+/// In a dense access the whole warp touches consecutive bytes, in the order of its lanes.
+enum class Pattern : uint8_t { Dense, Uniform, Scattered };
+
 template <unsigned Size>
-[[gnu::always_inline]] inline bool isPlane(const LaneAccesses &T) {
-  return Size == 4 && T.Lanes == AllLanes && T.hasStride(4);
+[[gnu::always_inline]] inline Pattern patternOf(const LaneAccesses &T) {
+  if (T.Lanes == AllLanes && T.hasStride(Size))
+    return Pattern::Dense;
+  return T.hasStride(0) ? Pattern::Uniform : Pattern::Scattered;
 }
 
-/// The cells of such an access, if they are in one page and a word wide.
+/// The cells of a dense access to words, if they are in one page and a word wide.
 [[gnu::always_inline]] inline Cell *cellsOfPlane(RaceChecker &Checker, uint32_t Offset) {
   const Page &P = Checker.pageAt(Offset, 2);
   bool Fits = P.Shift == 2 && Offset % Page::Bytes + sizeof(Plane) <= Page::Bytes;
@@ -159,34 +166,59 @@ template <unsigned Size>
       });
 }
 
+/// Whether any lane's access has a bit that is not zero in `Bits`.
+template <unsigned Size>
+[[gnu::always_inline]] inline bool touchesAny(const uint8_t *Bits, const LaneAccesses &T,
+                                              Pattern Form) {
+  uint32_t Any = 0;
+  auto Add = [&](uint32_t Offset) __attribute__((always_inline)) {
+    for (unsigned Word = 0; Word < (Size + 3) / 4; ++Word)
+      Any |= readAt<WordOf<Size>>(Bits + Offset + 4 * Word);
+  };
+  if (Form == Pattern::Dense)
+    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+      Add(T.Offsets[0] + Size * Lane);
+  else
+    for (unsigned Lane : LanesOf(Form == Pattern::Uniform ? T.Lanes & -T.Lanes : T.Lanes))
+      Add(T.Offsets[Lane]);
+  return Any != 0;
+}
+
 template <unsigned Size>
 [[gnu::always_inline]] inline void loadRegion(Warp &W, const LaneAccesses &T,
                                               Register *const *Words) {
-  bool IsPlane = isPlane<Size>(T), IsUniform = !IsPlane && T.hasStride(0);
-  if (T.In->Home)
-    checkLoad<Size>(W, T, IsPlane);
-  uint32_t First = T.firstOffset(), AnyUnknown = 0;
-  for (unsigned Word = 0; Word < (Size + 3) / 4; ++Word) {
-    const uint8_t *Data = &T.In->Data[4 * Word], *Unknown = &T.In->Unknown[4 * Word];
+  const Region &R = *T.In;
+  const Pattern Form = patternOf<Size>(T);
+  if (R.Home)
+    checkLoad<Size>(W, T, Size == 4 && Form == Pattern::Dense);
+  else if (R.Screened && !R.Screened->admitsRead())
+    return W.M->haltAt(*R.Screened);
+  if (!R.Unknown.empty() && touchesAny<Size>(R.Unknown.data(), T, Form))
+    return loadByLane(W, T, Size, Words);
+
+  constexpr unsigned NumWords = (Size + 3) / 4;
+  const uint32_t First = T.firstOffset();
+  if (Form == Pattern::Dense) {
+    std::array<Plane, NumWords> Values;
+    const uint8_t *From = &R.Data[First];
+    LANESMITH_VECTOR_LOOP
+    for (size_t Lane = 0; Lane < WarpSize; ++Lane)
+      for (size_t Word = 0; Word < NumWords; ++Word)
+        Values[Word][Lane] = readAt<WordOf<Size>>(From + Size * Lane + 4 * Word);
+    for (unsigned Word = 0; Word < NumWords; ++Word)
+      Words[Word]->setKnown(Values[Word], AllLanes);
+    return;
+  }
+  for (unsigned Word = 0; Word < NumWords; ++Word) {
+    const uint8_t *Data = R.Data.data() + 4 * Word;
     Register &To = *Words[Word];
     To.Tainted &= ~T.Lanes;
-    if (IsPlane) {
-      To.Value = readAt<Plane>(Data + First);
-      AnyUnknown = lanesWhere(
-          [&](unsigned Lane) { return readAt<uint32_t>(Unknown + First + 4 * Lane) != 0; });
-    } else if (IsUniform) {
+    if (Form == Pattern::Uniform)
       assign(To.Value, splat(readAt<WordOf<Size>>(Data + First)), T.Lanes);
-      AnyUnknown |= readAt<WordOf<Size>>(Unknown + First);
-    } else {
-      for (unsigned Lane : LanesOf(T.Lanes)) {
-        uint32_t Offset = T.Offsets[Lane];
-        To.Value[Lane] = readAt<WordOf<Size>>(Data + Offset);
-        AnyUnknown |= readAt<WordOf<Size>>(Unknown + Offset);
-      }
-    }
+    else
+      for (unsigned Lane : LanesOf(T.Lanes))
+        To.Value[Lane] = readAt<WordOf<Size>>(Data + T.Offsets[Lane]);
   }
-  if (AnyUnknown)
-    loadByLane(W, T, Size, Words);
 }
 
 /// Whether the part of a lane's store that starts `Skip` bytes into it changes a cell.
@@ -202,24 +234,61 @@ template <unsigned Size>
   return false;
 }
 
+/// A store of known bits to a buffer that has a screen.
+template <unsigned Size>
+[[gnu::always_inline]] inline void storeScreened(Warp &W, const LaneAccesses &T,
+                                                 const Register *const *Words) {
+  constexpr unsigned NumWords = (Size + 3) / 4;
+  Screen &S = *T.In->Screened;
+  if (patternOf<Size>(T) == Pattern::Dense) {
+    if (!S.claim(T.Offsets[0], Size * WarpSize))
+      return W.M->haltAt(S);
+    std::array<WordOf<Size>, NumWords * WarpSize> Interleaved;
+    std::array<Plane, NumWords> Values;
+    for (unsigned Word = 0; Word < NumWords; ++Word)
+      Values[Word] = Words[Word]->Value;
+    LANESMITH_VECTOR_LOOP
+    for (size_t Lane = 0; Lane < WarpSize; ++Lane)
+      for (size_t Word = 0; Word < NumWords; ++Word)
+        Interleaved[NumWords * Lane + Word] = Values[Word][Lane];
+    std::memcpy(&T.In->Data[T.Offsets[0]], Interleaved.data(), sizeof(Interleaved));
+    return;
+  }
+  for (unsigned Lane : LanesOf(T.Lanes)) {
+    if (!S.claim(T.Offsets[Lane], Size))
+      return W.M->haltAt(S);
+    for (unsigned Word = 0; Word < NumWords; ++Word)
+      std::memcpy(&T.In->Data[T.Offsets[Lane] + 4 * Word], &Words[Word]->Value[Lane],
+                  sizeof(WordOf<Size>));
+  }
+}
+
 template <unsigned Size>
 [[gnu::always_inline]] inline void storeRegion(Warp &W, const LaneAccesses &T,
                                                const Register *const *Words) {
   constexpr unsigned NumWords = (Size + 3) / 4;
   Region &R = *T.In;
-  RaceChecker Checker(W.Agents, R, W.site());
   W.M->Progress += !R.Owner;
   LaneMask Tainted = 0;
   for (unsigned Word = 0; Word < NumWords; ++Word)
     Tainted |= Words[Word]->Tainted & T.Lanes;
-  uint8_t *Data = R.Data.data(), *Unknown = R.Unknown.data();
+  if (R.Screened)
+    return !Tainted && R.Screened->admitsWrite() ? storeScreened<Size>(W, T, Words)
+                                                 : W.M->haltAt(*R.Screened);
 
-  if (Cell *Cells = !Tainted && isPlane<Size>(T) ? cellsOfPlane(Checker, T.Offsets[0]) : nullptr) {
+  RaceChecker Checker(W.Agents, R, W.site());
+  uint8_t *Data = R.Data.data();
+  auto MakeKnown = [&](uint32_t Offset, size_t Count) __attribute__((always_inline)) {
+    if (!R.Unknown.empty())
+      std::memset(&R.Unknown[Offset], 0, Count);
+  };
+  bool IsPlane = Size == 4 && !Tainted && patternOf<Size>(T) == Pattern::Dense;
+  if (Cell *Cells = IsPlane ? cellsOfPlane(Checker, T.Offsets[0]) : nullptr) {
     for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
       Checker.write(Cells[Lane], laneBit(Lane), T.Offsets[Lane],
                     [&] { return changesCell(R, Words, Lane, 0, T.Offsets[Lane], 4); });
     std::memcpy(Data + T.Offsets[0], &Words[0]->Value, sizeof(Plane));
-    std::memset(Unknown + T.Offsets[0], 0, sizeof(Plane));
+    MakeKnown(T.Offsets[0], sizeof(Plane));
     return;
   }
 
@@ -242,7 +311,7 @@ template <unsigned Size>
           return storeByWord(W, T, Lane, Size, Words);
         for (unsigned Word = 0; Word < NumWords; ++Word)
           std::memcpy(Data + Offset + 4 * Word, &Words[Word]->Value[Lane], sizeof(WordOf<Size>));
-        std::memset(Unknown + Offset, 0, Size);
+        MakeKnown(Offset, Size);
       });
 }
 
@@ -261,7 +330,7 @@ Datum readDatum(Warp &W, const Window &From, unsigned Lane, uint32_t Offset, uns
   if (From.Frame)
     return readFrame(From.Frame, Lane, Offset, Size);
   const Region &R = *From.In;
-  Datum D{readBytes(R.Data, Offset, Size), readBytes(R.Unknown, Offset, Size)};
+  Datum D{readBytes(R.Data, Offset, Size), unknownBits(R, Offset, Size)};
   if (!D.Unknown)
     return D;
   for (unsigned Byte = 0; Byte < Size; ++Byte)
@@ -278,14 +347,18 @@ Datum readDatum(Warp &W, const Window &From, unsigned Lane, uint32_t Offset, uns
 void writeDatum(Warp &W, const Window &To, unsigned Lane, uint32_t Offset, unsigned Size, Datum D) {
   if (To.Frame)
     return writeFrame(To.Frame, Lane, Offset, Size, D);
-  std::memcpy(&To.In->Data[Offset], &D.Value, Size);
-  std::memcpy(&To.In->Unknown[Offset], &D.Unknown, Size);
-  if (D.Unknown & lowBytes(Size))
-    recordOrigin(W, *To.In, Lane, Offset, Size, D.Origin);
+  Region &R = *To.In;
+  std::memcpy(&R.Data[Offset], &D.Value, Size);
+  if (D.Unknown & lowBytes(Size)) {
+    R.Unknown.resize(R.Data.size());
+    recordOrigin(W, R, Lane, Offset, Size, D.Origin);
+  }
+  if (!R.Unknown.empty())
+    std::memcpy(&R.Unknown[Offset], &D.Unknown, Size);
 }
 
 bool wouldChange(const Region &R, uint32_t Offset, unsigned Size, const Datum &D) {
-  uint64_t Differences = (readBytes(R.Unknown, Offset, Size) ^ D.Unknown) |
+  uint64_t Differences = (unknownBits(R, Offset, Size) ^ D.Unknown) |
                          ((readBytes(R.Data, Offset, Size) ^ D.Value) & ~D.Unknown);
   return Differences & lowBytes(Size);
 }

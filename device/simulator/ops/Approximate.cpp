@@ -2,10 +2,11 @@
 // and rounded to nearest, which is within every such bound.
 
 #include "device/simulator/machine/Machine.h"
-#include "device/simulator/ops/FloatFormat.h"
+#include "device/simulator/ops/HostFloat.h"
 #include "device/simulator/ops/Lanewise.h"
 
 #include <cmath>
+#include <numbers>
 
 using namespace llvm;
 
@@ -15,7 +16,30 @@ namespace {
 /// The upper word of a double, which is all that the `.ftz` forms on f64 read and write.
 constexpr FloatFormat UpperWord{11, 20};
 
-double evaluate(Approximated What, double A, double B) {
+/// Within a few places of a double, which is all that narrower results need. It has no branch or
+/// call, so that it runs on vectors.
+[[gnu::always_inline]] inline double powerOfTwo(double Exponent) {
+  // Adding this leaves a whole number in the low bits.
+  constexpr double Shifter = 0x1.8p52;
+  constexpr unsigned Degree = 12;
+  constexpr auto Taylor = [] {
+    std::array<double, Degree + 1> Terms{1};
+    for (unsigned Power = 1; Power <= Degree; ++Power)
+      Terms[Power] = Terms[Power - 1] * std::numbers::ln2 / Power;
+    return Terms;
+  }();
+  double Bounded = std::clamp(Exponent, -200.0, 200.0), Shifted = Bounded + Shifter;
+  double Fraction = Bounded - (Shifted - Shifter);
+  double Sum = [&]<size_t... Step>(std::index_sequence<Step...>) {
+    double Horner = Taylor[Degree];
+    ((Horner = Horner * Fraction + Taylor[Degree - 1 - Step]), ...);
+    return Horner;
+  }(std::make_index_sequence<Degree>());
+  return Sum * std::bit_cast<double>((std::bit_cast<uint64_t>(Shifted) + Double.bias())
+                                     << Double.FractionBits);
+}
+
+[[gnu::always_inline]] inline double evaluate(Approximated What, double A, double B) {
   switch (What) {
   case Approximated::FastQuotient:
     // It multiplies by a reciprocal that it flushes to zero.
@@ -35,7 +59,7 @@ double evaluate(Approximated What, double A, double B) {
   case Approximated::Logarithm:
     return std::log2(A);
   case Approximated::Power:
-    return std::exp2(A);
+    return powerOfTwo(A);
   case Approximated::HyperbolicTangent:
     return std::tanh(A);
   }
@@ -79,6 +103,41 @@ void approximate(Warp &W, const Instruction &I, LaneMask Lanes) {
   W.M->Approximations.markInexact(Inexact);
 }
 
+/// The same bits as `estimate` gives for f32. A quotient or a root of floats is the same whether or
+/// not it is rounded to a double first.
+template <Approximated What, bool Flushes>
+[[gnu::always_inline]] inline uint32_t estimateSingle(uint32_t First, uint32_t Second) {
+  auto Flush = [](uint32_t Bits) { return Flushes ? flushedSingle(Bits) : Bits; };
+  float A = HostSingle::decode(Flush(First)), B = HostSingle::decode(Flush(Second));
+  return Flush(HostSingle::encode(What == Approximated::Quotient ? A / B
+                                  : What == Approximated::SquareRoot
+                                      ? std::sqrt(A)
+                                      : static_cast<float>(evaluate(What, A, B))));
+}
+
+template <Approximated What, bool Flushes>
+[[gnu::always_inline]] inline void approximateSingles(Warp &W, const Instruction &I,
+                                                      LaneMask Lanes) {
+  const Register &A = *W.at(I.source(0)), &B = *W.at(I.source(I.numSources() - 1));
+  if (W.M->TracksApproximations || (A.Tainted | B.Tainted) & Lanes)
+    return approximate(W, I, Lanes);
+  W.at(I.result())
+      ->setKnown(planeOf([&](unsigned Lane) __attribute__((always_inline)) {
+                   return estimateSingle<What, Flushes>(A.Value[Lane], B.Value[Lane]);
+                 }),
+                 Lanes);
+}
+
+template <Approximated... Common>
+void vectorizeIfAmong(Decoder &D, Approximated What) {
+  auto Choose = [&]<Approximated Each>() {
+    if (What == Each)
+      D.I.Run = D.I.Mods.FlushToZero ? D.vectorized<approximateSingles<Each, true>>()
+                                     : D.vectorized<approximateSingles<Each, false>>();
+  };
+  (Choose.template operator()<Common>(), ...);
+}
+
 template <Approximated What>
 void decodeFunction(Decoder &D) {
   D.require(D.take("approx"));
@@ -114,6 +173,8 @@ void decodeApproximation(Decoder &D, Approximated What) {
       I, [](const Inputs &In) { return estimate(*In.I, In.Value[0], In.Value[1]).Bits; },
       anyUnknownByElement);
   I.Run = approximate;
+  if (I.Ty == Type::F32)
+    vectorizeIfAmong<Quotient, Reciprocal, SquareRoot, ReciprocalSquareRoot, Power>(D, What);
   D.Parent.M.Approximates = true;
 }
 

@@ -212,6 +212,8 @@ void accessStrongly(Warp &W, const Instruction &I, LaneMask Lanes) {
   forEachWindow(W, I, Lanes, I.Memory.Bytes, [&](const LaneAccesses &T) {
     if (T.In && T.In->Owner)
       countWavefronts(M.Counts, T, I.Memory.Bytes);
+    if (T.In && T.In->Screened)
+      return M.haltAt(*T.In->Screened);
     if (isPlain(W, I, T))
       return accessByElement(W, I, T);
     M.UsedStrongAccess = true;

@@ -56,9 +56,25 @@ void shuffleUnknown(Warp &W, const Instruction &I, LaneMask Lanes, const Plane &
       }
 }
 
+/// A step of a reduction over the whole warp, if the lanes are one of these distances apart.
+template <unsigned... Distances>
+[[gnu::always_inline]] inline bool swapLanes(Register &To, const Plane &From, uint32_t Distance) {
+  auto Swap = [&]<unsigned Fixed, unsigned... Lane>(std::integer_sequence<unsigned, Lane...>)
+                  __attribute__((always_inline)) {
+                    To.setKnown(Plane{{From[Lane ^ Fixed]...}}, AllLanes);
+                    return true;
+                  };
+  return (... || (Distance == Distances && Swap.template operator()<Distances>(
+                                               std::make_integer_sequence<unsigned, WarpSize>())));
+}
+
 template <Shuffle Mode>
 [[gnu::always_inline]] inline void shuffle(Warp &W, const Instruction &I, LaneMask Lanes) {
   const Register &Data = *W.at(I.source(0)), &B = *W.at(I.source(1)), &C = *W.at(I.source(2));
+  if (Mode == Shuffle::Butterfly && Lanes == AllLanes && !Data.Tainted && I.NumResults == 1 &&
+      I.source(1).From == Bank::Constant && I.source(2).From == Bank::Constant &&
+      C.Value[0] == 31 && swapLanes<1, 2, 4, 8, 16>(*W.at(I.result()), Data.Value, B.Value[0]))
+    return;
   Register Moved, InRange;
   Plane Source;
   LANESMITH_VECTOR_LOOP

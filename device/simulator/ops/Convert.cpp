@@ -148,6 +148,20 @@ To::Bits hostConvert(typename From::Bits Value) {
   return To::encode(From::decode(Value));
 }
 
+template <class To>
+uint32_t hostConvertPair(uint32_t Upper, uint32_t Lower) {
+  return uint32_t{hostConvert<To, HostSingle>(Upper)} << 16 | hostConvert<To, HostSingle>(Lower);
+}
+
+void computeIntegerToFloat(Decoder &D) {
+  Instruction &I = D.I;
+  computeByLane(I, integerToFloat, floatResultRule);
+  if (I.Mods == Modifiers() && I.Ty == Type::F32 && I.SourceTy == Type::S32 && !I.result().isWide())
+    computeLanewise<+[](int32_t Value) {
+      return std::bit_cast<uint32_t>(static_cast<float>(Value));
+    }>(D, floatResultRule);
+}
+
 void computeFloatToFloat(const Decoder &D, Instruction &I) {
   computeByLane(I, floatToFloat, floatResultRule);
   if (I.Mods != Modifiers() || I.result().isWide())
@@ -160,6 +174,10 @@ void computeFloatToFloat(const Decoder &D, Instruction &I) {
     computeLanewise<hostConvert<HostHalf, HostSingle>>(D, I, floatResultRule);
   else if (I.Ty == Type::BF16 && I.SourceTy == Type::F32)
     computeLanewise<hostConvert<HostBFloat, HostSingle>>(D, I, floatResultRule);
+  else if (I.Ty == Type::F16x2 && I.SourceTy == Type::F32)
+    computeLanewise<hostConvertPair<HostHalf>>(D, I, floatResultRule);
+  else if (I.Ty == Type::BF16x2 && I.SourceTy == Type::F32)
+    computeLanewise<hostConvertPair<HostBFloat>>(D, I, floatResultRule);
 }
 
 /// Two saturated fields, the first source's above the second's, and above them the third source.
@@ -215,7 +233,7 @@ void decodeConvert(Decoder &D) {
   if (isFloat(I.Ty) && isFloat(I.SourceTy))
     computeFloatToFloat(D, I);
   else if (isFloat(I.Ty))
-    computeByLane(I, integerToFloat, floatResultRule);
+    computeIntegerToFloat(D);
   else if (isFloat(I.SourceTy))
     computeByLane(I, floatToInteger,
                   [](const Inputs &In) -> uint64_t { return extendAs(In.I->Ty, AllBits); });

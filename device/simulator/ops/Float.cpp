@@ -84,7 +84,7 @@ void takeSummands(Decoder &D, unsigned Count) {
 
 /// Whether the host's own arithmetic will do instead.
 bool computeExactly(Decoder &D, FloatOperation Operation) {
-  bool IsPlain = D.I.Mods == Modifiers() && D.I.Ty != Type::F32x2;
+  bool IsPlain = D.I.Mods == Modifiers();
   D.I.Mods.Variant = static_cast<uint8_t>(Operation);
   D.I.PropagatesNan = D.I.Ty == Type::F32;
   computeByLane(D.I, byElement<arithmetic>, anyUnknownByElement);
@@ -97,7 +97,12 @@ void decodeArithmetic(Decoder &D) {
   takeTypeAndFlush(D, SummableFloatTypes);
   D.I.Mods.Saturate = D.I.Ty != Type::F64 && D.take("sat");
   takeSummands(D, 2);
-  if (computeExactly(D, Operation))
+  if (!computeExactly(D, Operation))
+    return;
+  if (D.I.Ty == Type::F32x2)
+    computeLanewise<onWords<hostArithmetic<HostSingle, Operator>, uint64_t, uint64_t>>(
+        D, anyUnknownByElement);
+  else
     withHostFloat(D.I.Ty, [&]<class Host>(Host) {
       computeOnElements<Host, hostArithmetic<Host, Operator>>(D);
     });
@@ -113,6 +118,9 @@ void decodeMultiplyAdd(Decoder &D) {
     return;
   if (D.I.Ty == Type::F32)
     computeLanewise<hostMultiplyAdd<HostSingle>>(D);
+  else if (D.I.Ty == Type::F32x2)
+    computeLanewise<onWords<hostMultiplyAdd<HostSingle>, uint64_t, uint64_t, uint64_t>>(
+        D, anyUnknownByElement);
   else if (D.I.Ty == Type::F64)
     computeLanewise<hostMultiplyAdd<HostDouble>>(D);
 }
@@ -130,7 +138,8 @@ void decodeRoundedOrApproximate(Decoder &D) {
     D.addSource(D.constant(formatOf(D.I.Ty).one(), D.I.Ty));
   for (unsigned Source = 0; Source < NumSources; ++Source)
     D.source(D.I.Ty);
-  computeExactly(D, Operation);
+  if (computeExactly(D, Operation) && Operation == FloatOperation::Divide && D.I.Ty == Type::F32)
+    computeLanewise<hostArithmetic<HostSingle, std::divides<>>>(D);
 }
 
 template <class Host, bool IsMax, bool KeepNaN, class Bits = Host::Bits>
@@ -159,6 +168,10 @@ void decodeExtreme(Decoder &D) {
   bool IsTernary = D.I.Ty == Type::F32 && !Mods.XorSign && D.operandsLeft() > 0;
   if (IsTernary)
     D.source(D.I.Ty);
+  if (IsTernary && !Mods.Abs && !Mods.FlushToZero && !Mods.KeepNaN)
+    return computeLanewise<+[](uint32_t A, uint32_t B, uint32_t C) {
+      return floatExtreme(Single, IsMax, false, floatExtreme(Single, IsMax, false, A, B), C);
+    }>(D);
   if (IsTernary || Mods.Abs || Mods.FlushToZero)
     return computeByLane(D.I, byElement<extreme<IsMax>>, anyUnknownByElement);
   withHostFloat(D.I.Ty, [&]<class Host>(Host) {
@@ -176,10 +189,18 @@ uint64_t changeSign(const Instruction &, FloatFormat Format, Elements X) {
 }
 
 template <bool Negates>
+uint32_t changeSignOfSingle(uint32_t Bits) {
+  return HostSingle::encode(
+      HostSingle::decode(Negates ? Bits ^ Single.sign() : Single.magnitude(Bits)));
+}
+
+template <bool Negates>
 void decodeSign(Decoder &D) {
   takeTypeAndFlush(D, FloatTypes);
   D.operands(1);
   computeByLane(D.I, byElement<changeSign<Negates>>, anyUnknownByElement);
+  if (D.I.Ty == Type::F32 && !D.I.Mods.FlushToZero)
+    computeLanewise<changeSignOfSingle<Negates>>(D);
 }
 
 template <class Bits>

@@ -7,6 +7,11 @@
 
 namespace lanesmith::sim {
 
+/// `Single.flushed`, in 32 bits.
+constexpr uint32_t flushedSingle(uint32_t Bits) {
+  return Bits & 0x7F800000 ? Bits : Bits & 0x80000000;
+}
+
 struct HostSingle {
   using Bits = uint32_t;
   static constexpr FloatFormat Format = Single;

@@ -111,6 +111,12 @@ uint32_t onHalves(Words... Sources) {
   return static_cast<uint16_t>(Fn(Sources...)) | static_cast<uint32_t>(Fn(Sources >> 16 ...)) << 16;
 }
 
+/// `Fn` on each word of a pair.
+template <auto Fn, class... Pairs>
+uint64_t onWords(Pairs... Sources) {
+  return Fn(Sources...) | uint64_t{Fn(Sources >> 32 ...)} << 32;
+}
+
 /// The low `Bits` of `Value`, extended by their sign if `T` has one.
 inline int64_t extendAs(Type T, uint64_t Value, unsigned Bits) {
   return isSigned(T) ? llvm::SignExtend64(Value, Bits)

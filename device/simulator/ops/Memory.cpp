@@ -102,6 +102,17 @@ template <Staging How>
                 });
 }
 
+/// One or two whole words at a fixed address. Every warp starts by loading its parameters so.
+[[gnu::always_inline]] inline void loadParameter(Warp &W, const Instruction &I, LaneMask Lanes) {
+  ArrayRef<uint8_t> Parameters = W.M->Parameters.Data;
+  uint64_t Offset =
+      static_cast<uint32_t>(W.at(I.source(0))->Value[0] + I.Immediate - address::ParamBase);
+  if (Offset + I.Memory.Bytes > Parameters.size() || Offset & (I.Memory.Bytes - 1)) [[unlikely]]
+    return load<Staging::Direct>(W, I, Lanes);
+  for (unsigned Word = 0; Word <= unsigned{I.result().isWide()}; ++Word)
+    W.at(I.result())[Word].setKnown(splat(readAt<uint32_t>(&Parameters[Offset + 4 * Word])), Lanes);
+}
+
 template <Staging How>
 [[gnu::always_inline]] inline void store(Warp &W, const Instruction &I, LaneMask Lanes) {
   WordList Words =
@@ -180,6 +191,9 @@ void decodeLoad(Decoder &D) {
                        });
   D.I.Run = Extends || (Bytes < 4 && Form.Count > 1) ? D.vectorized<load<Staging::Packed>>()
                                                      : D.vectorized<load<Staging::Direct>>();
+  if (D.I.Memory.In == Space::Param && !D.I.Memory.InFrame && Form.Count == 1 && Bytes >= 4 &&
+      !Extends && D.I.source(0).From == Bank::Constant)
+    D.I.Run = D.vectorized<loadParameter>();
   finishAccess(D, Form);
 }
 

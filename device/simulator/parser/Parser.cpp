@@ -50,13 +50,24 @@ private:
     } while (Lex.consume(','));
   }
 
+  /// LLVM numbers the lines of inline assembly as if each were a line of the source. Triton writes
+  /// its loads so, and they would be blamed on the statements that follow them.
+  bool isInInlineAssembly(uint32_t Position) {
+    StringRef Passed = M.Text.slice(std::exchange(LastPlace, Position), Position);
+    if (size_t Comment = Passed.rfind(" inline asm"); Comment != StringRef::npos)
+      WasInInlineAssembly = Passed.take_front(Comment).ends_with("// begin");
+    return WasInInlineAssembly;
+  }
+
   /// Directives that may stand anywhere and change nothing that runs.
   bool parseAnnotation() {
     uint32_t Position = Lex.position();
     if (Lex.consume(".loc")) {
-      M.SourceLines.push_back({Position, parsePlace()});
+      SourceLine Line{Position, parsePlace()};
       while (Lex.consume(','))
-        parseInliningDetail(M.SourceLines.back());
+        parseInliningDetail(Line);
+      if (!isInInlineAssembly(Position))
+        M.SourceLines.push_back(Line);
     } else if (Lex.consume(".file")) {
       uint32_t File = number();
       // A folder may come before the name, and a time and a size after it.
@@ -231,6 +242,9 @@ private:
   Module &M;
   ModuleBuilder B;
   Lexer &Lex;
+  /// Of the latest `.loc`.
+  uint32_t LastPlace = 0;
+  bool WasInInlineAssembly = false;
 };
 
 } // namespace

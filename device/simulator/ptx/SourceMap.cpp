@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace lanesmith::sim {
 
-SmallVector<SourcePlace, 4> userPlaces(const Module &Code, uint32_t Position) {
+SmallVector<SourcePlace, 4> sourcePlaces(const Module &Code, uint32_t Position) {
   auto Line = std::make_reverse_iterator(
       partition_point(Code.SourceLines, [=](auto &L) { return L.Position <= Position; }));
   const auto None = Code.SourceLines.rend();
@@ -21,6 +21,11 @@ SmallVector<SourcePlace, 4> userPlaces(const Module &Code, uint32_t Position) {
   }
   erase_if(Places,
            [&](SourcePlace P) { return P.Line == 0 || !Code.SourceFiles.contains(P.File); });
+  return Places;
+}
+
+SmallVector<SourcePlace, 4> userPlaces(const Module &Code, uint32_t Position) {
+  SmallVector<SourcePlace, 4> Places = sourcePlaces(Code, Position);
   Places.erase(Places.begin(),
                find_if(Places, [&](SourcePlace P) { return P.File == Places.back().File; }));
   return Places;

@@ -5,8 +5,10 @@
 namespace lanesmith::sim {
 
 /// Where the instruction at `Position` comes from, and then each call that it was inlined at.
-/// Places in other files than that of the outermost call are left out until the first in that file,
-/// since they are a library's. Empty if the PTX does not say.
+/// Empty if the PTX does not say.
+llvm::SmallVector<SourcePlace, 4> sourcePlaces(const Module &Code, uint32_t Position);
+
+/// The same from the first place in the file of the outermost call. Those before are a library's.
 llvm::SmallVector<SourcePlace, 4> userPlaces(const Module &Code, uint32_t Position);
 
 /// "file:line:column".

@@ -47,6 +47,13 @@ StringRef explainRace(const Instruction &First, const Instruction &Second, bool 
              : "the scope of one leaves out the other thread\n";
 }
 
+std::optional<uint64_t> addressIn(const LaunchState &M, const Region &R, uint32_t Offset) {
+  for (auto [Index, Global] : enumerate(M.Globals))
+    if (&Global == &R)
+      return address::ofRegion(Index) + Offset;
+  return std::nullopt;
+}
+
 } // namespace
 
 Reporter::LinePair Reporter::linesOf(SiteId First, SiteId Second) {
@@ -126,11 +133,13 @@ Problem Reporter::describeRace(const Region &R, uint32_t Offset, const Witness &
     std::swap(Site.First, Site.Second);
   constexpr std::array Among{"within one thread", "between lanes of one warp", "between warps",
                              "between CTAs"};
-  return {Verdict::Race,
-          formatv("race {0} in {1} memory: {2} and {3}", Among[Apart],
-                  R.Owner ? "shared" : "global", accessName(First.Memory),
-                  accessName(Second.Memory)),
-          std::move(Detail), std::move(Site)};
+  Problem Race{Verdict::Race,
+               formatv("race {0} in {1} memory: {2} and {3}", Among[Apart],
+                       R.Owner ? "shared" : "global", accessName(First.Memory),
+                       accessName(Second.Memory)),
+               std::move(Detail), std::move(Site)};
+  Race.Address = addressIn(M, R, Offset);
+  return Race;
 }
 
 void Reporter::race(const memory_model::Shadow &In, uint32_t Offset,
@@ -163,7 +172,8 @@ void Reporter::badAccess(const Twine &Summary, const Witness &Where, uint64_t Ge
   add(Verdict::BadAccess, accessName(Effect) + " " + Summary,
       formatv("{0}at {1}\nby {2}", Effect.Bytes ? std::to_string(Effect.Bytes) + " bytes " : "",
               describeAddress(M, GenericAddress), describeWitness(M, Where)),
-      Where);
+      Where)
+      .Address = address::isInWindow(GenericAddress) ? std::nullopt : std::optional(GenericAddress);
 }
 
 void Reporter::lifetimeError(uint32_t Cta, const Witness &Where, bool BeforeStart) {
@@ -204,7 +214,8 @@ void Reporter::unknownOutput(const Region &R, uint32_t Offset, uint64_t Count, O
   add(Verdict::Uninitialized, causeName(From) + " reaches an output",
       formatv("{0} bytes of {1} end with unknown bits, the first at offset {2}\n{3}", Count, R.Name,
               Offset, describeOrigin(M, From)),
-      {});
+      {})
+      .Address = addressIn(M, R, Offset);
 }
 
 std::vector<Problem> Reporter::take() {

@@ -44,6 +44,7 @@ public:
   void unknownUse(const char *Use, const Witness &Where, OriginId From, bool StopsRun);
   void unknownOutput(const Region &R, uint32_t Offset, uint64_t Count, OriginId From);
 
+  bool empty() const { return Problems.empty(); }
   /// Hands over the problems and starts afresh.
   std::vector<Problem> take();
 

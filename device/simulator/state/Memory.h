@@ -3,6 +3,7 @@
 #include "device/launch/Launch.h"
 #include "device/memory-model/Shadow.h"
 #include "device/simulator/ptx/Instruction.h"
+#include "device/simulator/state/Screen.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -75,10 +76,11 @@ struct Region : memory_model::Shadow {
 
   /// How reports speak of it; shared memory is named after its `Owner`.
   std::string Name;
-  Bytes Data;
-  /// A bit for each bit of `Data`.
+  /// Empty if the memory is the caller's.
+  Bytes Storage;
+  llvm::MutableArrayRef<uint8_t> Data;
+  /// A bit for each bit of `Data`; empty until one is unknown.
   Bytes Unknown;
-  bool MayHoldUnknown = false;
   /// For each byte with unknown bits; zero, or no page, where nothing has written.
   std::vector<std::vector<OriginId>> OriginPages;
 
@@ -87,11 +89,13 @@ struct Region : memory_model::Shadow {
   /// For a buffer that stands for several allocations; otherwise empty.
   std::vector<Allocation> Parts;
   Cta *Owner = nullptr;
+  /// Checks the accesses in place of a shadow, and `Home` is then null.
+  Screen *Screened = nullptr;
 
-  /// Sizes the rest to fit `Data`, of which all or nothing is known.
+  /// Makes `Storage` the data, of which all or nothing is known, and sizes the rest to fit.
   void prepare(bool Written) {
-    Unknown.assign(Data.size(), Written ? 0 : 0xFF);
-    MayHoldUnknown = !Written;
+    Data = Storage;
+    Unknown.assign(Written ? 0 : Data.size(), 0xFF);
     Approximate.clear();
     cover(Data.size());
     for (std::vector<OriginId> &Origins : OriginPages)

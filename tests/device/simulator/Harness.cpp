@@ -1,6 +1,7 @@
 #include "tests/device/simulator/Harness.h"
 
 #include "device/launch/LaunchFile.h"
+#include "device/simulator/InPlace.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -49,8 +50,29 @@ static Outcome runOrFail(const Launch &L, SimulatorOptions Options) {
   return {{{Verdict::Unsupported, "the launch does not fit its PTX"}}};
 }
 
+static void expectTheSameInPlace(const Launch &L, SimulatorOptions Options, const Outcome &Copied) {
+  auto IsPlain = [](const Buffer &B) {
+    return !B.Temporary && B.Gaps.empty() && !B.Name.empty() && !B.Expected;
+  };
+  if (L.Kernels.size() != 1 || !llvm::all_of(L.Buffers, IsPlain))
+    return;
+  const LoadedModule Code(L.Ptx, L.PtxName, Options);
+  for (unsigned Threads : {1, 3}) {
+    std::vector<Bytes> Memory;
+    std::vector<LentBuffer> Lent;
+    for (const Buffer &B : L.Buffers)
+      Lent.push_back({B.Name, Memory.emplace_back(B.Initial)});
+    llvm::Expected<Outcome> Seen =
+        Code.launch(L.Kernels.front(), Lent, {.Threads = Threads, .LeastStepsToShare = 0});
+    ASSERT_TRUE(!!Seen) << llvm::toString(Seen.takeError());
+    EXPECT_EQ(report(*Seen), report(Copied)) << L.Ptx;
+    EXPECT_TRUE(!Copied.Problems.empty() || Memory == Copied.Buffers) << L.Ptx;
+  }
+}
+
 Outcome simulate(const Launch &L, SimulatorOptions Options) {
   Outcome Result = runOrFail(L, Options);
+  expectTheSameInPlace(L, Options, Result);
   Options.UseHostVectors = false;
   Outcome Portable = runOrFail(L, Options);
   EXPECT_EQ(report(Result), report(Portable));

@@ -25,8 +25,8 @@ inline constexpr uint32_t SharedBytes = 1024, OutputBytes = 8192;
 ///   %out, %mine                   a buffer of zeros, and a word of it for each thread of the grid
 Launch kernel(const std::string &Body, Shape S = {}, const std::string &Declarations = "");
 
-/// Runs the launch with and without the host's vectors, and checks that nothing differs. If
-/// LANESMITH_KEEP_LAUNCHES names a folder, a launch that passes is also written there.
+/// Runs the launch with and without the host's vectors, and in place, and checks that nothing
+/// differs. If LANESMITH_KEEP_LAUNCHES names a folder, a launch that passes is also written there.
 Outcome simulate(const Launch &L, SimulatorOptions Options = {});
 
 inline Verdict verdict(const Outcome &O) { return verdictOf(O.Problems); }

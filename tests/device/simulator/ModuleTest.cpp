@@ -190,6 +190,21 @@ TEST(Launch, OneThatExceedsTheDeviceIsUnsupported) {
   EXPECT_EQ(VerdictOf("sm_90", {32, 1U << 31}, 0), Verdict::Unsupported);
 }
 
+TEST(Report, InlineAssemblyIsOneLineOfTheSource) {
+  Launch L = kernel(R"(.loc 1 6 9
+      // begin inline asm
+      .loc 1 6 9
+      mov.u32 %r0, 0;
+      .loc 1 7 9
+      ld.global.u32 %r0, [%out+-4];
+      // end inline asm
+      .loc 1 20 5
+      st.global.u32 [%out+-4], %r0;)",
+                    {}, ".file 1 \"k.py\"");
+  EXPECT_THAT(report(simulate(L)),
+              AllOf(HasSubstr("[%out+-4];  [k.py:6:9]"), HasSubstr("%r0;  [k.py:20:5]")));
+}
+
 TEST(Report, ARaceShowsBothThreadsLinesStacksAndTheBytes) {
   Launch L = kernel(
       ".loc 1 30 5\nsetp.eq.u32 %p0, %t, 33;\n@%first call put, (%smem);\n.loc 1 31 9\n@%p0 "
