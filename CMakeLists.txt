@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
+include(cmake/Prerequisites.cmake)
 project(lanesmith VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LANESMITH_TESTS "Build the tests" ON)
@@ -32,6 +33,7 @@ add_subdirectory(triage)
 add_subdirectory(corpus)
 add_subdirectory(campaign)
 add_subdirectory(cli)
+add_subdirectory(python)
 add_subdirectory(packaging)
 
 if(LANESMITH_TESTS)

@@ -1,7 +1,8 @@
 # GPU nodes seldom have LLVM, so everything but the system's C and C++ libraries, zlib and zstd is
 # linked statically where there is an archive. packaging/ carries any other library along.
 
-find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+find_package(MLIR QUIET CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+lanesmith_require(MLIR_FOUND "LLVM and MLIR 21 or 22")
 if(LLVM_VERSION_MAJOR LESS 21)
   message(FATAL_ERROR "lanesmith needs MLIR 21 or later; ${MLIR_DIR} has ${LLVM_PACKAGE_VERSION}")
 endif()
@@ -27,10 +28,12 @@ foreach(archive IN LISTS imported)
 endforeach()
 
 option(Boost_USE_STATIC_LIBS "Link Boost statically" ON)
-find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
+find_package(Boost 1.74 QUIET CONFIG COMPONENTS program_options)
+lanesmith_require(Boost_FOUND "Boost.Program_options 1.74 or later")
 
 find_library(SQLite3_LIBRARY NAMES libsqlite3.a sqlite3)
-find_package(SQLite3 REQUIRED)
+find_package(SQLite3)
+lanesmith_require(SQLite3_FOUND SQLite)
 # CMake 4.3 gives it this name, and warns of the other.
 if(NOT TARGET SQLite3::SQLite3)
   add_library(SQLite3::SQLite3 ALIAS SQLite::SQLite3)

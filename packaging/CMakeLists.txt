@@ -1,6 +1,15 @@
+# A wheel's prefix is the package's folder. What users look for goes to that of their environment.
+if(SKBUILD)
+  set(CMAKE_INSTALL_DATAROOTDIR ${SKBUILD_DATA_DIR}/share)
+  set(scripts ${SKBUILD_SCRIPTS_DIR})
+  set(executables lanesmith)
+  install(TARGETS simulator_module DESTINATION .)
+else()
+  set(scripts bin)
+  set(executables lanesmith lanesmith-opt)
+endif()
 include(GNUInstallDirs)
 
-set(executables lanesmith lanesmith-opt)
 if(TARGET lanesmith-guided)
   list(APPEND executables lanesmith-guided)
 endif()
@@ -14,7 +23,7 @@ install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()")
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/lanesmith
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|pthread|resolv|rt)\\.so"
   POST_EXCLUDE_REGEXES "^/(usr/)?lib")
-install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/slurm-campaign TYPE BIN RENAME lanesmith-slurm)
+install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/slurm-campaign DESTINATION ${scripts} RENAME lanesmith-slurm)
 
 set(data ${CMAKE_INSTALL_DATADIR}/lanesmith)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/targets/adapters ${PROJECT_SOURCE_DIR}/corpus/cases
@@ -36,6 +45,9 @@ install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 # All that `cmake --install` needs, without the tests.
 add_custom_target(installable DEPENDS ${executables} manual)
+if(SKBUILD)
+  add_dependencies(installable simulator_module)
+endif()
 
 set(CPACK_GENERATOR TXZ)
 if(NOT CONDA_PREFIX)

@@ -24,6 +24,7 @@ add_subdirectory(triage)
 add_subdirectory(corpus)
 add_subdirectory(campaign)
 add_subdirectory(cluster)
+add_subdirectory(python)
 add_subdirectory(packaging)
 add_subdirectory(docs)
 

@@ -6,6 +6,7 @@
 triton_release=3.9.0
 tvm_release=0.27.0.post1
 jax_release=0.12.1
+torch_release=2.14.1
 jax_release_before_python_3_12=0.10.2
 
 declare -A tvm_ffi_release=([0.26.0]=0.1.13.post3 [0.27.0]=0.1.14.post1 [0.27.0.post1]=0.1.14.post1)
@@ -28,6 +29,15 @@ recent_python() {
 triton_python() {
   python_environment "$cache/triton-$1" --only-binary :all: "triton==$1" &&
     echo "$cache/triton-$1/bin/python"
+}
+
+# The same beside PyTorch and pytest. PyPI's PyTorch would bring gigabytes of CUDA, and its own Triton.
+torch_triton_python() {
+  local torch=$cache/torch-$torch_release
+  conda_environment "$torch" "pytorch-cpu=$torch_release" numpy pip pytest pytest-xdist &&
+    base_python=$torch/bin/python inherit_packages=1 \
+      python_environment "$cache/torch_triton-$1" --only-binary :all: "triton==$1" &&
+    echo "$cache/torch_triton-$1/bin/python"
 }
 
 tvm_python() {

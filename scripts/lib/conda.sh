@@ -42,12 +42,17 @@ wants_conda() {
   fi
 }
 
+# Prints the environment that has the tools.
+conda_tools() {
+  local prefix
+  prefix=${cache:?}/tools-$(cksum <<<"${conda_packages[*]}" | cut -d ' ' -f 1)
+  conda_environment "$prefix" "${conda_packages[@]}" && echo "$prefix"
+}
+
 # shellcheck disable=SC2034  # setup.sh uses these.
 use_conda() {
   local prefix
-  prefix=${cache:?}/tools-$(cksum <<<"${conda_packages[*]}" | cut -d ' ' -f 1)
-  conda_environment "$prefix" "${conda_packages[@]}" ||
-    give_up "cannot install the tools from conda-forge"
+  prefix=$(conda_tools) || give_up "cannot install the tools from conda-forge"
   export LANESMITH_CONDA_PREFIX=$prefix
   cmake=$prefix/bin/cmake preset=conda base_python=$prefix/bin/python3
 }

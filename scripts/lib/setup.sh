@@ -69,7 +69,7 @@ install_packages() {
 }
 
 # python_environment FOLDER PIP_ARGUMENT... makes a virtual environment of $base_python, unless it
-# is there.
+# is there. With $inherit_packages it also sees that Python's packages.
 python_environment() (
   local folder=$1
   shift
@@ -80,7 +80,7 @@ python_environment() (
   is_complete && exit
   say "installing with pip into $folder: $*"
   # Debian's Python first, since that is the one whose venv module we have installed.
-  PATH=/usr/bin:$PATH "${base_python:-python3}" -m venv --clear "$folder" >&2 &&
+  PATH=/usr/bin:$PATH "${base_python:-python3}" -m venv --clear ${inherit_packages:+--system-site-packages} "$folder" >&2 &&
     "$folder/bin/python" -m pip install --quiet --disable-pip-version-check "$@" >&2 </dev/null &&
     touch "$folder/complete"
 )

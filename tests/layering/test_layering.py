@@ -18,6 +18,7 @@ MAY_USE = {
     "oracle": ["ir", "process", "targets", "device"],
     "reduce": ["ir", "process"],
     "store": ["device/launch"],
+    "python": ["device/launch", "device/simulator"],
 }
 MAY_USE["corpus"] = ["store", "device/launch"]
 MAY_USE["triage"] = ["ir", "oracle", "reduce", "store", "device/launch"]
@@ -31,6 +32,7 @@ MUST_NOT_REACH = {
     "process": ["mlir", "mlir-c"],
     "device": ["mlir", "mlir-c"],
     "store": ["mlir", "mlir-c"],
+    "python": ["mlir", "mlir-c"],
     # A verdict rests on these being independent of the compiler.
     "compiler": ["ir/interpreter", "device/simulator"],
 }

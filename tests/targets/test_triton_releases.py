@@ -2,6 +2,7 @@
 
 import collections
 import os
+import re
 import shlex
 
 from conversation import AdapterTest, adapter
@@ -12,6 +13,12 @@ RELEASES = os.environ.get("LANESMITH_RELEASES", "").split()
 SPLIT_LANES = shlex.split(
     "--seed 1 --count 3 --only split-lanes,i32,add --without cross-warp,clusters"
 )
+# What a repro says, where that is not the driver's report of a hazard.
+SYMPTOMS = {
+    "wrong-result": "AssertionError: element",
+    "compile-error": "(Compilation|Runtime|PTXAS)Error",
+    "compile-crash": "Assertion|LLVM ERROR|UNREACHABLE|PassManager::run failed|Stack dump",
+}
 
 
 class ReleasesTest(TritonTest):
@@ -23,6 +30,33 @@ class ReleasesTest(TritonTest):
                     table[os.path.basename(result["file"])].append(result["verdict"])
         for name, verdicts in [("Case", RELEASES), *table.items()]:
             print("|", " | ".join([name, *verdicts]), "|")
+
+    def test_each_repro_fails_on_a_faulty_release_and_passes_on_a_later_fixed_one(self):
+        for case in sorted(CASES.glob("*.mlir")):
+            with self.subTest(case.stem):
+                text = case.read_text()
+                known = self.write(f"{case.stem}/known/case.mlir", text).removesuffix("/case.mlir")
+                database = "--db", f"{case.stem}/lanesmith.db"
+                fixed = None
+                for release in reversed(RELEASES):
+                    [result] = self.json_lines("check", case, *triton(release), status=(0, 1, 3))
+                    if result["verdict"] not in ("pass", "refused", "unsupported"):
+                        break
+                    fixed = release if result["verdict"] == "pass" else fixed
+                options = "--known", known, "--seed", 1, "--count", 1, "--only", "f32,add,broadcast"
+                self.lanesmith("fuzz", *triton(release), *options, *database, status=(0, 1))
+                self.lanesmith("export", 1, "-o", f"{case.stem}/out", *database)
+                repro, arch = f"{case.stem}/out/repro.py", re.search(r" (sm_\d+) warps", text)[1]
+                # A crash may end the process by a signal.
+                errors = self.run_repro(release, repro, (1, -6, -11), arch)
+                self.assertRegex(
+                    errors, SYMPTOMS.get(result["verdict"], f"{result['verdict']} in kernel")
+                )
+                if fixed:
+                    self.run_repro(fixed, repro, 0, arch)
+                print(
+                    f"{case.stem}: {result['verdict']} on {release}, passes on {fixed}", flush=True
+                )
 
     def test_campaigns_judge_nearly_every_program(self):
         for release in RELEASES:

@@ -1,11 +1,10 @@
 """What the tests against real wheels of Triton share."""
 
-from harness import LANESMITH, ROOT, CommandTest
-from wheels import python_with
+from harness import ROOT, CommandTest
+from wheels import python_with, use_driver
 
 INPUTS = ROOT / "tests/targets/Inputs"
 CASES = ROOT / "corpus/cases/triton"
-SIMULATE_LAUNCH = LANESMITH.parents[1] / "tests/stand-in/simulate_launch"
 
 
 def python_of(release):
@@ -23,6 +22,6 @@ class TritonTest(CommandTest):
         texts = (self.lanesmith(*gen, "--index", index).stdout for index in range(count))
         return [self.write(f"{index}.mlir", text) for index, text in enumerate(texts)]
 
-    def run_repro(self, release, path, status):
-        command = [python_of(release), "-B", INPUTS / "stand_in_gpu.py", SIMULATE_LAUNCH, path]
+    def run_repro(self, release, path, status, arch="sm_90"):
+        command = [use_driver(self, release), "-m", "lanesmith", "--arch", arch, path]
         return self.execute(command, status).stderr

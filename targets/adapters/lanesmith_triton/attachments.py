@@ -37,7 +37,10 @@ SECTIONS = [
     Section("Environment details", ["environment"]),
 ]
 COMPILES = "compiles the kernel{}, and needs only Triton"
-RUNS = "runs the kernel{} and compares its result, and needs Triton, PyTorch and an NVIDIA GPU"
+RUNS = (
+    "runs the kernel{} and compares its result, and needs Triton, PyTorch and an NVIDIA GPU. "
+    "With no GPU, run python -m lanesmith --arch {} {}"
+)
 BISECTS = "judges a commit for git bisect run, and needs lanesmith and a checkout of Triton"
 REPRODUCES = "runs the failing pass on its input, and needs triton-opt --run-reproducer"
 
@@ -102,6 +105,7 @@ def attachments(program: Program, data: Data | None, seconds: float) -> Attachme
             repros = {"repro.py": gluon, "repro_ttgir.py": source}
     data = data if compiles else None
     for name, each in repros.items():
-        purpose = (RUNS if data else COMPILES).format(" from TTGIR" * (each.language == "ttgir"))
+        origin = " from TTGIR" * (each.language == "ttgir")
+        purpose = (RUNS if data else COMPILES).format(origin, program.arch, name)
         files.append(File(name, print_repro(name, each, data), purpose=purpose))
     return Attachments(files, _report(repros["repro.py"]))

@@ -20,7 +20,8 @@ from .source import KERNEL, Parameter, Source, aligned, has_markers, signature
 FILL = -91
 
 RUN_NOTE = """Run it with pytest or python on an {arch} GPU. A race may still give the right values:
-`compute-sanitizer --tool racecheck python {name}` can show one."""
+`compute-sanitizer --tool racecheck python {name}` can show one.
+With no GPU, `python -m lanesmith --arch {arch} {name}` runs it and checks it for races."""
 COMPILE_NOTE = "Run it with pytest or python. It only compiles, so it needs no GPU."
 TTGIR_IMPORTS = "import pathlib\nimport tempfile\n\nimport triton\n"
 STAND_IN_IMPORTS = (

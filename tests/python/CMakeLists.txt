@@ -1,0 +1,1 @@
+lanesmith_python_test(python test_driver.py)
