@@ -62,6 +62,8 @@ class RunCommand final : public Command {
     declareOn(Opts, On);
     Opts.flag("trust-volatile", TrustVolatile,
               "Count no race between volatile accesses to shared memory either");
+    Opts.flag("pedantic", Pedantic,
+              "Also report what the ISA forbids but mainstream compilers emit");
     Opts.flag("buffers", WithBuffers,
               "With --json, give the final bytes of each buffer that changed");
     declareJobs(Opts, Jobs);
@@ -84,8 +86,8 @@ class RunCommand final : public Command {
     LaunchJudge::Executors Chosen{Place.On != RunOn::Gpu, std::nullopt, /*GpuIsOptional=*/!On};
     if (Place.Gpu)
       Chosen.Gpu.emplace(Place.Gpu, Place.Assembler.value());
-    auto Judge = std::make_shared<LaunchJudge>(std::move(Chosen),
-                                               SimulatorOptions{.TrustVolatile = TrustVolatile});
+    auto Judge = std::make_shared<LaunchJudge>(
+        std::move(Chosen), SimulatorOptions{.TrustVolatile = TrustVolatile, .Pedantic = Pedantic});
     return [this, Judge](llvm::StringRef Path, Progress &Stage) {
       return packMessage(judgeFile(*Judge, Path, WithBuffers, Stage));
     };
@@ -152,7 +154,7 @@ class RunCommand final : public Command {
 
   std::vector<std::string> Files;
   std::optional<RunOn> On;
-  bool TrustVolatile = false, WithBuffers = false, Json = false;
+  bool TrustVolatile = false, Pedantic = false, WithBuffers = false, Json = false;
   unsigned Jobs = 0;
 
   Placement Place;

@@ -55,13 +55,13 @@ private:
       walk(Maybe ? *Maybe : Maybe.emplace());
   }
 
-  template <typename First, typename Second>
-  void walk(std::variant<First, Second> &Either) {
-    size_t Index = Either.index();
+  template <typename... Alternatives>
+  void walk(std::variant<Alternatives...> &Any) {
+    size_t Index = Any.index();
     walk(Index);
-    if (Index != Either.index())
-      Either.template emplace<1>();
-    std::visit(*this, Either);
+    if (Index != Any.index())
+      Any = std::array{std::variant<Alternatives...>(Alternatives())...}.at(Index);
+    std::visit(*this, Any);
   }
 
   template <typename Sequence>

@@ -35,8 +35,15 @@ static bool fromJSON(const json::Value &V, Argument &A, json::Path At) {
   json::ObjectMapper Fields(V, At);
   if (!Fields || !Fields.map("buffer", Index) || !Fields.map("offset", Offset))
     return false;
-  A = BufferArgument{static_cast<unsigned>(Index), Offset};
-  return true;
+  const BufferArgument Start{static_cast<unsigned>(Index), Offset};
+  A = Start;
+  const json::Value *Map = V.getAsObject()->get("tensor_map");
+  if (!Map)
+    return true;
+  std::optional<TensorMapArgument> Tensor = expectedToOptional(parseTensorMap(Start, *Map));
+  if (Tensor)
+    A = *Tensor;
+  return Tensor.has_value();
 }
 
 static bool fromJSON(const json::Value &V, LentBuffer &B, json::Path At) {
@@ -115,8 +122,15 @@ char *lanesmith_architecture(const char *Spelling) {
       createStringError(formatv("expected one of {0}, found '{1}'", join(Names, ", "), Spelling)));
 }
 
-LoadedModule *lanesmith_load(const char *Ptx, const char *Name, uint64_t StepBudget) {
-  return new LoadedModule(Ptx, Name, {.StepBudget = StepBudget});
+char *lanesmith_check_tensor_map(uint64_t Offset, const char *Json) {
+  Expected<json::Value> Fields = json::parse(Json);
+  Error Failure = Fields ? parseTensorMap({0, Offset}, *Fields).takeError() : Fields.takeError();
+  return Failure ? answer(std::move(Failure)) : answer(json::Object());
+}
+
+LoadedModule *lanesmith_load(const char *Ptx, const char *Name, uint64_t StepBudget,
+                             bool Pedantic) {
+  return new LoadedModule(Ptx, Name, {.Pedantic = Pedantic, .StepBudget = StepBudget});
 }
 
 void lanesmith_unload(LoadedModule *Code) { delete Code; }

@@ -51,6 +51,16 @@ enum class FunctionAttribute : int {
 
 enum class LaunchAttributeId : int { ClusterDimension = 4 };
 
+enum class TensorMapType : int { Float64 = 8, BFloat16 = 9, Float32Ftz = 10 };
+enum class TensorMapInterleave : int { None = 0 };
+enum class TensorMapSwizzle : int { Bytes128 = 3 };
+enum class TensorMapPromotion : int { None = 0 };
+enum class TensorMapFill : int { Nan = 1 };
+
+struct alignas(128) TensorMapObject {
+  std::array<uint64_t, 16> Opaque;
+};
+
 using Device = int;
 using Address = unsigned long long;
 using Context = struct OpaqueContext *;
@@ -96,6 +106,14 @@ struct LaunchConfig {
   X(MemcpyHtoD, cuMemcpyHtoD_v2, (Address, const void *, size_t))                                  \
   X(MemcpyDtoH, cuMemcpyDtoH_v2, (void *, Address, size_t))                                        \
   X(LaunchKernelEx, cuLaunchKernelEx, (const LaunchConfig *, Function, void **, void **))          \
+  X(TensorMapEncodeTiled, cuTensorMapEncodeTiled,                                                  \
+    (TensorMapObject *, TensorMapType, uint32_t, void *, const uint64_t *, const uint64_t *,       \
+     const uint32_t *, const uint32_t *, TensorMapInterleave, TensorMapSwizzle,                    \
+     TensorMapPromotion, TensorMapFill))                                                           \
+  X(TensorMapEncodeIm2col, cuTensorMapEncodeIm2col,                                                \
+    (TensorMapObject *, TensorMapType, uint32_t, void *, const uint64_t *, const uint64_t *,       \
+     const int *, const int *, uint32_t, uint32_t, const uint32_t *, TensorMapInterleave,          \
+     TensorMapSwizzle, TensorMapPromotion, TensorMapFill))                                         \
   X(EventCreate, cuEventCreate, (Event *, unsigned))                                               \
   X(EventRecord, cuEventRecord, (Event, Stream))                                                   \
   X(EventElapsedTime, cuEventElapsedTime, (float *, Event, Event))                                 \

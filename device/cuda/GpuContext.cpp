@@ -223,6 +223,33 @@ private:
            (Fitting > 0 || stop(Ending::ExceedsDevice, "cannot " + Step + ": none fits the GPU"));
   }
 
+  bool encode(const TensorMapArgument &Given, cuda::TensorMapObject &Object) {
+    using enum cuda::TensorMapType;
+    const TensorMap &Map = Given.Map;
+    // The driver numbers three types otherwise than PTX does.
+    const auto Type = Map.Type == TensorMap::F64      ? Float64
+                      : Map.Type == TensorMap::BF16   ? BFloat16
+                      : Map.Type == TensorMap::F32Ftz ? Float32Ftz
+                                                      : static_cast<cuda::TensorMapType>(Map.Type);
+    auto *Start = std::bit_cast<void *>(Addresses.at(Given.Index) + Map.Address);
+    const auto Extents = llvm::to_vector_of<uint64_t>(Map.Extents);
+    const auto Box = llvm::to_vector_of<uint32_t>(Map.Box),
+               Steps = llvm::to_vector_of<uint32_t>(Map.Steps);
+    const auto Lower = llvm::to_vector_of<int>(Map.LowerCorner),
+               Upper = llvm::to_vector_of<int>(Map.UpperCorner);
+    auto Encode = [&](auto Function, auto... Shape) {
+      return Function(&Object, Type, Map.rank(), Start, Extents.data(), Map.Strides.data(),
+                      Shape..., Steps.data(), cuda::TensorMapInterleave::None,
+                      static_cast<cuda::TensorMapSwizzle>(Map.Swizzle),
+                      cuda::TensorMapPromotion::None,
+                      static_cast<cuda::TensorMapFill>(Map.FillsNan));
+    };
+    return checkGranted(Map.IsIm2col ? Encode(Cuda.TensorMapEncodeIm2col, Lower.data(),
+                                              Upper.data(), Box[0], Box[1])
+                                     : Encode(Cuda.TensorMapEncodeTiled, Box.data()),
+                        "make a tensor map");
+  }
+
   bool launch(Kernel &K, cuda::Function Entry) {
     cuda::LaunchAttribute Cluster{cuda::LaunchAttributeId::ClusterDimension,
                                   {K.Cluster.X, K.Cluster.Y, K.Cluster.Z}};
@@ -237,10 +264,15 @@ private:
 
     std::vector<cuda::Address> Pointers(K.Arguments.size());
     std::vector<void *> Parameters;
-    for (auto [Given, Pointer] : llvm::zip_equal(K.Arguments, Pointers)) {
+    std::vector<cuda::TensorMapObject> Maps(K.Arguments.size());
+    for (auto [Given, Pointer, Map] : llvm::zip_equal(K.Arguments, Pointers, Maps)) {
       if (const auto *Buffer = std::get_if<BufferArgument>(&Given)) {
         Pointer = Addresses.at(Buffer->Index) + Buffer->Offset;
         Parameters.push_back(&Pointer);
+      } else if (const auto *Tensor = std::get_if<TensorMapArgument>(&Given)) {
+        if (!encode(*Tensor, Map))
+          return false;
+        Parameters.push_back(&Map);
       } else {
         Parameters.push_back(std::get<Bytes>(Given).data());
       }

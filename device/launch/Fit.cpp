@@ -50,7 +50,9 @@ static llvm::Error checkArguments(const Kernel &K, const PtxOutline::Entry &Entr
                                 : ""));
   for (auto [Index, Parameter, Given] : llvm::enumerate(Parameters, K.Arguments)) {
     const auto *Value = std::get_if<Bytes>(&Given);
-    const uint64_t Size = Value ? Value->size() : PointerBytes;
+    const uint64_t Size = Value                                           ? Value->size()
+                          : std::holds_alternative<BufferArgument>(Given) ? PointerBytes
+                                                                          : TensorMap::ObjectBytes;
     if (Parameter.Bytes && Size != Parameter.Bytes)
       return badInput(
           formatv("argument {0} of kernel '{1}', {2}, takes {3} bytes, but is given {4}", Index,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "device/launch/TensorMap.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -64,8 +66,16 @@ struct BufferArgument {
   uint64_t Offset = 0;
 };
 
-/// A pointer to a buffer, or a parameter's bytes.
-using Argument = std::variant<BufferArgument, Bytes>;
+/// Passes a tensor map by value. Its address counts from the start of `Launch::Buffers[Index]`.
+struct TensorMapArgument {
+  unsigned Index = 0;
+  TensorMap Map;
+
+  bool operator==(const TensorMapArgument &) const = default;
+};
+
+/// A pointer to a buffer, a parameter's bytes, or a tensor map.
+using Argument = std::variant<BufferArgument, Bytes, TensorMapArgument>;
 
 struct Kernel {
   std::string Entry;

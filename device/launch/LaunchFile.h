@@ -5,6 +5,10 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
+namespace llvm::json {
+class Value;
+}
+
 namespace lanesmith {
 
 inline constexpr unsigned LaunchFileVersion = 1;
@@ -27,6 +31,10 @@ llvm::Expected<Launch> readLaunchFile(llvm::StringRef Path);
 
 /// As `readLaunchFile`, given the file's text. `Path` locates the other files and heads errors.
 llvm::Expected<Launch> parseLaunchFile(llvm::StringRef Json, llvm::StringRef Path);
+
+/// Reads what a launch file has under an argument's `tensor_map`.
+llvm::Expected<TensorMapArgument> parseTensorMap(BufferArgument Start,
+                                                 const llvm::json::Value &Fields);
 
 /// kernel.ptx, the buffers' files and launch.json.
 std::vector<NamedFile> launchFiles(const Launch &L);

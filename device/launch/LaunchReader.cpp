@@ -105,6 +105,13 @@ public:
     return std::move(Result);
   }
 
+  Expected<TensorMapArgument> readTensorMap(BufferArgument Start, const json::Value &Fields) {
+    TensorMapArgument Given = tensorMap(Start, {&Fields, "tensor_map"});
+    if (Complaint)
+      return createStringError(*Complaint);
+    return Given;
+  }
+
 private:
   void complain(const Node &At, const Twine &Cause) {
     if (!Complaint)
@@ -288,7 +295,6 @@ private:
   }
 
   BufferArgument bufferReference(const Node &At) {
-    allowFields(At, {"buffer", "offset"});
     Node Which = At.field("buffer"), Offset = At.field("offset");
     uint64_t Index = naturalNumber(*Which.Value).value_or(UINT64_MAX);
     if (std::optional<StringRef> Name = Which.Value->getAsString())
@@ -300,6 +306,54 @@ private:
     }
     return {static_cast<unsigned>(Index),
             Offset ? integer(Offset, 0, Result.Buffers[Index].Initial.size()) : 0};
+  }
+
+  /// Fills the first `Count` of `Into`.
+  template <class Number, size_t Room>
+  void numbers(const Node &At, size_t Count, std::array<Number, Room> &Into) {
+    const std::vector<Node> Given = elements(At);
+    if (Given.size() != Count)
+      return mismatch(At, formatv("an array of {0} numbers", Count));
+    for (auto [Each, Value] : zip_first(Given, Into)) {
+      constexpr auto Least = std::numeric_limits<Number>::min();
+      constexpr int64_t Most = std::min<uint64_t>(std::numeric_limits<Number>::max(), INT64_MAX);
+      std::optional<int64_t> Found = Each.Value->getAsInteger();
+      if (!Found || *Found < static_cast<int64_t>(Least) || *Found > Most)
+        mismatch(Each, formatv("an integer from {0} to {1}", static_cast<int64_t>(Least), Most));
+      Value = Found.value_or(0);
+    }
+  }
+
+  TensorMapArgument tensorMap(BufferArgument Start, const Node &At) {
+    allowFields(At, {"type", "extents", "strides", "box", "steps", "swizzle", "fill_nan",
+                     "lower_corner", "upper_corner"});
+    TensorMap Map{.Address = Start.Offset, .Steps = {1, 1, 1, 1, 1}};
+    Map.Type = find(TensorMap::TypeNames, text(At.field("type"))) - TensorMap::TypeNames.begin();
+    if (Map.Type == TensorMap::TypeNames.size())
+      mismatch(At.field("type"), "one of " + join(TensorMap::TypeNames, ", "));
+    Map.IsIm2col = At.field("lower_corner") || At.field("upper_corner");
+    const size_t Rank = std::clamp<size_t>(elements(At.field("extents")).size(),
+                                           Map.IsIm2col ? 3 : 1, TensorMap::MaxRank);
+    Map.LastAxis = Rank - 1;
+    numbers(At.field("extents"), Rank, Map.Extents);
+    numbers(At.field("strides"), Rank - 1, Map.Strides);
+    numbers(At.field("box"), Map.IsIm2col ? 2 : Rank, Map.Box);
+    if (At.field("steps"))
+      numbers(At.field("steps"), Rank, Map.Steps);
+    if (Map.IsIm2col) {
+      numbers(At.field("lower_corner"), Rank - 2, Map.LowerCorner);
+      numbers(At.field("upper_corner"), Rank - 2, Map.UpperCorner);
+    }
+    if (Node Swizzle = At.field("swizzle")) {
+      constexpr std::array<uint64_t, 4> Spans{0, 32, 64, 128};
+      Map.Swizzle = find(Spans, naturalNumber(*Swizzle.Value)) - Spans.begin();
+      if (Map.Swizzle == Spans.size())
+        mismatch(Swizzle, "0, 32, 64 or 128");
+    }
+    Map.FillsNan = flag(At.field("fill_nan"));
+    if (std::optional<std::string> Defect = Map.defect())
+      complain(At, *Defect);
+    return {Start.Index, Map};
   }
 
   Bytes scalar(StringRef Type, const Node &At) {
@@ -328,8 +382,14 @@ private:
   }
 
   Argument argument(const Node &At) {
-    if (At.field("buffer"))
+    if (At.field("buffer") && At.field("tensor_map")) {
+      allowFields(At, {"buffer", "offset", "tensor_map"});
+      return tensorMap(bufferReference(At), At.field("tensor_map"));
+    }
+    if (At.field("buffer")) {
+      allowFields(At, {"buffer", "offset"});
       return bufferReference(At);
+    }
     if (At.field("bytes"))
       return BufferArgument{addBuffer(At)};
     static constexpr StringRef Types[] = {"u8",  "u16", "u32", "u64", "s8", "s16",
@@ -388,6 +448,10 @@ Expected<Launch> parseLaunchFile(StringRef Json, StringRef Path) {
   if (!Document)
     return noLaunchFile(Path, Text, "not valid JSON: " + toString(Document.takeError()));
   return LaunchReader(Path).read(*Document);
+}
+
+Expected<TensorMapArgument> parseTensorMap(BufferArgument Start, const json::Value &Fields) {
+  return LaunchReader("").readTensorMap(Start, Fields);
 }
 
 Expected<Launch> readLaunchFile(StringRef Path) {

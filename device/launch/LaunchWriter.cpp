@@ -49,7 +49,29 @@ json::Object describe(const Buffer &B, size_t Index, std::vector<NamedFile> &Fil
   return Fields;
 }
 
+json::Object describe(const TensorMap &Map) {
+  auto First = [](const auto &Numbers, size_t Count) {
+    return json::Array(ArrayRef(Numbers).take_front(Count));
+  };
+  json::Object Fields{{"type", TensorMap::TypeNames[Map.Type]},
+                      {"extents", First(Map.Extents, Map.rank())},
+                      {"strides", First(Map.Strides, Map.rank() - 1)},
+                      {"box", First(Map.Box, Map.IsIm2col ? 2 : Map.rank())},
+                      {"steps", First(Map.Steps, Map.rank())},
+                      {"swizzle", Map.Swizzle ? Map.swizzleBytes() : 0},
+                      {"fill_nan", Map.FillsNan != 0}};
+  if (Map.IsIm2col) {
+    Fields["lower_corner"] = First(Map.LowerCorner, Map.rank() - 2);
+    Fields["upper_corner"] = First(Map.UpperCorner, Map.rank() - 2);
+  }
+  return Fields;
+}
+
 json::Object describe(const Argument &A) {
+  if (const auto *Tensor = std::get_if<TensorMapArgument>(&A))
+    return json::Object{{"buffer", Tensor->Index},
+                        {"offset", Tensor->Map.Address},
+                        {"tensor_map", describe(Tensor->Map)}};
   if (const auto *Pointer = std::get_if<BufferArgument>(&A)) {
     json::Object Fields{{"buffer", Pointer->Index}};
     if (Pointer->Offset != 0)

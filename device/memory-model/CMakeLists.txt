@@ -1,2 +1,3 @@
 lanesmith_library(memory_model
-  SOURCES Clock.cpp Cohort.cpp Flag.cpp Packing.cpp RaceChecker.cpp Shadow.cpp View.cpp)
+  SOURCES Clock.cpp Cohort.cpp Flag.cpp Operation.cpp Packing.cpp PhaseBarrier.cpp
+          RaceChecker.cpp Shadow.cpp View.cpp)

@@ -117,6 +117,28 @@ void Cohort::fence(MemberMask Members, const Fence &Kind) {
   });
 }
 
+void Cohort::fenceProxy(MemberMask Members, ProxyFence Kind) {
+  const View Known = joined(Members);
+  Clock Past = Known.ordered();
+  Past.join(Clock::ofMembers(Id, Members, Run->publish()));
+  if (Kind.InBlockMemory) {
+    Past.join(Known.facet({Facet::BlockMemory, Scope::Block, instanceOf(Scope::Block)}));
+    Past.join(Known.facet({Facet::BlockMemory, Scope::Cluster, instanceOf(Scope::Cluster)}));
+  }
+  View News;
+  if (Run->FencesEveryAccess)
+    News = Known.completions().transformed(
+        {}, [&](Facet Completed) { return Facet::ofProxyFence(Kind, Completed.Instance); });
+  News.join(Facet::ofProxyFence(Kind, NoQueue), Past);
+  learn(Members, News);
+}
+
+void Cohort::complete(MemberMask Members, Queue In, Tick Upto) {
+  View News;
+  News.join(Facet::ofQueue(In), Clock::ofMembers(Id, Members, Upto));
+  learn(Members, News);
+}
+
 View Cohort::releasedByFences(unsigned Member, Scope Level) const {
   if (Fences.empty())
     return {};

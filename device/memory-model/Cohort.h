@@ -63,6 +63,11 @@ public:
   /// Each of `Members` runs a fence of its own.
   void fence(MemberMask Members, const Fence &Kind);
 
+  /// The members run one proxy fence together.
+  void fenceProxy(MemberMask Members, ProxyFence Kind);
+  /// The members have waited together for the operations that they put into a queue up to `Upto`.
+  void complete(MemberMask Members, Queue In, Tick Upto);
+
   /// All that happens before the member's next step, with its own accesses up to `Upto`.
   View pastOf(unsigned Member, Tick Upto) const;
   /// What the member's releasing fences have prepared for its strong writes to publish.

@@ -83,23 +83,38 @@ enum class Proxy : uint8_t {
   /// Through a cache that writes do not update. Nothing orders it with a write until the memory
   /// settles, not even program order.
   NonCoherent,
+  /// These two see what the generic proxy did only through a proxy fence.
+  Async,
+  Descriptor,
 };
+
+/// What a proxy fence orders: accesses to the memories of blocks, or to the device's.
+struct ProxyFence {
+  Proxy To = Proxy::Async;
+  bool InBlockMemory = false;
+};
+
+/// Each agent has these queues of operations in flight, which the caller gives their meanings. The
+/// operations of one queue become known to be complete in the order in which they were started.
+using Queue = uint8_t;
+inline constexpr Queue NoQueue = 0, NumQueues = 32;
 
 /// Some members of a cohort touched memory.
 struct alignas(16) Access {
   Tick When = 0;
-  /// The cohort, with the proxy in the top bits: an agent's accesses through another proxy are
-  /// those of a stranger.
+  /// The cohort, with the queue and the proxy in the top bits: an agent's accesses through either
+  /// are those of a stranger.
   uint32_t Source = 0;
   MemberMask Members = 0;
   SiteId Site = 0;
 
-  static constexpr unsigned ProxyShift = 30;
-  static constexpr uint32_t sourceOf(CohortId Cohort, Proxy Through) {
-    return Cohort | static_cast<uint32_t>(Through) << ProxyShift;
+  static constexpr unsigned QueueShift = 25, ProxyShift = 30;
+  static constexpr uint32_t sourceOf(CohortId Cohort, Proxy Through, Queue In = NoQueue) {
+    return Cohort | uint32_t{In} << QueueShift | static_cast<uint32_t>(Through) << ProxyShift;
   }
 
-  CohortId cohort() const { return Source & ((1U << ProxyShift) - 1); }
+  CohortId cohort() const { return Source & ((1U << QueueShift) - 1); }
+  Queue queue() const { return (Source >> QueueShift) % NumQueues; }
   Proxy proxy() const { return static_cast<Proxy>(Source >> ProxyShift); }
 
   bool sameAgents(const Access &Other) const {
@@ -112,12 +127,15 @@ struct alignas(16) Access {
 
 struct Shadow;
 
+/// Two accesses have no order, or have one that no proxy fence is part of.
+enum class Conflict : bool { Unordered, Unfenced };
+
 class RaceListener {
 public:
   virtual ~RaceListener() = default;
 
   /// Each access is by one agent, and both touch the byte at `Offset`.
-  virtual void race(const Shadow &In, uint32_t Offset, const Access &Earlier,
+  virtual void race(Conflict Why, const Shadow &In, uint32_t Offset, const Access &Earlier,
                     const Access &Later) = 0;
 };
 
@@ -126,6 +144,8 @@ public:
 struct Execution {
   RaceListener &Listener;
   Topology Shape;
+  /// A proxy fence is needed after reads and after operations in flight too, not only after stores.
+  bool FencesEveryAccess = false;
   /// The caller must stop before it wraps around.
   Tick Now = 1;
   /// The host's memory that histories take, for the caller to limit.

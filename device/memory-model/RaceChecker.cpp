@@ -43,6 +43,15 @@ History &RaceChecker::historyOf(Cell &C) {
   return H;
 }
 
+History &RaceChecker::strongHistoryOf(Cell &C) {
+  History &H = historyOf(C);
+  if (!H.Strong) {
+    H.Strong = std::make_unique<StrongHistory>();
+    Agents.execution().Bytes += sizeof(StrongHistory);
+  }
+  return H;
+}
+
 void RaceChecker::reshape(Page &P, unsigned Shift) {
   Execution &Run = Agents.execution();
   if (!P.Cells && !Memory.Home->Block) {
@@ -81,26 +90,32 @@ void RaceChecker::reshape(Page &P, unsigned Shift) {
   }
 }
 
-MemberMask RaceChecker::unordered(const Access &Earlier, unsigned Member) const {
-  if (Earlier.proxy() != Proxy::Generic || Step.proxy() != Proxy::Generic)
-    return Earlier.Members;
-  MemberMask Others = Earlier.Members & ~(Earlier.Source == Step.Source ? memberBit(Member) : 0);
-  if (!Others)
+MemberMask RaceChecker::knownTo(const View &Known, const Access &Earlier) const {
+  if (Earlier.proxy() == Proxy::NonCoherent)
     return 0;
-  const View &Known = Agents.viewOf(Member);
-  Others &= ~Known.ordered().covered(Earlier.cohort(), Earlier.When);
-  if (std::optional<uint32_t> Owner = Memory.Home->Block; Owner && Others && Known.hasFacets())
+  if (Earlier.queue() != NoQueue)
+    return Known.facet(Facet::ofQueue(Earlier.queue())).covered(Earlier.cohort(), Earlier.When);
+  MemberMask Covered = Known.ordered().covered(Earlier.cohort(), Earlier.When);
+  if (std::optional<uint32_t> Owner = Memory.Home->Block;
+      Owner && Covered != AllMembers && Known.hasFacets())
     for (Facet Which :
          {Facet{Facet::BlockMemory, Scope::Block, *Owner},
           Facet{Facet::BlockMemory, Scope::Cluster, Agents.instanceOf(Scope::Cluster)}})
-      Others &= ~Known.facet(Which).covered(Earlier.cohort(), Earlier.When);
-  return Others;
+      Covered |= Known.facet(Which).covered(Earlier.cohort(), Earlier.When);
+  return Covered;
+}
+
+MemberMask RaceChecker::unordered(const Access &Earlier, unsigned Member) const {
+  if (Step.proxy() != Proxy::Generic)
+    return Earlier.Members;
+  MemberMask Others = Earlier.Members & ~(Earlier.Source == Step.Source ? memberBit(Member) : 0);
+  return Others ? Others & ~knownTo(Agents.viewOf(Member), Earlier) : 0;
 }
 
 void RaceChecker::check(ArrayRef<Access> Earlier, const Probe &Now) const {
   for (const Access &A : reverse(Earlier))
     if (MemberMask Racing = unordered(A, Now.Member))
-      return Agents.execution().Listener.race(Memory, Now.Offset,
+      return Agents.execution().Listener.race(Conflict::Unordered, Memory, Now.Offset,
                                               {A.When, A.Source, Racing & -Racing, A.Site},
                                               by(memberBit(Now.Member)));
 }
@@ -209,9 +224,9 @@ void RaceChecker::writeSlowly(Cell &C, MemberMask Members, uint32_t Offset, bool
   record(H.Writes, by(Members));
 }
 
-void RaceChecker::recordStrong(History &H, const Probe &Now) const {
-  const StrongAccess &Kind = *Now.Strong;
-  if (Now.Changes)
+void RaceChecker::recordStrong(History &H, const StrongAccess &Kind, const Access &A,
+                               bool Changes) const {
+  if (Changes)
     noteChange(H);
   auto &Groups = H.Strong->Groups;
   auto *Group = find_if(Groups, [&](const StrongAccesses &G) {
@@ -224,7 +239,7 @@ void RaceChecker::recordStrong(History &H, const Probe &Now) const {
     Group = &Groups.emplace_back(StrongAccesses{Kind, Kind.Writes && !Kind.Reads, Block});
   if (Group->OnlyBlock != Block)
     Group->OnlyBlock.reset();
-  record(Group->List, by(memberBit(Now.Member)));
+  record(Group->List, A);
 }
 
 void RaceChecker::accessStrongly(const StrongAccess &Kind, unsigned Member, uint32_t Offset,
@@ -236,10 +251,7 @@ void RaceChecker::accessStrongly(const StrongAccess &Kind, unsigned Member, uint
   const Page &P = pageAt(Offset, std::countr_zero(Kind.Bytes));
   MutableArrayRef<Cell> Cells(&P.cellAt(Offset), Kind.Bytes >> P.Shift);
   for (Cell &C : Cells)
-    if (History &H = historyOf(C); !H.Strong) {
-      H.Strong = std::make_unique<StrongHistory>();
-      Run.Bytes += sizeof(StrongHistory);
-    }
+    strongHistoryOf(C);
 
   Flag &Signal = historyOf(Cells.front()).Strong->Signal;
   const FlagAccess Use{Agents, Member, Memory, Offset, Kind};
@@ -248,7 +260,7 @@ void RaceChecker::accessStrongly(const StrongAccess &Kind, unsigned Member, uint
   for (Cell &C : Cells) {
     History &H = historyOf(C);
     checkHistory(H, Now);
-    recordStrong(H, Now);
+    recordStrong(H, Kind, by(memberBit(Member)), Changes);
   }
   Signal.send(Use, BeforeInstruction);
 }

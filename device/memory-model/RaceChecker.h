@@ -64,6 +64,8 @@ public:
                       Tick BeforeInstruction);
 
 private:
+  friend class OperationChecker;
+
   /// One agent's access, as it is checked.
   struct Probe {
     unsigned Member;
@@ -82,13 +84,16 @@ private:
   void reshape(Page &P, unsigned Shift);
   History &newHistory(Cell &C);
   History &historyOf(Cell &C);
+  History &strongHistoryOf(Cell &C);
   void readSlowly(Cell &C, MemberMask Members, uint32_t Offset);
   void writeSlowly(Cell &C, MemberMask Members, uint32_t Offset, bool Changes);
   void overwrite(History &H, bool Changes);
   void dropOrdered(AccessList &List, MemberMask Members) const;
   void record(AccessList &List, const Access &A) const;
-  void recordStrong(History &H, const Probe &Now) const;
+  void recordStrong(History &H, const StrongAccess &Kind, const Access &A, bool Changes) const;
 
+  /// The agents of its cohort whose accesses like `Earlier` precede the holder of the view.
+  MemberMask knownTo(const View &Known, const Access &Earlier) const;
   /// The agents of `Earlier` whose access does not happen before this member's.
   MemberMask unordered(const Access &Earlier, unsigned Member) const;
   /// Reports the latest of `Earlier` that is unordered.

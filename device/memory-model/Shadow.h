@@ -2,6 +2,8 @@
 
 #include "device/memory-model/Flag.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <memory>
 
 namespace lanesmith::memory_model {
@@ -21,6 +23,20 @@ public:
     return Grown;
   }
 
+  /// Puts it in the place of an entry by the same agents, if one of the first few is.
+  bool renew(const Access &A) {
+    for (Access &Old : llvm::MutableArrayRef(Entries).take_front(16))
+      if (Old.sameAgents(A)) {
+        Old = A;
+        return true;
+      }
+    return false;
+  }
+
+  template <class Predicate>
+  void dropIf(Predicate IsDone) {
+    llvm::erase_if(Entries, IsDone);
+  }
   void dropBefore(Tick When);
   void dropLast() { Entries.pop_back(); }
   void clear() { Entries.clear(); }

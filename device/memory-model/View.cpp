@@ -70,6 +70,12 @@ View View::transformed(Clock Plain, function_ref<std::optional<Facet>(Facet)> Re
   return Result;
 }
 
+View View::completions() const {
+  return transformed({}, [](Facet Which) {
+    return Which.Is == Facet::Completed ? std::optional(Which) : std::nullopt;
+  });
+}
+
 /// The facets of every block and cluster would else pile up in a location that all of them use.
 /// Agents that share a cluster get them through that narrower scope.
 View View::sentThrough(Scope Level) const {

@@ -20,7 +20,17 @@ struct Facet {
     /// fence came before one that precedes the holder, at one location. The axioms then put that
     /// fence before the holder's next such fence, which turns this into plain knowledge.
     Communicated,
+    /// The operations of one queue of each agent that are complete.
+    Completed,
+    /// What precedes the proxy fences that precede the holder, for one kind of fence and one queue.
+    ProxyFenced,
   };
+
+  static Facet ofQueue(Queue In) { return {Completed, Scope::Device, In}; }
+  static Facet ofProxyFence(ProxyFence Fence, Queue In) {
+    return {ProxyFenced, Scope::Device,
+            (2U * static_cast<unsigned>(Fence.To) + Fence.InBlockMemory) * NumQueues + In};
+  }
 
   Kind Is = BlockMemory;
   Scope Level = Scope::Device;
@@ -54,6 +64,8 @@ public:
   /// A view with `Plain` in place of `ordered()`, whose facets `Rename` has renamed or dropped. It
   /// must keep their order.
   View transformed(Clock Plain, llvm::function_ref<std::optional<Facet>(Facet)> Rename) const;
+  /// Only which operations are complete.
+  View completions() const;
   /// What is of use to agents that share no less than `Level` with the holder.
   View sentThrough(Scope Level) const;
 

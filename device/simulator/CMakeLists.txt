@@ -6,13 +6,17 @@ lanesmith_library(simulator
     machine/Addressing.cpp
     machine/Approximations.cpp
     machine/Barriers.cpp
+    machine/Flight.cpp
     machine/Interpreter.cpp
     machine/Loader.cpp
     machine/Machine.cpp
+    machine/Mbarriers.cpp
     machine/Meeting.cpp
+    machine/Ranges.cpp
     machine/Scheduler.cpp
     machine/Sleepers.cpp
     machine/Startup.cpp
+    machine/TensorMemory.cpp
     machine/Transfer.cpp
     machine/Warp.cpp
     ops/Approximate.cpp
@@ -32,9 +36,24 @@ lanesmith_library(simulator
     ops/Matrix.cpp
     ops/Memory.cpp
     ops/Move.cpp
+    ops/NarrowConvert.cpp
     ops/Runtime.cpp
     ops/SpecialRegisters.cpp
     ops/UnknownRules.cpp
+    ops/async/Bulk.cpp
+    ops/async/Copy.cpp
+    ops/async/LaunchControl.cpp
+    ops/async/Mbarrier.cpp
+    ops/async/TensorCopy.cpp
+    ops/async/TensorMap.cpp
+    ops/tensor/Elements.cpp
+    ops/tensor/Fragments.cpp
+    ops/tensor/Mma.cpp
+    ops/tensor/Product.cpp
+    ops/tensor/SharedMatrix.cpp
+    ops/tensor/Tcgen05.cpp
+    ops/tensor/Tcgen05Mma.cpp
+    ops/tensor/Wgmma.cpp
     parser/Declarations.cpp
     parser/Parser.cpp
     ptx/Builder.cpp
@@ -47,5 +66,6 @@ lanesmith_library(simulator
     ptx/Type.cpp
     report/Describe.cpp
     report/Reporter.cpp
+    report/Work.cpp
     state/Screen.cpp
   LINK lanesmith_launch lanesmith_memory_model)

@@ -65,7 +65,7 @@ static Expected<Run> runOnce(std::unique_ptr<Machine> &Reused, const Module &Cod
     Reused = std::make_unique<Machine>(Reused->Options);
   Machine &M = *Reused;
   M.begin(Code, Order);
-  M.TracksApproximations = Code.Approximates;
+  M.TracksApproximations = Code.Approximates || Code.UsesTensorCores;
 
   std::vector<std::vector<WarpId>> Signallers(L.Kernels.size());
   std::vector<const Region *> Outputs = copyBuffers(M, L);

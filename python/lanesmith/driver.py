@@ -14,7 +14,7 @@ from triton.compiler import CompiledKernel
 from triton.runtime import _allocation
 from triton.runtime.autotuner import Autotuner
 
-from . import cuda, simulator
+from . import cublas, cuda, descriptors, simulator
 from .arguments import UnsupportedArgument, flatten
 from .launch import Launch
 from .session import Session
@@ -31,13 +31,16 @@ class Cubin(bytes):
 
 
 class Utilities:
+    fill_tma_descriptor = fill_tma_descriptor_tiled = staticmethod(descriptors.encode)
+    fill_tma_descriptor_im2col = staticmethod(descriptors.encode)
+
     def __init__(self, session: Session) -> None:
         self._session = session
 
     def load_binary(self, name: str, cubin: Cubin, shared: int, device: int) -> tuple[Any, ...]:
         if cubin.ptx is None:
             self._session.give_up("Triton kept no PTX, as under TRITON_STORE_BINARY_ONLY")
-        module = simulator.Module(cubin.ptx, f"{name}.ptx")
+        module = simulator.Module(cubin.ptx, f"{name}.ptx", self._session.pedantic)
         return module, module, REGISTERS_PER_THREAD, 0, 1024
 
     def unload_module(self, module: simulator.Module) -> None:
@@ -109,6 +112,7 @@ class Launcher:
                 f"{metadata.name} takes {len(self._signature)} arguments ({len(values)} given)"
             )
         values += tuple(self._scratch(grid[0] * grid[1] * grid[2], stream))
+        layouts = iter(getattr(metadata, "tensordesc_meta", None) or ())
         try:
             arguments = [
                 argument
@@ -118,6 +122,7 @@ class Launcher:
                     kind,
                     value,
                     session.addresses,
+                    layouts,
                 )
             ]
         except UnsupportedArgument as error:
@@ -175,6 +180,7 @@ def _driver_class(session: Session) -> type:
 
 def install(session: Session) -> None:
     session.install()
+    cublas.install(session)
     driver = _driver_class(session)
     backends["nvidia"] = dataclasses.replace(backends["nvidia"], driver=driver)
     triton.runtime.driver.set_active(driver())

@@ -61,10 +61,7 @@ class Launch:
 
     def self_contained_request(self) -> Request:
         """With only the tensors that the arguments lead to."""
-        first, apart = (
-            simulator.address_of_buffer(0),
-            simulator.address_of_buffer(1) - simulator.address_of_buffer(0),
-        )
+        first, apart = simulator.address_of_buffer(0), simulator.BUFFERS_APART
         needed = list(self._pointers())
 
         def follow(words: torch.Tensor) -> None:

@@ -56,6 +56,12 @@ def add_options(add: Callable[..., Any], prefix: str) -> None:
         action="append",
         default=[],
     )
+    add(
+        f"--{prefix}pedantic",
+        dest="lanesmith_pedantic",
+        action="store_true",
+        help="also report what the ISA forbids but mainstream compilers emit",
+    )
     option(
         "save",
         "FOLDER",

@@ -40,6 +40,7 @@ class Session:
         self.addresses = AddressSpace()
         self.expectations: list[Expectation] = list(options.lanesmith_expect)
         self.save_folder: Path | None = options.lanesmith_save
+        self.pedantic: bool = options.lanesmith_pedantic
         self.warp_instructions = 0
         self._threads: int = options.lanesmith_threads
         self._stop, self._announce = stop, announce

@@ -24,11 +24,13 @@ def _function(name: str, result: Any, *parameters: Any) -> Any:
 _pointer, _text = ctypes.c_void_p, ctypes.c_char_p
 _free = _function("free", None, _pointer)
 _architecture = _function("architecture", _pointer, _text)
-_load = _function("load", _pointer, _text, _text, ctypes.c_uint64)
+_check_tensor_map = _function("check_tensor_map", _pointer, ctypes.c_uint64, _text)
+_load = _function("load", _pointer, _text, _text, ctypes.c_uint64, ctypes.c_bool)
 _unload = _function("unload", None, _pointer)
 _launch = _function("launch", _pointer, _pointer, _text, ctypes.c_uint, _pointer)
 _save = _function("save", _pointer, _pointer, _text, _text)
 address_of_buffer = _function("address_of_buffer", ctypes.c_uint64, ctypes.c_size_t)
+BUFFERS_APART = address_of_buffer(1) - address_of_buffer(0)
 
 
 class SimulatorError(Exception):
@@ -66,6 +68,15 @@ class Buffer:
 class Pointer:
     buffer: int
     offset: int
+
+
+@dataclass(frozen=True)
+class TensorMap(Pointer):
+    # As in a launch file.
+    tensor_map: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        _take(_check_tensor_map(self.offset, json.dumps(self.tensor_map).encode()))
 
 
 @dataclass(frozen=True)
@@ -113,8 +124,8 @@ class Outcome:
 class Module:
     """PTX that has been parsed."""
 
-    def __init__(self, ptx: str, name: str) -> None:
-        self._handle = _load(ptx.encode(), name.encode(), STEP_BUDGET)
+    def __init__(self, ptx: str, name: str, pedantic: bool) -> None:
+        self._handle = _load(ptx.encode(), name.encode(), STEP_BUDGET, pedantic)
         weakref.finalize(self, _unload, self._handle)
 
     def launch(self, request: Request, threads: int) -> Outcome:

@@ -25,6 +25,17 @@ SHARING = {torch.as_tensor, torch.asarray}
 MOVING = {Tensor.to, Tensor.cuda, Tensor.cpu, Tensor.type_as}
 # On a CPU their gradients add up 16-bit floats as such, which is too coarse to check a kernel by.
 WIDENED = {torch.nn.functional.layer_norm, torch.nn.functional.group_norm, torch.layer_norm}
+# And on most CPUs their products are a hundred times slower.
+WIDENED |= {
+    torch.matmul,
+    torch.mm,
+    torch.bmm,
+    torch.addmm,
+    torch.conv2d,
+    torch.nn.functional.linear,
+    Tensor.matmul,
+    Tensor.__matmul__,
+}
 HALVES = (torch.float16, torch.bfloat16)
 
 
@@ -140,7 +151,8 @@ class SimulatedTensors(TorchFunctionMode):  # type: ignore[misc]
             kwargs["device"] = "cpu"
         else:
             place = self._common_place(operands)
-        if func in WIDENED and place == Place.DEVICE and args and args[0].dtype in HALVES:
+        is_narrow = place == Place.DEVICE and args and func in WIDENED and args[0].dtype in HALVES
+        if is_narrow and not kwargs.keys() & {"out", "out_dtype"}:
             func, args = _in_single_precision, (func, *args)
         try:
             result = func(*args, **kwargs)

@@ -14,7 +14,7 @@ using testing::HasSubstr;
 // The stand-in GPU's kernel "k" stores 42, whatever the PTX says.
 constexpr const char *Right = "st.global.u8 [%p], 42;", *Wrong = "st.global.u8 [%p], 7;",
                      *Racy = "st.volatile.shared.u32 [word], %id; st.global.u8 [%p], 42;",
-                     *Exotic = "wgmma.fence.sync.aligned; st.global.u8 [%p], 42;";
+                     *Exotic = "{ .reg .b32 x; vadd.u32.u32.u32 x, 1, 2; } st.global.u8 [%p], 42;";
 
 class RunCommand : public Executable {
 protected:

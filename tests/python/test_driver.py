@@ -45,10 +45,28 @@ class Driver(CommandTest):
             self.assertRegex(output, r"launches judged: \d\d, hazards: 0, expected: 1\n")
             self.assertNotIn("skipped", output)
 
+    def test_products_are_right_on_each_generation(self):
+        for arch in "sm_80", "sm_90", "sm_100", "sm_120":
+            output = self.pytest(
+                INPUTS / "products.py", "--lanesmith-arch", arch, "-k", "not deep", status=0
+            )
+            self.assertRegex(output, r"launches judged: \d+, hazards: 0")
+            self.assertNotIn("could not be judged", output)
+
+    def test_pedantic_reports_what_triton_leaves_out(self):
+        options = (
+            "--lanesmith-arch=sm_100",
+            "--lanesmith-pedantic",
+            "-k",
+            "test_pointers and float16-1",
+        )
+        output = self.pytest(INPUTS / "products.py", *options, status=1)
+        self.assertIn("tcgen05.fence::after_thread_sync is missing", output)
+
     def test_each_hazard_fails_its_test_and_names_its_lines_under_xdist(self):
         output = self.pytest(NAME, "-n", "2", "--junitxml", "out.xml", status=1)
         self.assertRegex(output, "3 failed, 1 passed, 1 skipped")
-        self.assertRegex(output, r"judged: 4, hazards: 3, .*\n.*not be judged: 1\n +1 `mma")
+        self.assertRegex(output, r"judged: 4, hazards: 3, .*\n.*not be judged: 1\n +1 `vadd")
         reports = {
             case.get("name"): "".join(case.itertext())
             for case in ElementTree.parse(self.folder / "out.xml").iter("testcase")
@@ -72,7 +90,7 @@ class Driver(CommandTest):
                 self.assertIn(phrase, report)
 
     def test_pytest_fails_if_it_could_judge_no_launch(self):
-        self.assertIn("No launch could be judged", self.pytest(NAME, "-k", "product", status=1))
+        self.assertIn("No launch could be judged", self.pytest(NAME, "-k", "exotic", status=1))
 
     def test_a_hazard_while_a_module_is_imported_fails(self):
         self.write("test_early.py", FAULTY + "test_two_writers()\n")
@@ -82,9 +100,9 @@ class Driver(CommandTest):
 
     def test_the_exit_status_of_a_script(self):
         self.assertIn("judged: 1, hazards: 0", self.script(NAME, "test_barrier", "leave", status=7))
-        self.assertIn("cannot be judged: `mma", self.script(NAME, "test_product", status=3))
+        self.assertIn("cannot be judged: `vadd", self.script(NAME, "test_exotic", status=3))
         report = self.script(
-            "--arch", "sm_100", NAME, *2 * ["test_missing_mask"], "test_product", status=1
+            "--arch", "sm_100", NAME, *2 * ["test_missing_mask"], "test_exotic", status=1
         )
         self.assertEqual(named_lines(report), marked_lines("missing_mask"))
         self.assertIn("sm_100, launches judged: 2, hazards: 1", report)

@@ -14,13 +14,11 @@ static Window windowOf(Region &R, uint64_t Start, llvm::ArrayRef<Allocation> Par
 }
 
 static Window findSharedWindow(Warp &W, Space In, uint32_t Short) {
-  uint32_t Tag = Short >> RankShift, Start = (Short & ~WithinCta) + SharedBase;
+  uint32_t Rank = Short >> RankShift, Start = (Short & ~WithinCta) + SharedBase;
   llvm::ArrayRef<Cta *> Peers = W.Block->Group->Ctas;
-  bool IsOwn = Tag == 0 || Tag == W.Block->Rank + 1;
-  if (!IsOwn && (In == Space::Shared || Tag > Peers.size()))
+  if (Rank != W.Block->Rank && (In == Space::Shared || Rank >= Peers.size()))
     return {};
-  return windowOf((IsOwn ? W.Block : Peers[Tag - 1])->Shared, Start, W.M->Current.SharedVariables,
-                  Short);
+  return windowOf(Peers[Rank]->Shared, Start, W.M->Current.SharedVariables, Short);
 }
 
 static Window findLocalWindow(Warp &W, uint32_t Short) {

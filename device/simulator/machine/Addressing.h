@@ -84,9 +84,9 @@ template <class Visitor>
     Address = IsShort ? static_cast<uint32_t>(Address) : Address;
 
     LaneAccesses T;
-    if (I.Memory.In == Space::Shared && Address <= address::WithinCta &&
+    if (I.Memory.In == Space::Shared && Address >> address::RankShift == W.Block->Rank &&
         W.M->Current.SharedVariables.empty()) {
-      T.Start = address::SharedBase;
+      T.Start = (W.Block->Rank << address::RankShift) + address::SharedBase;
       T.In = &W.Block->Shared;
       T.Size = T.In->Data.size();
     } else {

@@ -78,7 +78,8 @@ const ApproximationTracker::Decision &ApproximationTracker::decisionAt(const Con
         D.Results.push_back(Result);
     if (Each.Memory.Writes)
       D.Stores.push_back(&Each);
-    D.StoresAnywhere |= Each.Flow == Control::Call || (Each.Flow == Control::Exit && !F.IsKernel);
+    D.StoresAnywhere |=
+        Each.Listed || Each.Flow == Control::Call || (Each.Flow == Control::Exit && !F.IsKernel);
   }
   for (const Instruction *Store : D.Stores) {
     Operand Base = Store->source(0);
@@ -128,14 +129,25 @@ void ApproximationTracker::store(Warp &W, const Instruction &I, LaneMask Lanes, 
         mark(At->Frame[(At->Offset + Byte) / 4], laneBit(Lane), Marked);
       continue;
     }
-    Bytes &Marks = At->In->Approximate;
-    if (IsMarked && Marks.empty()) {
-      W.M->charge(At->In->Data.size() - std::min(At->In->Data.size(), Marks.capacity()));
-      Marks.resize(At->In->Data.size());
-    }
-    if (!Marks.empty())
-      std::fill_n(&Marks[At->Offset], Size, IsMarked);
+    markRange(W, *At->In, At->Offset, Size, IsMarked);
   }
+}
+
+bool ApproximationTracker::isMarked(const Region &R, uint32_t Offset, size_t Size) const {
+  return AnyInMemory && !R.Approximate.empty() &&
+         is_contained(ArrayRef(R.Approximate).slice(Offset, Size), 1);
+}
+
+void ApproximationTracker::markRange(Warp &W, Region &R, uint32_t Offset, size_t Size,
+                                     bool IsMarked) {
+  Bytes &Marks = R.Approximate;
+  AnyInMemory |= IsMarked;
+  if (IsMarked && Marks.empty()) {
+    W.M->charge(R.Data.size() - std::min(R.Data.size(), Marks.capacity()));
+    Marks.resize(R.Data.size());
+  }
+  if (!Marks.empty())
+    std::fill_n(&Marks[Offset], Size, IsMarked);
 }
 
 /// The marks move before the values do, since a result may take the place of the address.
@@ -178,6 +190,12 @@ void ApproximationTracker::run(Warp &W, const Instruction &I, LaneMask Lanes, Ha
   }
   if (!Run)
     return;
+  // Products in registers pass their marks on themselves. Other work takes addresses and data
+  // alike.
+  if (I.Does != Work::None && I.Does != Work::Product) {
+    Everything |= (marksOf(W, I.listedSources()) & Lanes) != 0;
+    mark(W, I.listedResults(), Lanes, 0);
+  }
   if (I.Collective || I.Flow != Control::Next)
     return Run(W, I, Lanes);
   if (I.Memory.Reads || I.Memory.Writes)

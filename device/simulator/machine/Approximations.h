@@ -17,6 +17,10 @@ public:
   /// For the handler of an approximate instruction: PTX does not fix the result in these lanes.
   void markInexact(LaneMask Lanes) { Inexact = Lanes; }
 
+  /// For instructions that work on ranges of memory.
+  bool isMarked(const Region &R, uint32_t Offset, size_t Size) const;
+  void markRange(Warp &W, Region &R, uint32_t Offset, size_t Size, bool IsMarked);
+
   /// Whether an approximate value has decided on stores whose places are not known.
   bool marksEverything() const { return Everything; }
 

@@ -3,6 +3,8 @@
 
 #include "device/simulator/machine/Barriers.h"
 
+#include "device/simulator/machine/Mbarriers.h"
+
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -23,6 +25,8 @@ WarpMask exitedWarps(const Cta &Block) {
 
 /// Every thread of the CTA has just waited for all the others, up to `Upto`.
 void settleAfterCtaBarrier(Machine &M, Cta &Block, Tick Upto) {
+  if (M.Code->IsAsynchronous)
+    return;
   if (Block.Group->Ctas.size() == 1 || !M.Code->MapsSharedMemory)
     Block.SharedMemory.settle(Upto);
   if (M.Current.Shape.Grid.volume() == 1)
@@ -51,6 +55,7 @@ void completeCtaBarrier(Machine &M, Cta &Block, CtaBarrier &B) {
     Warp &W = Block.Warps[Index];
     W.Agents.replace(AllLanes, Known);
     W.Stalled = 0;
+    W.NeedsTensorFence = true;
     W.Voters = B.Voters;
     W.Votes = B.Votes;
   }
@@ -108,6 +113,8 @@ bool isComplete(const Cta &Block, const CtaBarrier &B) {
 
 /// Every thread of the cluster has passed the barrier; memory settles if none has touched it since.
 void settleAfterClusterBarrier(Machine &M, Cluster &C) {
+  if (M.Code->IsAsynchronous)
+    return;
   for (const Cta *Block : C.Ctas)
     if (any_of(Block->Warps,
                [&](const Warp &W) { return W.Agents.LastAccess > C.Barrier.CoversAllUpto; }))
@@ -178,6 +185,12 @@ void completeClusterBarrier(Machine &M, Cluster &C) {
 
 void endCta(Machine &M, Cta &Block) {
   --Block.Group->LiveCtas;
+  if (M.Code->IsAsynchronous) {
+    checkBulkStoresAtExit(Block);
+    checkMbarriersAtExit(M, Block);
+    if (Block.Tensors)
+      Block.Tensors->checkAtExit(M);
+  }
   for (const memory_model::Access &Visit : Block.Visits.entries())
     if (LaneMask Late =
             Visit.Members & ~Block.Outlives.ordered().covered(Visit.cohort(), Visit.When))

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "device/memory-model/PhaseBarrier.h"
+#include "device/simulator/machine/TensorMemory.h"
 #include "device/simulator/machine/Warp.h"
 #include "device/simulator/state/Memory.h"
 
@@ -32,6 +34,18 @@ struct CtaBarrier {
   std::array<Tick, WarpSize> LastArrivalTicks{};
 };
 
+/// A place in shared memory that is or was an mbarrier.
+struct Mbarrier {
+  Cta *Host;
+  /// `Number` counts those of the CTA.
+  uint32_t Offset, Number;
+  /// None once it is invalidated.
+  std::optional<memory_model::PhaseBarrier> State;
+  WarpMask Sleeping = 0;
+  /// Who last announced or delivered bytes.
+  Witness LatestBytes{};
+};
+
 struct Cta {
   Cluster *Group = nullptr;
   /// Its number in the grid, as `Geometry` counts, and in the cluster.
@@ -47,6 +61,9 @@ struct Cta {
   /// Accesses to `Shared` by other CTAs, and what is known to come before this one's end.
   memory_model::AccessList Visits;
   View Outlives;
+
+  std::deque<Mbarrier> Mbarriers;
+  std::unique_ptr<TensorMemory> Tensors;
 
   std::vector<Warp> WarpStorage;
 
@@ -78,6 +95,8 @@ struct ClusterBarrier {
 struct Cluster {
   llvm::SmallVector<Cta *, 16> Ctas;
   uint32_t LiveCtas = 0;
+  /// How many other clusters it has kept from starting.
+  uint32_t Cancellations = 0;
   /// Before any access by its threads.
   Tick Start = 0;
   ClusterBarrier Barrier;

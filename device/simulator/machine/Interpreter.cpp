@@ -22,7 +22,8 @@ namespace {
         W.write(Result, Lane, {W.read(Result, Lane).Value, ~uint64_t{0}, Guard.Origin[Lane]});
 }
 
-template <bool TracksApproximations>
+/// `IsWatchful` if approximations are tracked, or a `wgmma` may hold registers.
+template <bool IsWatchful>
 [[gnu::always_inline]] inline void runInstructions(Warp &W) {
   uint64_t &Steps = W.M->Counts.WarpInstructions;
   while (LaneMask Lanes = W.Active) {
@@ -40,7 +41,9 @@ template <bool TracksApproximations>
       else if (!Lanes)
         Run = nullptr;
     }
-    if constexpr (TracksApproximations)
+    if (IsWatchful && Run && W.InFlight && W.InFlight->FirstProduct && I.Does != Work::Product)
+      checkLentRegisters(W, I, Lanes);
+    if (IsWatchful && W.M->TracksApproximations)
       W.M->Approximations.run(W, I, Lanes, Run);
     else if (Run)
       Run(W, I, Lanes);
@@ -50,7 +53,7 @@ template <bool TracksApproximations>
 } // namespace
 
 void runStrand(Warp &W) {
-  if (W.M->TracksApproximations)
+  if (W.M->TracksApproximations || W.M->Code->LendsRegisters)
     runInstructions<true>(W);
   else if (W.M->HostVectors)
     withHostVectors<runInstructions<false>, Warp &>(W);

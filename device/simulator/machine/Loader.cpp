@@ -19,19 +19,49 @@ bool hasVolumeUpTo(Dim3 Shape, uint64_t Limit) {
 
 bool isEmpty(Dim3 Shape) { return !Shape.X || !Shape.Y || !Shape.Z; }
 
+/// None if it names a buffer that the launch lacks.
+std::optional<Bytes> bytesOf(const Argument &Given, size_t NumBuffers) {
+  auto Encode = [&](unsigned Index, const auto &Object, size_t Size) {
+    Bytes Encoded(Size);
+    std::memcpy(Encoded.data(), &Object, sizeof(Object));
+    return Index < NumBuffers ? std::optional(Encoded) : std::nullopt;
+  };
+  if (const auto *Pointer = std::get_if<BufferArgument>(&Given))
+    return Encode(Pointer->Index, address::ofRegion(Pointer->Index) + Pointer->Offset,
+                  sizeof(uint64_t));
+  if (const auto *Tensor = std::get_if<TensorMapArgument>(&Given)) {
+    TensorMap Map = Tensor->Map;
+    Map.Address += address::ofRegion(Tensor->Index);
+    return Encode(Tensor->Index, Map, TensorMap::ObjectBytes);
+  }
+  return std::get<Bytes>(Given);
+}
+
 } // namespace
 
 Loader::Loader(Machine &M)
     : M(M), Code(*M.Code), NumBuffers(M.Globals.size()), Addresses(Code.Variables.size()) {
   M.ConstantMemory = {.Name = "the constant memory"};
-  if (Code.Constants.size() > M.Constants.size()) {
-    M.charge((Code.Constants.size() - M.Constants.size()) * sizeof(Register));
+}
+
+void Loader::loadConstants(uint32_t Rank) {
+  M.Constants.resize(std::max<size_t>(M.Constants.size(), Rank + 1));
+  std::vector<Register> &Bank = M.Constants[Rank];
+  if (Code.Constants.size() > Bank.size()) {
+    M.charge((Code.Constants.size() - Bank.size()) * sizeof(Register));
     if (M.Halted)
       return;
-    M.Constants.resize(Code.Constants.size());
+    Bank.resize(Code.Constants.size());
   }
-  for (auto [Word, Constant] : zip_first(Code.Constants, M.Constants))
+  for (auto [Word, Constant] : zip_first(Code.Constants, Bank))
     Constant.Value.fill(Word);
+  for (const Relocation &R : Code.ConstantRelocations) {
+    const bool IsShared =
+        !R.Target.IsFunction && Code.Variables[R.Target.Index].In == Space::Shared;
+    const uint64_t Address = resolve(R.Target) + (IsShared ? Rank << address::RankShift : 0);
+    Bank[R.Offset].Value.fill(Address);
+    Bank[R.Offset + 1].Value.fill(Address >> 32);
+  }
 }
 
 Error Loader::chooseShape(const Kernel &K, const Function &Entry) {
@@ -64,15 +94,10 @@ Error Loader::passArguments(const Kernel &K, const Function &Entry) {
   Bytes &Data = M.Parameters.Storage;
   for (auto [Position, Index, Given] : enumerate(Entry.KernelParameters, K.Arguments)) {
     const Variable &Parameter = Code.Variables[Index];
-    uint64_t Pointer = 0;
-    ArrayRef<uint8_t> Value(reinterpret_cast<const uint8_t *>(&Pointer), sizeof(Pointer));
-    if (const auto *ToBuffer = std::get_if<BufferArgument>(&Given)) {
-      if (ToBuffer->Index >= NumBuffers)
-        return createStringError(formatv("argument {0} names no buffer", Position));
-      Pointer = address::ofRegion(ToBuffer->Index) + ToBuffer->Offset;
-    } else {
-      Value = std::get<Bytes>(Given);
-    }
+    const std::optional<Bytes> Encoded = bytesOf(Given, NumBuffers);
+    if (!Encoded)
+      return createStringError(formatv("argument {0} names no buffer", Position));
+    const Bytes &Value = *Encoded;
     if (Value.size() != Parameter.Size)
       return createStringError(formatv("argument {0} has {1} bytes, but parameter {2} has {3}",
                                        Position, Value.size(), Parameter.Name, Parameter.Size));
@@ -242,14 +267,8 @@ Error Loader::load(const Kernel &K) {
   M.Current.Entry = M.Calls.addKernel(*Entry, M.Current.Shape);
   if (!M.Current.Entry)
     M.giveUp("the launch has more distinct chains of calls than the simulator can follow");
-  if (M.Halted)
-    return Error::success();
-
-  for (const Relocation &R : Code.ConstantRelocations) {
-    uint64_t Address = resolve(R.Target);
-    M.Constants[R.Offset].Value.fill(Address);
-    M.Constants[R.Offset + 1].Value.fill(Address >> 32);
-  }
+  for (uint32_t Rank = 0; !M.Halted && Rank < M.Current.Shape.Cluster.volume(); ++Rank)
+    loadConstants(Rank);
   return Error::success();
 }
 

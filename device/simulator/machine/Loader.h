@@ -8,7 +8,7 @@ namespace lanesmith::sim {
 /// values, and passes the arguments.
 class Loader {
 public:
-  /// Puts the module's constants into the machine, whose globals so far are the launch's buffers.
+  /// The machine's globals so far are the launch's buffers.
   explicit Loader(Machine &M);
 
   /// Makes `K` the machine's current grid. An error if the launch does not fit the PTX; a kernel
@@ -22,6 +22,7 @@ private:
   void layOutSharedMemory(llvm::ArrayRef<uint32_t> Used);
   void placeLastingVariables(llvm::ArrayRef<uint32_t> Used);
   void checkDeviceLimits();
+  void loadConstants(uint32_t Rank);
   uint64_t resolve(const SymbolAddress &Target) const;
 
   Machine &M;

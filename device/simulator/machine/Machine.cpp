@@ -10,11 +10,12 @@ void Machine::begin(const Module &Next, Schedule NextOrder) {
   Refusing = nullptr;
   Calls.clear();
   Unknowns.clear();
+  Deliverers.clear();
   Reports.take();
   Approximations = {};
   Counts = {};
   Printed.clear();
-  Halted = UsedStrongAccess = UsedStrongRead = false;
+  Halted = UsedStrongAccess = UsedStrongRead = UsedRelaxedMbarrier = WaitedAtMbarrier = false;
 }
 
 Region &Machine::addGlobal(std::string Name, Bytes Contents, bool Written) {

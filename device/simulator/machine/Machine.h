@@ -27,7 +27,9 @@ struct Machine : LaunchState {
   static constexpr Tick LastTick = 0xF0000000;
 
   explicit Machine(const SimulatorOptions &Options)
-      : Options(Options), HostVectors(Options.UseHostVectors && hostHasVectors()) {}
+      : Options(Options), HostVectors(Options.UseHostVectors && hostHasVectors()) {
+    Model.FencesEveryAccess = Options.Pedantic;
+  }
 
   const SimulatorOptions Options;
   const bool HostVectors;
@@ -35,7 +37,8 @@ struct Machine : LaunchState {
   Reporter Reports{*this};
   memory_model::Execution Model{Reports};
   memory_model::Domain GlobalMemory;
-  std::vector<Register> Constants;
+  /// For each rank in a cluster, since the addresses of shared variables differ.
+  std::vector<std::vector<Register>> Constants{1};
   bool TracksApproximations = false;
   ApproximationTracker Approximations;
   Sleepers Sleeping;
@@ -43,11 +46,14 @@ struct Machine : LaunchState {
   Counters Counts;
   std::string Printed;
 
+  /// The clusters that have yet to start.
+  uint32_t UnstartedBegin = 0, UnstartedEnd = 0;
   Schedule Order = Schedule::Ascending;
   /// A strong access has run, so that another schedule may take another path.
   bool UsedStrongAccess = false;
   /// A thread has gone on to use what such an access read.
   bool UsedStrongRead = false;
+  bool UsedRelaxedMbarrier = false, WaitedAtMbarrier = false;
   /// The run cannot go on, and a problem says why.
   bool Halted = false;
   /// Or else this screen has refused an access.

@@ -103,7 +103,10 @@ bool completeMeeting(Warp &W) {
         S.Awaited = 0;
       }
     checkAlignment(W, Parties);
-    if (Parties.size() > 1) {
+    if (Parties.size() > 1 && Parties[0].Next[-1].Listed) {
+      W.M->stop(Verdict::BarrierError, "the lanes of a warp run different matrix instructions",
+                {{Parties[0].lastSite(), W.Id, Parties[0].Lanes}});
+    } else if (Parties.size() > 1) {
       runAcrossInstructions(W, Parties, Present);
     } else {
       W.switchTo(*Parties[0].Ctx, Parties[0].Next);

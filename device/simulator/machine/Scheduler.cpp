@@ -7,6 +7,7 @@
 
 #include "device/simulator/machine/Barriers.h"
 #include "device/simulator/machine/Interpreter.h"
+#include "device/simulator/machine/Mbarriers.h"
 #include "device/simulator/machine/Startup.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -49,7 +50,10 @@ private:
 class Scheduler {
 public:
   Scheduler(Machine &M, std::optional<WarpId> Delayed, uint32_t Begin, uint32_t End)
-      : M(M), Shape(M.Current.Shape), Delayed(Delayed), Low(Begin), High(End) {}
+      : M(M), Shape(M.Current.Shape), Delayed(Delayed) {
+    M.UnstartedBegin = Begin;
+    M.UnstartedEnd = End;
+  }
 
   std::vector<WarpId> run() {
     renewBudget();
@@ -71,7 +75,7 @@ public:
   }
 
 private:
-  uint32_t unstarted() const { return High - Low; }
+  uint32_t unstarted() const { return M.UnstartedEnd - M.UnstartedBegin; }
 
   void renewBudget() {
     uint64_t Budget = M.Options.StepBudget;
@@ -94,15 +98,22 @@ private:
     return unstarted() > 0 && (!isDeviceFull() || M.Order == Schedule::Descending);
   }
 
+  /// Only their own cluster can complete the phases that the sleepers wait for.
+  bool awaitsOnlyPhases() const {
+    return NumResident > 0 && M.WaitedAtMbarrier && !M.UsedStrongAccess;
+  }
+
   bool mayAdmit() const {
-    return fitsAnother() && (NumResident == 0 || !Free.empty() || !isHostFull() || MustAdmit);
+    return fitsAnother() && (MustAdmit || !awaitsOnlyPhases()) &&
+           (NumResident == 0 || !Free.empty() || !isHostFull() || MustAdmit);
   }
 
   void admit() {
     // GPUs start CTAs in ascending order, and libraries count on it to wait for earlier ones. So
     // once there is no room for all, the lowest comes next whatever the schedule.
     bool IsFull = isDeviceFull() || (NumResident > 0 && isHostFull());
-    uint32_t Index = M.Order == Schedule::Descending && !IsFull ? --High : Low++;
+    uint32_t Index =
+        M.Order == Schedule::Descending && !IsFull ? --M.UnstartedEnd : M.UnstartedBegin++;
     if (Free.empty()) {
       if (NumUsed == M.Clusters.size())
         M.Clusters.push_back(std::make_unique<Cluster>());
@@ -191,7 +202,7 @@ private:
   void endStandstill() {
     bool IsOverdue = M.Counts.WarpInstructions > M.Overdue;
     bool IsStuck = !IsOverdue && Cycles.repeats(M.Progress + M.ClockReadings, used());
-    if ((IsStuck || IsOverdue) && fitsAnother()) {
+    if (((IsStuck && !awaitsOnlyPhases()) || IsOverdue) && fitsAnother()) {
       MustAdmit = true;
     } else if (!IsStuck) {
       wakeAll();
@@ -216,11 +227,15 @@ private:
     for (const std::unique_ptr<Cluster> &C : used())
       if (!Only || C.get() == Only)
         for (const Warp *W : C->Turns)
-          for (const Strand &S : W->Parked)
-            Stuck.push_back({{S.lastSite(), W->Id, S.Lanes},
-                             S.Lanes & W->Asleep ? W->Polled.Address : std::nullopt});
+          for (const Strand &S : W->Parked) {
+            Stuck.push_back({{S.lastSite(), W->Id, S.Lanes}});
+            if (S.Lanes & W->Asleep)
+              Stuck.back().Polled = W->Polled.Address;
+            if (S.Lanes & W->Asleep && W->Polled.Barrier)
+              Stuck.back().Pending = describePending(*W->Polled.Barrier);
+          }
     std::string Note;
-    if (!Only && unstarted() > 0)
+    if (!Only && unstarted() > 0 && !awaitsOnlyPhases())
       Note = formatv("{0} more CTAs cannot start, because a GPU holds at most {1} warps at a time",
                      unstarted() * Shape.Cluster.volume(), MaxResidentWarps);
     M.Reports.deadlock(Stuck, Note);
@@ -231,7 +246,6 @@ private:
   const Geometry &Shape;
   const std::optional<WarpId> Delayed;
   /// The clusters that have yet to start.
-  uint32_t Low, High;
   std::vector<WarpId> Signallers;
   /// The first `NumUsed` of `M.Clusters` are resident or free.
   size_t NumUsed = 0, NumResident = 0;

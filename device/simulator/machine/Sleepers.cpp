@@ -22,6 +22,7 @@ bool Sleepers::repeatsPoll(Warp &W, const Instruction &I, const LaneAccesses &T)
   for (unsigned Lane : LanesOf(T.Lanes))
     for (Operand Source : I.sources())
       Hash = mix(Hash, W.read(Source, Lane).Value);
+  Seen.Barrier = nullptr;
   Seen.Address = toGeneric(T.Start + T.firstOffset(), I.Memory.In);
   if (!Seen.Hashes.insert(Hash >> 1).second)
     return true;

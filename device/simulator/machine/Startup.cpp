@@ -13,7 +13,7 @@ static void startWarp(Machine &M, Warp &W, Cta &Block, unsigned Index) {
   W.Id = Block.Serial * Block.Warps.size() + Index;
   W.Live = maskTrailingOnes<LaneMask>(
       std::min<uint64_t>(WarpSize, M.Current.Shape.Block.volume() - Index * WarpSize));
-  W.Banks[static_cast<unsigned>(Bank::Constant)] = M.Constants.data();
+  W.Banks[static_cast<unsigned>(Bank::Constant)] = M.Constants[Block.Rank].data();
   W.Agents.reset(M.Model, W.Id);
   const Context &Entry = *M.Current.Entry;
   W.Parked.push_back({W.Live, Entry.Fn->Code.data(), &Entry});
@@ -35,6 +35,9 @@ static void startCta(Machine &M, Cta &Block) {
   Shared.Owner = &Block;
   Block.SharedMemory.Block = Block.Serial;
   Block.SharedMemory.settle(Block.Group->Start);
+  Block.Mbarriers.clear();
+  if (Block.Tensors)
+    Block.Tensors->restart(Block);
 
   size_t NumWarps = M.Current.Shape.warpsPerCta();
   if (Block.WarpStorage.size() < NumWarps) {
@@ -52,6 +55,7 @@ void startCluster(Machine &M, Cluster &C, uint32_t Index) {
   const uint32_t NumCtas = C.LiveCtas = Shape.Cluster.volume();
   C.Start = M.Model.publish();
   C.Barrier = {.Missing = static_cast<uint32_t>(NumCtas * Shape.Block.volume())};
+  C.Cancellations = 0;
   C.Ctas.clear();
   for (uint32_t Rank = 0; Rank < NumCtas && !M.Halted; ++Rank) {
     if (Rank == C.CtaStorage.size()) {

@@ -338,7 +338,7 @@ Datum readDatum(Warp &W, const Window &From, unsigned Lane, uint32_t Offset, uns
       D.Origin = Origins::prefer(D.Origin, R.originAt(Offset + Byte));
   if (!D.Origin) {
     uint64_t Address = From.Start + Offset + countr_zero(D.Unknown) / 8;
-    Address |= R.Owner ? address::GenericWindow : 0;
+    Address |= R.Owner && !R.IsTensorMemory ? address::GenericWindow : 0;
     D.Origin = W.M->Unknowns.add(OriginKind::UnwrittenMemory, {W.site(), W.thread(Lane), Address});
   }
   return D;

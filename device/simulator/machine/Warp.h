@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/memory-model/Cohort.h"
+#include "device/simulator/machine/Flight.h"
 #include "device/simulator/ptx/ControlFlow.h"
 #include "device/simulator/state/Origins.h"
 
@@ -8,11 +9,10 @@
 
 namespace lanesmith::sim {
 
-using memory_model::Tick;
-
 struct Cluster;
 struct Cta;
 struct Machine;
+struct Mbarrier;
 struct Region;
 
 /// Lanes of a warp that are at one place and are not running just now.
@@ -39,6 +39,8 @@ struct Polls {
   std::vector<PolledWord> Words;
   /// The latest, as a generic address.
   std::optional<uint64_t> Address;
+  /// If it was a wait that failed.
+  const Mbarrier *Barrier = nullptr;
   /// There was one since the warp last slept or used up a turn, whatever has changed since.
   bool InThisTurn = false;
 
@@ -89,6 +91,10 @@ struct Warp {
   memory_model::Cohort Agents;
   Polls Polled;
   std::vector<SteeredLanes> Steered;
+  /// Null until it starts asynchronous work.
+  std::unique_ptr<Flight> InFlight;
+  /// It has waited for other threads since its last `tcgen05.fence::after_thread_sync`.
+  bool NeedsTensorFence = false;
 
   /// What the latest `bar.red` counted: the threads that took part, and those that said true.
   uint32_t Voters = 0;

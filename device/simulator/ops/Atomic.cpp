@@ -12,26 +12,24 @@ using namespace llvm;
 namespace lanesmith::sim {
 namespace {
 
-enum class Update : uint8_t { Exchange, CompareAndSwap, And, Or, Xor, Add, Inc, Dec, Min, Max };
-
-uint64_t updateFloats(const Instruction &I, bool InGlobal, uint64_t Old, uint64_t Operand) {
-  FloatFormat Format = formatOf(I.Ty);
-  bool Flushes = I.Ty == Type::F32 && InGlobal;
+uint64_t updateFloats(Update Kind, Type Ty, bool InGlobal, uint64_t Old, uint64_t Operand) {
+  FloatFormat Format = formatOf(Ty);
+  bool Flushes = Ty == Type::F32 && InGlobal;
   auto Flush = [&](uint64_t Bits) { return Flushes ? Format.flushed(Bits) : Bits; };
   uint64_t Result = 0, Mask = maxUIntN(Format.bits());
-  for (unsigned Shift = 0; Shift < bitsOf(I.Ty); Shift += Format.bits()) {
+  for (unsigned Shift = 0; Shift < bitsOf(Ty); Shift += Format.bits()) {
     uint64_t A = Flush(Old >> Shift & Mask), B = Flush(Operand >> Shift & Mask);
-    Result |= Flush(I.variant<Update>() == Update::Add
+    Result |= Flush(Kind == Update::Add
                         ? calculate(FloatOperation::Add, Format, Rounding::NearestEven, A, B)
-                        : floatExtreme(Format, I.variant<Update>() == Update::Max, false, A, B))
+                        : floatExtreme(Format, Kind == Update::Max, false, A, B))
               << Shift;
   }
   return Result;
 }
 
-uint64_t updateIntegers(const Instruction &I, uint64_t Old, uint64_t Operand) {
-  bool Less = isSigned(I.Ty) ? extendAs(I.Ty, Old) < extendAs(I.Ty, Operand) : Old < Operand;
-  switch (I.variant<Update>()) {
+uint64_t updateIntegers(Update Kind, Type Ty, uint64_t Old, uint64_t Operand) {
+  bool Less = isSigned(Ty) ? extendAs(Ty, Old) < extendAs(Ty, Operand) : Old < Operand;
+  switch (Kind) {
   case Update::And:
     return Old & Operand;
   case Update::Or:
@@ -62,8 +60,7 @@ Datum updated(Warp &W, const Instruction &I, const LaneAccesses &T, unsigned Lan
   Datum New{0, A.Unknown || B.Unknown ? AllBits : 0, Origins::prefer(Old.Origin, Given.Origin)};
   if (Kind == Update::CompareAndSwap)
     return New.Unknown ? New : A.Value == B.Value ? W.read(I.source(2), Lane) : Old;
-  New.Value = isFloat(I.Ty) ? updateFloats(I, T.In && !T.In->Owner, A.Value, B.Value)
-                            : updateIntegers(I, A.Value, B.Value);
+  New.Value = updateElement(Kind, I.Ty, T.In && !T.In->Owner, A.Value, B.Value);
   if (Kind == Update::And || Kind == Update::Or)
     New.Unknown = Kind == Update::And ? unknownOfAnd(A, B) : unknownOfOr(A, B);
   else if (Kind == Update::Xor)
@@ -132,16 +129,41 @@ bool takeOrdering(Decoder &D) {
   return Order.has_value();
 }
 
+/// An instruction has no room for the operands of eight elements, so each half gets one.
+void splitVector(Decoder &D) {
+  constexpr unsigned Half = 4;
+  const unsigned NumResults = std::exchange(D.I.NumListedResults, 0) / 2;
+  const std::vector<Operand> All = D.takeListed();
+  const ArrayRef<Operand> Sources = ArrayRef(All).drop_front(size_t{2} * NumResults);
+  for (Operand Early : ArrayRef(All).take_front(NumResults))
+    D.require(none_of(Sources.take_back(Half), [&](Operand Late) {
+      return Late.From == Early.From && Late.Slot == Early.Slot;
+    }));
+  D.I.Memory.Bytes /= 2;
+  D.I.NumResults = NumResults;
+  D.I.NumOperands = NumResults + 1 + Half;
+  Instruction Second = D.I;
+  Second.Immediate += D.I.Memory.Bytes;
+  for (auto [Index, Part] : enumerate(std::array{&D.I, &Second})) {
+    Operand *Next =
+        copy(ArrayRef(All).slice(Index * NumResults, NumResults), Part->Operands.begin());
+    *Next++ = Sources.front();
+    copy(Sources.slice(1 + Index * Half, Half), Next);
+  }
+  D.after(Second);
+}
+
 template <bool HasResult>
 void decodeAtomic(Decoder &D) {
   Instruction &I = D.I;
-  I.Mods.Variant =
-      D.requireOneOf({"exch", "cas", "and", "or", "xor", "add", "inc", "dec", "min", "max"});
+  if (!HasResult && D.take("async"))
+    return decodeRemoteStore(D, /*Reduces=*/true);
+  I.Mods.Variant = static_cast<uint8_t>(takeUpdate(D));
   auto Kind = I.variant<Update>();
   bool OnFloats = Kind == Update::Add || Kind >= Update::Min;
   I.Ty = D.takeType(OnFloats ? IntegerTypes | FloatTypes : BitTypes | IntegerTypes);
   unsigned Count = D.takeVectorLength();
-  D.require(Count == 1 || (isFloat(I.Ty) && Count <= 4 && Count * bytesOf(I.Ty) <= 16));
+  D.require(Count == 1 || (isFloat(I.Ty) && Count * bytesOf(I.Ty) <= 16));
   D.take("noftz");
   if (!takeOrdering(D))
     D.take("relaxed");
@@ -151,6 +173,8 @@ void decodeAtomic(Decoder &D) {
   I.Memory.IsVector = Count > 1;
   I.Memory.Bytes = Count * bytesOf(I.Ty);
 
+  if (Count == 8)
+    D.listOperands();
   if (HasResult)
     D.results(I.Ty, Count);
   D.address();
@@ -160,6 +184,8 @@ void decodeAtomic(Decoder &D) {
   if (HasCachePolicy)
     D.ignoreSource(Type::B64);
   makeStrong(I, takeScope(D).value_or(Scope::Device));
+  if (Count == 8 && !D.Lex.error())
+    splitVector(D);
 }
 
 enum class FenceKind : uint8_t { Plain, SequentiallyConsistent, OnlySharedMemory };
@@ -171,17 +197,43 @@ void runFence(Warp &W, const Instruction &I, LaneMask Lanes) {
                   Kind == FenceKind::SequentiallyConsistent, Kind == FenceKind::OnlySharedMemory});
 }
 
+/// A bit of `Variant` for global memory and one for shared memory, and the proxy in `SubVariant`.
+void runProxyFence(Warp &W, const Instruction &I, LaneMask Lanes) {
+  for (bool InShared : {false, true})
+    if (I.Mods.Variant >> InShared & 1)
+      W.Agents.fenceProxy(Lanes, {static_cast<memory_model::Proxy>(I.Mods.SubVariant), InShared});
+}
+
+void decodeProxyFence(Decoder &D) {
+  constexpr uint8_t Global = 1, Shared = 2;
+  const bool OfMaps = D.take("tensormap::generic");
+  // No memory has two addresses here. A tensor map's release is taken on trust.
+  if (D.take("alias") || (OfMaps && D.take("release")))
+    return D.ignoreInstruction();
+  D.require(OfMaps || D.takeOneOf({"async", "async::generic"}));
+  const Space In = D.takeSpace();
+  D.I.Mods.Variant = OfMaps || In == Space::Global ? Global
+                     : In == Space::Generic        ? Global | Shared
+                                                   : Shared;
+  D.I.Mods.SubVariant =
+      static_cast<uint8_t>(OfMaps ? memory_model::Proxy::Descriptor : memory_model::Proxy::Async);
+  D.ignoreTheRest();
+  D.I.Run = runProxyFence;
+}
+
 /// `membar` is `fence.sc`.
 template <bool IsMembar>
 void decodeFence(Decoder &D) {
-  // These order only what the simulator does not run: mbarriers, and copies by other proxies.
-  if (D.takeOneOf({"proxy", "mbarrier_init"}))
-    return D.ignoreInstruction();
+  if (D.take("proxy"))
+    return decodeProxyFence(D);
   MemoryEffect &Effect = D.I.Memory;
   FenceKind Kind = FenceKind::Plain;
   if (!takeOrdering(D)) {
     Kind = IsMembar || D.take("sc") ? FenceKind::SequentiallyConsistent : Kind;
     Effect.Acquires = Effect.Releases = true;
+  } else if (Effect.Releases && D.take("mbarrier_init")) {
+    D.Parent.M.FencesMbarrierInit = true;
+    Kind = FenceKind::OnlySharedMemory;
   } else if (Effect.Acquires != Effect.Releases &&
              D.take(Effect.Acquires ? "sync_restrict::shared::cluster"
                                     : "sync_restrict::shared::cta")) {
@@ -204,6 +256,16 @@ constexpr Opcode Opcodes[] = {
 } // namespace
 
 ArrayRef<Opcode> atomicOpcodes() { return Opcodes; }
+
+Update takeUpdate(Decoder &D) {
+  return static_cast<Update>(
+      D.requireOneOf({"exch", "cas", "and", "or", "xor", "add", "inc", "dec", "min", "max"}));
+}
+
+uint64_t updateElement(Update Kind, Type Ty, bool InGlobal, uint64_t Old, uint64_t Operand) {
+  return isFloat(Ty) ? updateFloats(Kind, Ty, InGlobal, Old, Operand)
+                     : updateIntegers(Kind, Ty, Old, Operand);
+}
 
 void accessStrongly(Warp &W, const Instruction &I, LaneMask Lanes) {
   Machine &M = *W.M;

@@ -116,7 +116,10 @@ void arriveAtCluster(Warp &W, const Instruction &, LaneMask Lanes) {
 
 /// Lanes may meet from arrivals that differ in whether they release.
 void meetToArrive(Warp &W, const Instruction &I, LaneMask Lanes) {
-  W.ClusterRelaxed = I.Memory.Releases ? W.ClusterRelaxed & ~Lanes : W.ClusterRelaxed | Lanes;
+  // Compilers take `fence.mbarrier_init` and a relaxed arrival for a whole barrier.
+  const bool Releases =
+      I.Memory.Releases || (W.M->Code->FencesMbarrierInit && !W.M->Options.Pedantic);
+  W.ClusterRelaxed = Releases ? W.ClusterRelaxed & ~Lanes : W.ClusterRelaxed | Lanes;
   meet(W, I, Lanes);
 }
 

@@ -218,6 +218,8 @@ void takeFloatModifiers(Decoder &D) {
 void decodeConvert(Decoder &D) {
   if (D.take("pack"))
     return decodePack(D);
+  if (decodeNarrowConvert(D))
+    return;
   Instruction &I = D.I;
   I.Ty = D.takeType(AnyInteger | FloatTypes | EightBitPairs | TypeSet{Type::TF32});
   I.SourceTy = D.takeType(AnyInteger | FloatTypes | EightBitPairs);

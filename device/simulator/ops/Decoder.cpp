@@ -48,6 +48,10 @@ void Decoder::finish() {
     Lex.failExpecting("`;`");
   if (Lex.error())
     return;
+  if (!Listed.empty()) {
+    I.NumListed = Listed.size();
+    I.Listed = Parent.M.OperandLists.emplace_back(std::move(Listed)).data();
+  }
   if (Target)
     Builder.referTo(Target->first, Target->second);
   Builder.F.Code.push_back(I);
@@ -108,7 +112,9 @@ Space Decoder::takeSpace() {
   std::optional<unsigned> Index =
       takeOneOf({"global", "shared", "param", "local", "const", "shared::cta", "param::entry",
                  "shared::cluster", "param::func"});
-  return Index ? Spaces[*Index] : Generic;
+  const Space In = Index ? Spaces[*Index] : Generic;
+  Parent.M.MapsSharedMemory |= In == SharedCluster;
+  return In;
 }
 
 void Decoder::separate() {
@@ -117,12 +123,18 @@ void Decoder::separate() {
 }
 
 void Decoder::addSource(Operand Op) {
+  if (IsListing)
+    return Listed.push_back(Op);
   if (I.NumOperands == Instruction::MaxOperands)
     return reject("there are too many operands");
   I.Operands[I.NumOperands++] = Op;
 }
 
 void Decoder::addResult(Operand Op) {
+  if (IsListing) {
+    Listed.insert(Listed.begin() + I.NumListedResults++, Op);
+    return;
+  }
   addSource(Op);
   if (Lex.error())
     return;
@@ -254,7 +266,7 @@ void Decoder::list(Type T, unsigned Count, Fit Size, bool AreResults) {
   for (unsigned Index = 0; Index < Count; ++Index) {
     if (Index > 0)
       Lex.expect(',');
-    Sinks |= (Lex.peek().Text == "_") << Index;
+    Sinks |= Index < 8 && Lex.peek().Text == "_" ? 1 << Index : 0;
     if (AreResults)
       Add(parseResult(T, Size));
     else if (I.Memory.Writes && !I.Memory.Reads && Count > 1 && Lex.consume("_"))
@@ -312,6 +324,27 @@ void Decoder::address() {
     Lex.expect(']');
 }
 
+void Decoder::beginWork(Work What) {
+  listOperands();
+  I.Does = What;
+  Parent.M.IsAsynchronous = true;
+}
+
+void Decoder::listedAddress(Space In) {
+  const int64_t Immediate = std::exchange(I.Immediate, 0);
+  const Space Own = std::exchange(I.Memory.In, In);
+  address();
+  require(!I.Memory.InFrame);
+  addSource(constant(std::exchange(I.Immediate, Immediate), Type::B64));
+  I.Memory.In = Own;
+}
+
+bool Decoder::isAtAddress() {
+  if (std::exchange(NeedsComma, false))
+    Lex.expect(',');
+  return Lex.at('[');
+}
+
 uint64_t Decoder::integer() {
   separate();
   return parseInteger(Lex);
@@ -336,6 +369,7 @@ void Decoder::ignoreInstruction() {
 }
 
 void Decoder::meetAsWarp(Handler Collective, bool Aligned) {
+  IsListing = false;
   addSource(constant(AllLanes, Type::B32));
   I.Run = meet;
   I.Collective = Collective;

@@ -67,6 +67,25 @@ public:
   /// `[base + offset]` in `I.Memory.In`, as a source and `I.Immediate`.
   void address();
   uint64_t integer();
+  /// Puts the operands that follow into `I.Listed`, which has room for any number.
+  void listOperands() { IsListing = true; }
+  std::vector<Operand> takeListed() { return std::exchange(Listed, {}); }
+  /// Lists them too, for asynchronous work.
+  void beginWork(Work What);
+  /// An address as two sources, a base and a displacement.
+  void listedAddress(Space In);
+  /// Takes the first modifier that `Parse` makes something of.
+  template <class Parser>
+  auto takeParsed(Parser Parse) -> decltype(Parse(llvm::StringRef())) {
+    for (auto *At = Remaining.begin(); At != Remaining.end(); ++At)
+      if (auto Found = Parse(*At)) {
+        Remaining.erase(At);
+        return Found;
+      }
+    return std::nullopt;
+  }
+  /// The next operand is in brackets.
+  bool isAtAddress();
   /// For instructions without lists among their operands.
   unsigned operandsLeft() const;
 
@@ -119,7 +138,8 @@ private:
   void list(Type T, unsigned Count, Fit Size, bool AreResults);
 
   llvm::SmallVector<llvm::StringRef, 8> Remaining;
-  bool NeedsComma = false;
+  std::vector<Operand> Listed;
+  bool NeedsComma = false, IsListing = false;
   uint8_t Sinks = 0;
   std::vector<Instruction> Following;
   std::optional<std::pair<llvm::StringRef, bool>> Target;

@@ -20,7 +20,8 @@ StringMap<Decoders> gatherDecoders() {
   for (ArrayRef<Opcode> Family :
        {approximateOpcodes(), atomicOpcodes(), barrierOpcodes(), bitOpcodes(), collectiveOpcodes(),
         compareOpcodes(), controlOpcodes(), convertOpcodes(), integerOpcodes(), matrixOpcodes(),
-        memoryOpcodes(), moveOpcodes()})
+        memoryOpcodes(), moveOpcodes(), copyOpcodes(), launchControlOpcodes(), mbarrierOpcodes(),
+        mmaOpcodes(), tcgen05Opcodes(), tensorMapOpcodes(), wgmmaOpcodes()})
     for (const Opcode &Op : Family)
       Table[Op.Name].General = Op.Decode;
   for (const Opcode &Op : floatOpcodes())

@@ -20,11 +20,18 @@ llvm::ArrayRef<Opcode> collectiveOpcodes();
 llvm::ArrayRef<Opcode> compareOpcodes();
 llvm::ArrayRef<Opcode> controlOpcodes();
 llvm::ArrayRef<Opcode> convertOpcodes();
+llvm::ArrayRef<Opcode> copyOpcodes();
 llvm::ArrayRef<Opcode> floatOpcodes();
 llvm::ArrayRef<Opcode> integerOpcodes();
+llvm::ArrayRef<Opcode> launchControlOpcodes();
 llvm::ArrayRef<Opcode> matrixOpcodes();
+llvm::ArrayRef<Opcode> mbarrierOpcodes();
 llvm::ArrayRef<Opcode> memoryOpcodes();
+llvm::ArrayRef<Opcode> mmaOpcodes();
 llvm::ArrayRef<Opcode> moveOpcodes();
+llvm::ArrayRef<Opcode> tcgen05Opcodes();
+llvm::ArrayRef<Opcode> tensorMapOpcodes();
+llvm::ArrayRef<Opcode> wgmmaOpcodes();
 
 enum class Approximated : uint8_t {
   FastQuotient,
@@ -41,6 +48,9 @@ enum class Approximated : uint8_t {
 
 /// Decodes what follows `.approx` or `.full`.
 void decodeApproximation(Decoder &D, Approximated What);
+
+/// Decodes a `cvt` to or from floats of under 8 bits or scales. False if it is another.
+bool decodeNarrowConvert(Decoder &D);
 
 /// Decodes the statement that starts at `Position` and appends it to the function. `Mnemonic` has
 /// been read already, unless it is empty because the statement starts with a guard.

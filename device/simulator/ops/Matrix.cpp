@@ -1,9 +1,11 @@
 // Moving matrices between registers and rows of 16 bytes. Each access is charged to the lane that
-// holds the element.
+// holds the element, except that in a kernel with products the whole warp loads each row.
 
 #include "device/simulator/machine/Banks.h"
+#include "device/simulator/machine/Ranges.h"
 #include "device/simulator/machine/Transfer.h"
 #include "device/simulator/ops/Lanewise.h"
+#include "device/simulator/ops/tensor/Fragments.h"
 
 using namespace llvm;
 
@@ -12,16 +14,6 @@ namespace {
 
 /// Each register of an instruction stands for this many rows.
 constexpr unsigned Rows = 8, RowBytes = 16;
-
-bool requireWholeWarp(Warp &W, const Instruction &I, LaneMask Lanes) {
-  if (Lanes == AllLanes)
-    return true;
-  W.M->Reports.barrierError("a matrix instruction runs in a warp that has fewer than 32 lanes",
-                            {{W.site(), W.Id, Lanes}});
-  for (Operand Result : I.results())
-    W.at(Result)->setKnown({}, Lanes);
-  return false;
-}
 
 /// The rows that are in the CTA's shared memory, by the lanes that give their addresses.
 LaneAccesses findRows(Warp &W, const Instruction &I, unsigned NumWords) {
@@ -80,10 +72,42 @@ Datum join(const Datum &Low, const Datum &High, unsigned Shift) {
           Origins::prefer(Low.Origin, High.Origin)};
 }
 
+/// Checks the rows of 16-bit elements as wholes. False if they have to be loaded by element.
+bool loadByRow(Warp &W, const Instruction &I, const LaneAccesses &AllRows) {
+  const ArrayRef<uint32_t> Offsets =
+      ArrayRef<uint32_t>(AllRows.Offsets).take_front(size_t{Rows} * I.NumResults);
+  const Region &R = W.Block->Shared;
+  if (!W.M->Code->UsesTensorCores || I.Memory.Bytes == 1 ||
+      AllRows.Lanes != maskTrailingOnes<LaneMask>(Offsets.size()) ||
+      any_of(Offsets, [&](uint32_t Offset) {
+        return readAt<uint64_t>(&R.Unknown[Offset]) | readAt<uint64_t>(&R.Unknown[Offset + 8]);
+      }))
+    return false;
+  RangeChecker(W, W.Block->Shared, {AllLanes, W.site()}).readPieces(Offsets, RowBytes, AllLanes);
+  using Halves [[gnu::vector_size(RowBytes)]] = uint16_t;
+  for (auto [Word, Result] : enumerate(I.results())) {
+    std::array<Halves, Rows> Square, Next;
+    for (unsigned Row = 0; Row < Rows; ++Row)
+      Square[Row] = readAt<Halves>(&R.Data[Offsets[Rows * Word + Row]]);
+    // Interleaving its halves three times transposes it.
+    for (unsigned Round = 0; Round < (I.Memory.Bytes == 2 ? 3 : 0); ++Round, Square = Next)
+      for (size_t Row = 0; Row < Rows / 2; ++Row) {
+        Next[2 * Row] =
+            __builtin_shufflevector(Square[Row], Square[Row + 4], 0, 8, 1, 9, 2, 10, 3, 11);
+        Next[2 * Row + 1] =
+            __builtin_shufflevector(Square[Row], Square[Row + 4], 4, 12, 5, 13, 6, 14, 7, 15);
+      }
+    W.at(Result)->setKnown(std::bit_cast<Plane>(Square), AllLanes);
+  }
+  return true;
+}
+
 void loadMatrices(Warp &W, const Instruction &I, LaneMask Lanes) {
   if (!requireWholeWarp(W, I, Lanes))
     return;
   LaneAccesses AllRows = findRows(W, I, I.NumResults);
+  if (loadByRow(W, I, AllRows))
+    return;
   const unsigned NumParts = 4 / I.Memory.Bytes, Width = 8 * I.Memory.Bytes;
   for (auto [Word, Result] : enumerate(I.results())) {
     Register *Parts = NumParts > 1 ? W.M->Staging.data() : W.at(Result);

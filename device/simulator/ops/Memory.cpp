@@ -204,6 +204,8 @@ void decodeUniformLoad(Decoder &D) {
 }
 
 void decodeStore(Decoder &D) {
+  if (D.take("async"))
+    return decodeRemoteStore(D, /*Reduces=*/false);
   AccessForm Form = takeAccessModifiers(D, /*IsStore=*/true);
   D.address();
   D.sources(D.I.Ty, Form.Count, Decoder::OrWider);

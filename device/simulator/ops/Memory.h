@@ -21,4 +21,13 @@ void accessStrongly(Warp &W, const Instruction &I, LaneMask Lanes);
 /// A weak load or store, by a way that is slower than its own handler and suits every form.
 void accessByElement(Warp &W, const Instruction &I, const LaneAccesses &T);
 
+enum class Update : uint8_t { Exchange, CompareAndSwap, And, Or, Xor, Add, Inc, Dec, Min, Max };
+
+Update takeUpdate(Decoder &D);
+/// What a reduction leaves in memory.
+uint64_t updateElement(Update Kind, Type Ty, bool InGlobal, uint64_t Old, uint64_t Operand);
+
+/// Decodes what follows `st.async` or `red.async`.
+void decodeRemoteStore(Decoder &D, bool Reduces);
+
 } // namespace lanesmith::sim

@@ -89,8 +89,10 @@ void decodeVectorMove(Decoder &D, unsigned Count) {
 }
 
 void decodeMove(Decoder &D) {
-  D.I.Ty = D.takeType(PlainTypes | TypeSet{Type::Pred});
-  if (unsigned Count = D.takeVectorLength(); Count > 1)
+  D.I.Moves = true;
+  const bool IsPair = D.take("b128");
+  D.I.Ty = IsPair ? Type::B64 : D.takeType(PlainTypes | TypeSet{Type::Pred});
+  if (unsigned Count = IsPair ? 2 : D.takeVectorLength(); Count > 1)
     return decodeVectorMove(D, Count);
   if (unsigned Count = D.listLength(); Count > 1)
     return decodeUnpack(D, Count);
@@ -118,8 +120,8 @@ void decodeConvertAddress(Decoder &D) {
 /// A rank that no cluster has still gives a shared address, which is refused when it is used.
 template <class Address>
 Address mapToRank(Address Local, uint32_t Rank) {
-  constexpr uint32_t LastTag = (LocalBase >> RankShift) - 1;
-  return (Local & ~Address{LastTag << RankShift}) | (std::min(Rank, LastTag - 1) + 1) << RankShift;
+  constexpr uint32_t LastRank = (LocalBase >> RankShift) - 1;
+  return (Local & ~Address{LastRank << RankShift}) | std::min(Rank, LastRank) << RankShift;
 }
 
 void decodeMapAddress(Decoder &D) {
@@ -138,18 +140,13 @@ void addOwnRank(Decoder &D) {
   D.addSource(Rank);
 }
 
-/// Of the address in the first source, given the running CTA's in the second.
-uint64_t rankOf(const Inputs &In) {
-  uint32_t Tag = static_cast<uint32_t>(In.Value[0]) >> RankShift;
-  return Tag ? Tag - 1 : In.Value[1];
-}
+uint64_t rankOf(const Inputs &In) { return static_cast<uint32_t>(In.Value[0]) >> RankShift; }
 
 void decodeGetRank(Decoder &D) {
   D.take("shared::cluster");
   D.I.Ty = D.takeType(AddressTypes);
   D.result(Type::U32);
   D.source(D.I.Ty);
-  addOwnRank(D);
   computeByLane(D.I, rankOf);
 }
 

@@ -39,6 +39,11 @@ Element parseElement(Lexer &Lex) {
       E.Ty = *T;
       HasType = true;
       Lex.take();
+    } else if (Lex.consume(".b128")) {
+      // Instructions only move such a value, so it is a pair.
+      E.Ty = Type::B64;
+      E.Count = 2;
+      HasType = true;
     } else if (Lex.consume(".align")) {
       uint32_t Alignment = parseAlignment(Lex);
       E.Alignment = DescribesPointee ? E.Alignment : Alignment;

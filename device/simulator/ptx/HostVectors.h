@@ -3,7 +3,7 @@
 // Code that loops over the lanes is compiled twice: for the oldest processor that the build allows,
 // and for one with AVX2. The decoder picks one of the two for each instruction.
 #if defined(__x86_64__)
-#define LANESMITH_HOST_VECTORS gnu::target("avx2,fma,bmi,bmi2,popcnt"), gnu::flatten
+#define LANESMITH_HOST_VECTORS gnu::target("avx2,fma,f16c,bmi,bmi2,popcnt"), gnu::flatten
 #else
 #define LANESMITH_HOST_VECTORS gnu::flatten
 #endif

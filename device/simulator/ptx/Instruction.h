@@ -38,6 +38,24 @@ using memory_model::Scope;
 /// Where an instruction may send the lanes that run it.
 enum class Control : uint8_t { Next, Branch, BranchByTable, Call, Return, Exit };
 
+/// What an instruction does to ranges of memory, in place of a `MemoryEffect`.
+enum class Work : uint8_t {
+  None,
+  Copy,
+  BulkLoad,
+  BulkStore,
+  RemoteStore,
+  MapUpdate,
+  MbarrierSetup,
+  MbarrierUse,
+  Product,
+  TensorSetup,
+  TensorLoad,
+  TensorStore,
+  TensorCopy,
+  TensorProduct,
+};
+
 enum class Rounding : uint8_t { NearestEven, Zero, Down, Up, NearestAway };
 
 struct MemoryEffect {
@@ -108,7 +126,10 @@ struct Instruction {
   bool PropagatesNan : 1 = false;
   /// Some instruction reads one of its results.
   bool IsUsed : 1 = false;
+  /// It is `mov`.
+  bool Moves : 1 = false;
   Control Flow = Control::Next;
+  Work Does = Work::None;
   Type Ty = Type::B32, SourceTy = Type::B32;
   Operand Guard;
   /// The results, then the sources.
@@ -125,12 +146,20 @@ struct Instruction {
 
   /// Where the instruction starts in the PTX text.
   uint32_t Position = 0;
+  /// The results and then the sources of an instruction that may have too many for `Operands`.
+  uint16_t NumListedResults = 0, NumListed = 0;
+  Operand *Listed = nullptr;
 
   Operand result(unsigned Index = 0) const { return Operands[Index]; }
   Operand source(unsigned Index) const { return Operands[NumResults + Index]; }
   unsigned numSources() const { return NumOperands - NumResults; }
   llvm::ArrayRef<Operand> results() const { return {Operands.data(), NumResults}; }
   llvm::ArrayRef<Operand> sources() const { return {Operands.data() + NumResults, numSources()}; }
+
+  llvm::ArrayRef<Operand> listedResults() const { return {Listed, NumListedResults}; }
+  llvm::ArrayRef<Operand> listedSources() const {
+    return {Listed + NumListedResults, Listed + NumListed};
+  }
 
   template <class Enum>
   Enum variant() const {

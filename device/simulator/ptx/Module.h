@@ -108,6 +108,8 @@ struct Module {
   unsigned Architecture = 0;
   std::deque<Function> Functions;
   std::vector<Variable> Variables;
+  /// What `Instruction::Listed` points into.
+  std::deque<std::vector<Operand>> OperandLists;
 
   /// The words of the constant bank, and the addresses among them, at offsets counted in words.
   std::vector<uint32_t> Constants;
@@ -116,6 +118,9 @@ struct Module {
   /// Whether any thread can name the shared memory of another CTA.
   bool MapsSharedMemory = false;
   bool Approximates = false, LoadsNonCoherently = false;
+  /// A barrier then no longer orders all that came before it.
+  bool IsAsynchronous = false;
+  bool UsesTensorCores = false, LendsRegisters = false, FencesMbarrierInit = false;
   /// Whether volatile accesses to shared memory are relaxed, as all others are, and not plain. Code
   /// that counts on lanes running in step uses them too, and its races are worth reporting.
   bool RelaxesVolatileShared = false;

@@ -117,6 +117,15 @@ struct Datum {
   OriginId Origin = 0;
 };
 
+/// The latest `wgmma` that a register, or what was moved into it, belonged to.
+struct Loan {
+  enum Role : uint8_t { Source, Result, CopyOfResult };
+
+  /// A tick and a site of the memory model.
+  uint32_t Since = 0, Site = 0;
+  Role As = Source;
+};
+
 /// A 32-bit register of a warp. A narrower value is in the low bits, and the rest mean nothing.
 struct alignas(64) Register {
   Plane Value;
@@ -125,6 +134,7 @@ struct alignas(64) Register {
   LaneMask Tainted;
   /// The lanes that depend on an approximate instruction; see `ApproximationTracker`.
   LaneMask Approximate;
+  Loan Lent;
   Plane Unknown, Origin;
 
   uint32_t unknown(unsigned Lane) const { return Tainted & laneBit(Lane) ? Unknown[Lane] : 0; }

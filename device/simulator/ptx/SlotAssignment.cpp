@@ -17,6 +17,9 @@ template <class Visitor>
 void forEachVirtual(Instruction &I, Visitor Visit) {
   if (I.Guard.From == Bank::Virtual)
     Visit(I.Guard, false);
+  for (unsigned Index = I.NumListed; Index-- > 0;)
+    if (I.Listed[Index].From == Bank::Virtual)
+      Visit(I.Listed[Index], Index < I.NumListedResults);
   for (unsigned Index = I.NumOperands; Index-- > 0;)
     if (I.Operands[Index].From == Bank::Virtual)
       Visit(I.Operands[Index], Index < I.NumResults);
@@ -35,6 +38,8 @@ std::vector<Lifetime> findLifetimes(Function &F, size_t NumRegisters,
         L.SharesSlot = IsResult && !F.Code[At].Guarded;
       else if (L.LastUse < LatestTarget)
         L.SharesSlot = false;
+      // A `wgmma` keeps its registers until its wait.
+      L.SharesSlot &= F.Code[At].Does != Work::Product;
       L.LastUse = At;
       L.IsRead |= !IsResult;
     });

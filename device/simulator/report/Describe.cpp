@@ -66,8 +66,8 @@ std::string describeInBuffer(const Region &R, int64_t Offset) {
 std::string describeInShared(const Grid &Kernel, uint32_t Short) {
   using namespace address;
   int64_t Offset = int64_t{Short & WithinCta} - SharedBase;
-  std::string Whose = Short >> RankShift
-                          ? "the shared memory of rank " + utostr((Short >> RankShift) - 1)
+  std::string Whose = Kernel.Shape.Cluster.volume() > 1 || Short >> RankShift
+                          ? "the shared memory of rank " + utostr(Short >> RankShift)
                           : "the CTA's shared memory";
   if (Kernel.SharedVariables.empty())
     return describeOffset(Offset, Whose, Kernel.SharedBytes);
@@ -157,13 +157,35 @@ std::string describeWitness(const LaunchState &M, const Witness &Who) {
 }
 
 std::string describeRegion(const LaunchState &M, const Region &R) {
-  return R.Owner
-             ? "the shared memory of CTA " + describeShape(M.Current.Shape.ctaIndex(*R.Home->Block))
-             : R.Name;
+  return R.Owner ? (R.IsTensorMemory ? "the tensor memory of CTA " : "the shared memory of CTA ") +
+                       describeShape(M.Current.Shape.ctaIndex(*R.Home->Block))
+                 : R.Name;
+}
+
+uint64_t addressIn(const LaunchState &M, const Region &R, uint32_t Offset) {
+  using namespace address;
+  if (R.IsTensorMemory)
+    return TensorWindow + Offset;
+  if (R.Owner) {
+    for (const Allocation &Variable : M.Current.SharedVariables)
+      if (Offset - Variable.Offset < Variable.Size) {
+        Offset += Variable.Address - Variable.Offset;
+        break;
+      }
+    return GenericWindow + (*R.Home->Block % M.Current.Shape.Cluster.volume() << RankShift) +
+           SharedBase + Offset;
+  }
+  for (auto [Index, Global] : enumerate(M.Globals))
+    if (&Global == &R)
+      return ofRegion(Index) + Offset;
+  return GenericWindow + (&R == &M.Parameters ? ParamBase : ConstBase) + Offset;
 }
 
 std::string describeAddress(const LaunchState &M, uint64_t Generic) {
   using namespace address;
+  if (uint64_t Word = (Generic - TensorWindow) / 4; Generic >> 32 == TensorWindow >> 32)
+    return formatv("lane {0}, column {1} of the tensor memory", Word % TensorLanes,
+                   Word / TensorLanes);
   if (!isInWindow(Generic)) {
     uint64_t Index = (Generic >> RegionShift) - FirstRegion;
     if (Index >= M.Globals.size())

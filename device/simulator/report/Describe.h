@@ -28,6 +28,8 @@ std::string describeThreads(const LaunchState &M, const Witness &Who);
 std::string describeWitness(const LaunchState &M, const Witness &Who);
 std::string describeShape(Dim3 Shape);
 std::string describeRegion(const LaunchState &M, const Region &R);
+/// The generic address of a byte.
+uint64_t addressIn(const LaunchState &M, const Region &R, uint32_t Offset);
 std::string describeAddress(const LaunchState &M, uint64_t Generic);
 /// Lines that say where an unknown value came from.
 std::string describeOrigin(const LaunchState &M, OriginId Id);

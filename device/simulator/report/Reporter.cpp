@@ -1,5 +1,8 @@
 #include "device/simulator/report/Reporter.h"
 
+#include "device/simulator/report/Work.h"
+#include "device/simulator/state/Queues.h"
+
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -7,18 +10,6 @@ using namespace llvm;
 
 namespace lanesmith::sim {
 namespace {
-
-StringRef accessName(const MemoryEffect &Effect) {
-  if (Effect.Reads && Effect.Writes)
-    return "atomic";
-  if (Effect.Strong)
-    return Effect.Writes ? "strong store" : "strong load";
-  if (Effect.Volatile)
-    return Effect.Writes ? "volatile store" : "volatile load";
-  if (Effect.NonCoherent)
-    return "non-coherent load";
-  return Effect.Writes ? "store" : "load";
-}
 
 StringRef causeName(OriginId Id) {
   switch (Origins::kindOf(Id)) {
@@ -47,11 +38,10 @@ StringRef explainRace(const Instruction &First, const Instruction &Second, bool 
              : "the scope of one leaves out the other thread\n";
 }
 
-std::optional<uint64_t> addressIn(const LaunchState &M, const Region &R, uint32_t Offset) {
-  for (auto [Index, Global] : enumerate(M.Globals))
-    if (&Global == &R)
-      return address::ofRegion(Index) + Offset;
-  return std::nullopt;
+std::optional<uint64_t> ifGlobal(uint64_t Address) {
+  return Address < address::TensorWindow + (uint64_t{1} << 32) && Address >= address::GenericWindow
+             ? std::nullopt
+             : std::optional(Address);
 }
 
 } // namespace
@@ -99,54 +89,72 @@ void Reporter::stop(Verdict Kind, const Twine &Summary, ArrayRef<Witness> Where,
   add(Kind, Summary, evidence(Where, Note), Where).StoppedRun = true;
 }
 
-Problem Reporter::describeRace(const Region &R, uint32_t Offset, const Witness &Earlier,
-                               const Witness &Later, unsigned Apart) const {
+Witness Reporter::witnessOf(const memory_model::Access &A) const {
+  if (A.queue() < queue::FirstDeliveries)
+    return {A.Site, A.cohort(), A.Members};
+  const ThreadId Thread = M.Deliverers.lookup(A.When);
+  return {A.Site, Thread / WarpSize, laneBit(Thread % WarpSize)};
+}
+
+Problem Reporter::describeRace(memory_model::Conflict Why, const Region &R, uint32_t Offset,
+                               const memory_model::Access &Before,
+                               const memory_model::Access &After, unsigned Apart) const {
+  const Witness Earlier = witnessOf(Before), Later = witnessOf(After);
   const Instruction &First = M.Calls.instructionAt(Earlier.Site),
                     &Second = M.Calls.instructionAt(Later.Site);
-  // Both are aligned to their size, so the smaller lies within the larger.
-  unsigned Bytes = std::min(First.Memory.Bytes, Second.Memory.Bytes);
+  // Both are aligned to their size, so the smaller lies within the larger. A range has no size
+  // here.
+  unsigned Bytes = std::max<unsigned>(std::min(First.Memory.Bytes, Second.Memory.Bytes), 1);
   Offset = alignDown(Offset, Bytes);
+  const std::string Place = R.IsTensorMemory
+                                ? formatv("lane {0}, column {1}", Offset / 4 % address::TensorLanes,
+                                          Offset / 4 / address::TensorLanes)
+                                      .str()
+                                : formatv("bytes {0} to {1}", Offset, Offset + Bytes - 1).str();
 
-  std::string Detail =
-      formatv("bytes {0} to {1} of {2}\n{3} by {4}{5} by {6}{7}", Offset, Offset + Bytes - 1,
-              describeRegion(M, R), accessName(First.Memory), describeWitness(M, Earlier),
-              accessName(Second.Memory), describeWitness(M, Later),
-              explainRace(First, Second, R.Owner && !M.Code->RelaxesVolatileShared));
+  const StringRef Missing = explainMissingOrder(Why, Before, After, Second);
+  std::string Detail = formatv(
+      "{0} of {1}\n{2} by {3}{4} by {5}{6}", Place, describeRegion(M, R), accessName(First),
+      describeWitness(M, Earlier), accessName(Second), describeWitness(M, Later),
+      Missing.empty() ? explainRace(First, Second, R.Owner && !M.Code->RelaxesVolatileShared)
+                      : Missing);
   bool NonCoherent = First.Memory.NonCoherent || Second.Memory.NonCoherent;
-  if (Apart == 1 && !NonCoherent)
+  if (Apart == 1 && !NonCoherent && Missing.empty())
     Detail += "hardware may never show this, but running in step does not order lanes\n";
 
-  auto Racing = [&](const Witness &Who, const MemoryEffect &Effect) {
+  auto Racing = [&](const Witness &Who, const Instruction &I, const memory_model::Access &A) {
     ThreadPlace Place = threadPlace(M, Who);
     return RacingAccess{
-        Effect.Writes,          Place.Cta,       Place.Warp,        firstLane(Who.Lanes),
-        std::move(Place.Stack), Effect.Volatile, Effect.NonCoherent};
+        writes(I, R, A),        Place.Cta,         Place.Warp,          firstLane(Who.Lanes),
+        std::move(Place.Stack), I.Memory.Volatile, I.Memory.NonCoherent};
   };
   RaceSite Site{R.Owner != nullptr,
                 Offset,
                 Bytes,
                 static_cast<uint32_t>(R.Data.size()),
-                Racing(Earlier, First.Memory),
-                Racing(Later, Second.Memory)};
+                Racing(Earlier, First, Before),
+                Racing(Later, Second, After)};
   if (std::ranges::lexicographical_compare(Site.Second.Stack, Site.First.Stack, {},
                                            &StackFrame::Line, &StackFrame::Line))
     std::swap(Site.First, Site.Second);
   constexpr std::array Among{"within one thread", "between lanes of one warp", "between warps",
                              "between CTAs"};
   Problem Race{Verdict::Race,
-               formatv("race {0} in {1} memory: {2} and {3}", Among[Apart],
-                       R.Owner ? "shared" : "global", accessName(First.Memory),
-                       accessName(Second.Memory)),
+               formatv("race {0} in {1} memory: {2} and {3}",
+                       Why == memory_model::Conflict::Unfenced ? "between proxies" : Among[Apart],
+                       R.IsTensorMemory ? "tensor"
+                       : R.Owner        ? "shared"
+                                        : "global",
+                       accessName(First), accessName(Second)),
                std::move(Detail), std::move(Site)};
-  Race.Address = addressIn(M, R, Offset);
+  Race.Address = ifGlobal(addressIn(M, R, Offset));
   return Race;
 }
 
-void Reporter::race(const memory_model::Shadow &In, uint32_t Offset,
+void Reporter::race(memory_model::Conflict Why, const memory_model::Shadow &In, uint32_t Offset,
                     const memory_model::Access &Earlier, const memory_model::Access &Later) {
   const Geometry &Shape = M.Current.Shape;
-  const Witness A{Earlier.Site, Earlier.cohort(), Earlier.Members},
-      B{Later.Site, Later.cohort(), Later.Members};
+  const Witness A = witnessOf(Earlier), B = witnessOf(Later);
   unsigned Apart = A.Warp == B.Warp                             ? A.Lanes != B.Lanes
                    : Shape.ctaOf(A.Warp) == Shape.ctaOf(B.Warp) ? 2
                                                                 : 3;
@@ -162,18 +170,29 @@ void Reporter::race(const memory_model::Shadow &In, uint32_t Offset,
   } else {
     return;
   }
-  Problems[Races[Pair].first] = describeRace(static_cast<const Region &>(In), Offset, A, B, Apart);
+  Problems[Races[Pair].first] =
+      describeRace(Why, static_cast<const Region &>(In), Offset, Earlier, Later, Apart);
+}
+
+Problem &Reporter::addBadAccess(const Twine &Summary, const Witness &Where, uint64_t GenericAddress,
+                                uint64_t Size) {
+  Problem &P =
+      add(Verdict::BadAccess, accessName(M.Calls.instructionAt(Where.Site)) + " " + Summary,
+          formatv("{0}at {1}\nby {2}", Size ? std::to_string(Size) + " bytes " : "",
+                  describeAddress(M, GenericAddress), describeWitness(M, Where)),
+          Where);
+  P.Address = ifGlobal(GenericAddress);
+  return P;
 }
 
 void Reporter::badAccess(const Twine &Summary, const Witness &Where, uint64_t GenericAddress) {
-  if (!claim(Verdict::BadAccess, Where.Site, Where.Site))
-    return;
-  const MemoryEffect &Effect = M.Calls.instructionAt(Where.Site).Memory;
-  add(Verdict::BadAccess, accessName(Effect) + " " + Summary,
-      formatv("{0}at {1}\nby {2}", Effect.Bytes ? std::to_string(Effect.Bytes) + " bytes " : "",
-              describeAddress(M, GenericAddress), describeWitness(M, Where)),
-      Where)
-      .Address = address::isInWindow(GenericAddress) ? std::nullopt : std::optional(GenericAddress);
+  if (claim(Verdict::BadAccess, Where.Site, Where.Site))
+    addBadAccess(Summary, Where, GenericAddress, M.Calls.instructionAt(Where.Site).Memory.Bytes);
+}
+
+void Reporter::fatalAccess(const Twine &Summary, const Witness &Where, uint64_t GenericAddress,
+                           uint64_t Size) {
+  addBadAccess(Summary, Where, GenericAddress, Size).StoppedRun = true;
 }
 
 void Reporter::lifetimeError(uint32_t Cta, const Witness &Where, bool BeforeStart) {
@@ -196,6 +215,8 @@ void Reporter::deadlock(ArrayRef<Waiter> Waiters, const Twine &Note) {
     Detail += formatv("{0} waiting here, among them {1}", Count, describeWitness(M, First->Who));
     if (First->Polled)
       Detail += "  for a change at " + describeAddress(M, *First->Polled) + "\n";
+    if (!First->Pending.empty())
+      Detail += "  " + First->Pending + "\n";
     Shown.push_back(First->Who);
   }
   add(Verdict::BarrierError, "deadlock: every thread that is left waits for another",

@@ -12,6 +12,8 @@ struct Waiter {
   Witness Who;
   /// The generic address that they poll, if they spin.
   std::optional<uint64_t> Polled;
+  /// What an mbarrier there still waits for.
+  std::string Pending;
 };
 
 /// Turns hazards into problems that a person can act on. It keeps one for each pair of lines of the
@@ -34,9 +36,12 @@ public:
     at(Verdict::BarrierError, Summary, Where, Note);
   }
 
-  void race(const memory_model::Shadow &In, uint32_t Offset, const memory_model::Access &Earlier,
-            const memory_model::Access &Later) override;
+  void race(memory_model::Conflict Why, const memory_model::Shadow &In, uint32_t Offset,
+            const memory_model::Access &Earlier, const memory_model::Access &Later) override;
   void badAccess(const llvm::Twine &Summary, const Witness &Where, uint64_t GenericAddress);
+  /// The same for a range, which stops the run.
+  void fatalAccess(const llvm::Twine &Summary, const Witness &Where, uint64_t GenericAddress,
+                   uint64_t Size);
   /// An access to the shared memory of a CTA that may come before its start, or after its end.
   void lifetimeError(uint32_t Cta, const Witness &Where, bool BeforeStart);
   /// It stops the run.
@@ -57,8 +62,12 @@ private:
   Problem &add(Verdict Kind, const llvm::Twine &Summary, std::string Detail,
                llvm::ArrayRef<Witness> Where);
   std::string evidence(llvm::ArrayRef<Witness> Where, const llvm::Twine &Note) const;
-  Problem describeRace(const Region &R, uint32_t Offset, const Witness &Earlier,
-                       const Witness &Later, unsigned Apart) const;
+  Witness witnessOf(const memory_model::Access &A) const;
+  Problem &addBadAccess(const llvm::Twine &Summary, const Witness &Where, uint64_t GenericAddress,
+                        uint64_t Size);
+  Problem describeRace(memory_model::Conflict Why, const Region &R, uint32_t Offset,
+                       const memory_model::Access &Before, const memory_model::Access &After,
+                       unsigned Apart) const;
 
   const LaunchState &M;
   std::vector<Problem> Problems;

@@ -23,6 +23,8 @@ struct LaunchState {
   Region ConstantMemory, Parameters;
   CallTree Calls;
   Origins Unknowns;
+  /// The thread that started the copy in an mbarrier's queue at each tick.
+  llvm::DenseMap<memory_model::Tick, ThreadId> Deliverers;
 };
 
 } // namespace lanesmith::sim

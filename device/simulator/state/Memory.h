@@ -19,7 +19,7 @@ namespace address {
 
 /// As on sm_90, where the first KiB is the system's.
 inline constexpr uint32_t SharedBase = 0x400;
-/// A shared address has one more than its CTA's rank up here, or zero for the CTA that uses it.
+/// A shared address has its CTA's rank up here, as on a GPU. Code for pairs of CTAs counts on that.
 inline constexpr unsigned RankShift = 24;
 inline constexpr uint32_t WithinCta = (1U << RankShift) - 1;
 inline constexpr uint32_t LocalBase = 0x40000000, ConstBase = 0x50000000, ParamBase = 0x60000000,
@@ -27,6 +27,10 @@ inline constexpr uint32_t LocalBase = 0x40000000, ConstBase = 0x50000000, ParamB
 
 /// Adding this to one of the addresses above makes it generic.
 inline constexpr uint64_t GenericWindow = uint64_t{1} << 32;
+
+/// No instruction takes these addresses. Reports name the bytes of tensor memory by them.
+inline constexpr uint64_t TensorWindow = uint64_t{2} << 32;
+inline constexpr unsigned TensorLanes = 128;
 
 inline constexpr unsigned RegionShift = 36;
 inline constexpr uint64_t FirstRegion = 0x700;
@@ -89,6 +93,7 @@ struct Region : memory_model::Shadow {
   /// For a buffer that stands for several allocations; otherwise empty.
   std::vector<Allocation> Parts;
   Cta *Owner = nullptr;
+  bool IsTensorMemory = false;
   /// Checks the accesses in place of a shadow, and `Home` is then null.
   Screen *Screened = nullptr;
 
@@ -100,6 +105,13 @@ struct Region : memory_model::Shadow {
     cover(Data.size());
     for (std::vector<OriginId> &Origins : OriginPages)
       Origins.clear();
+  }
+
+  bool hasUnknown(uint32_t Offset, size_t Size) const {
+    uint8_t Any = 0;
+    for (size_t Byte = 0; Byte < (Unknown.empty() ? 0 : Size); ++Byte)
+      Any |= Unknown[Offset + Byte];
+    return Any != 0;
   }
 
   OriginId originAt(uint32_t Offset) const {

@@ -31,6 +31,7 @@ class Bench:
     programs: int
     repeats: int
     triton: str | None
+    torch: str | None
 
     def run(self, *arguments: object, allowed: tuple[int, ...] = (0,)) -> Run:
         command = list(map(str, (self.lanesmith, *arguments)))

@@ -16,10 +16,12 @@ from .forms import all_forms
 from .instructions import check_instructions
 from .product import Machine, Product, Tally, Unable
 from .programs import check_campaign, check_corpus, check_repros
+from .tile_kernels import all_tile_kernels
+from .tiles import check_tiles
 
 ROOT = Path(__file__).resolve().parents[3]
 # The second by which each part must end, so that one gets the time that those before it left.
-DUE = {"corpus": 90, "repros": 200, "instructions": 450, "campaign": 570}
+DUE = {"corpus": 90, "repros": 200, "instructions": 420, "tiles": 480, "campaign": 570}
 
 
 def _parse_arguments() -> argparse.Namespace:
@@ -90,10 +92,12 @@ def _check(options: argparse.Namespace, folder: Path) -> int:
     heading = f"{probe.text('--version')}{gpu['detail']}\n"
 
     forms = [form for form in all_forms() if options.forms.search(form.opcode)]
+    tiles = [each for each in all_tile_kernels() if options.forms.search(each.name)]
     parts: dict[str, Callable[[Product, Tally], None]] = {
         "corpus": lambda product, tally: check_corpus(product, machine, options.cases, tally),
         "repros": lambda product, tally: check_repros(product, machine, options.exports, tally),
         "instructions": lambda product, tally: check_instructions(product, machine, forms, tally),
+        "tiles": lambda product, tally: check_tiles(product, machine, tiles, tally),
         "campaign": lambda product, tally: check_campaign(product, machine, options.count, tally),
     }
     tallies = {part: Tally() for part in DUE if part in options.only}

@@ -6,6 +6,7 @@ import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from .values import TYPES, Type
 
@@ -218,6 +219,17 @@ def conversion() -> Iterator[Iterator[Form]]:
     yield forms(to_bytes + ".f32", "D = T T", needs=89, version=8.1)
     yield forms(to_bytes + ".f16x2", "D = T", needs=89, version=8.1)
     yield forms("cvt.rn{.relu,}.f16x2.{e4m3x2,e5m2x2}", "D = T", needs=89, version=8.1)
+    blackwell: dict[str, Any] = {"needs": "sm_100a", "version": 8.6}
+    yield forms("cvt.rn.satfinite{.relu,}.{e2m3x2,e3m2x2}.f32", "D = T T", **blackwell)
+    yield forms("cvt.{rz,rp}{.satfinite,}.ue8m0x2.f32", "D = T T", **blackwell)
+    yield forms("cvt.rn.bf16x2.ue8m0x2", "D = T", **blackwell)
+    # The two bits above each element of six must be zero.
+    widen = "and.b16 %a0, %a0, 0x3F3F; OP %d0, %a0;"
+    yield forms("cvt.rn{.relu,}.f16x2.{e2m3x2,e3m2x2}", "D = T", widen, **blackwell)
+    narrow = ".reg .b8 %pair; OP %pair, %a0, %a1; cvt.u32.u8 %d0, %pair;"
+    yield forms("cvt.rn.satfinite{.relu,}.e2m1x2.f32", "b32 = T T", narrow, **blackwell)
+    widen = ".reg .b8 %pair; cvt.u8.u32 %pair, %a0; OP %d0, %pair;"
+    yield forms("cvt.rn{.relu,}.f16x2.e2m1x2", "D = b32", widen, **blackwell)
     yield forms("cvt.pack.sat.{u16,s16}.s32", "b32 = T T")
     yield forms("cvt.pack.sat.{u2,s2,u4,s4,u8,s8}.s32.b32", "T = s32 s32 T")
 

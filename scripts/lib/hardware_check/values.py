@@ -155,6 +155,7 @@ def _types() -> dict[str, Type]:
         types += [Type(name, bits, form), Type(name + "x2", 2 * bits, form, 2)]
     types += [Type(name, 32, elements=2) for name in ("u16x2", "s16x2")]
     types += [Type("e4m3x2", 16, elements=2), Type("e5m2x2", 16, FloatFormat(5, 2), 2)]
+    types += [Type(name, 16, elements=2) for name in ("e2m3x2", "e3m2x2", "ue8m0x2")]
     counts = (0, 1, 7, 8, 15, 16, 17, 31, 32, 33, 63, 64, 65, 255)
     types += [
         Type("tf32", 32, FloatFormat(8, 23)),

@@ -37,6 +37,12 @@ SAME_TYPE(Result, CUresult);
 SAME_TYPE(DeviceAttribute, CUdevice_attribute);
 SAME_TYPE(FunctionAttribute, CUfunction_attribute);
 SAME_TYPE(LaunchConfig, CUlaunchConfig);
+SAME_TYPE(TensorMapObject, CUtensorMap);
+SAME_TYPE(TensorMapType, CUtensorMapDataType);
+SAME_TYPE(TensorMapInterleave, CUtensorMapInterleave);
+SAME_TYPE(TensorMapSwizzle, CUtensorMapSwizzle);
+SAME_TYPE(TensorMapPromotion, CUtensorMapL2promotion);
+SAME_TYPE(TensorMapFill, CUtensorMapFloatOOBfill);
 SAME_TYPE(OpaqueContext, CUctx_st);
 SAME_TYPE(OpaqueModule, CUmod_st);
 SAME_TYPE(OpaqueFunction, CUfunc_st);
@@ -58,6 +64,8 @@ TEST(DriverAbi, StructsHaveTheirLayouts) {
   EXPECT_EQ(sizeof(LaunchAttribute), sizeof(CUlaunchAttribute));
   EXPECT_EQ(alignof(LaunchAttribute), alignof(CUlaunchAttribute));
   EXPECT_EQ(offsetof(LaunchAttribute, Value), offsetof(CUlaunchAttribute, value.clusterDim.x));
+  EXPECT_EQ(sizeof(TensorMapObject), sizeof(CUtensorMap));
+  EXPECT_GE(alignof(TensorMapObject), alignof(CUtensorMap));
   EXPECT_EQ(sizeof(LaunchConfig), sizeof(CUlaunchConfig));
   EXPECT_EQ(offsetof(LaunchConfig, Grid), offsetof(CUlaunchConfig, gridDimX));
   EXPECT_EQ(offsetof(LaunchConfig, Block), offsetof(CUlaunchConfig, blockDimX));
@@ -98,6 +106,13 @@ TEST(DriverAbi, ConstantsHaveTheirValues) {
   Same(FunctionAttribute::ClusterSizeMustBeSet, CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET);
   Same(FunctionAttribute::NonPortableClusterSizeAllowed,
        CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED);
+  Same(TensorMapType::Float64, CU_TENSOR_MAP_DATA_TYPE_FLOAT64);
+  Same(TensorMapType::BFloat16, CU_TENSOR_MAP_DATA_TYPE_BFLOAT16);
+  Same(TensorMapType::Float32Ftz, CU_TENSOR_MAP_DATA_TYPE_FLOAT32_FTZ);
+  Same(TensorMapInterleave::None, CU_TENSOR_MAP_INTERLEAVE_NONE);
+  Same(TensorMapSwizzle::Bytes128, CU_TENSOR_MAP_SWIZZLE_128B);
+  Same(TensorMapPromotion::None, CU_TENSOR_MAP_L2_PROMOTION_NONE);
+  Same(TensorMapFill::Nan, CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA);
   Same(LaunchAttributeId::ClusterDimension, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION);
 }
 

@@ -14,13 +14,28 @@ namespace lanesmith::cuda {
 
 struct SimulatedEntry {
   std::string Name;
-  /// They must all be 8 bytes wide.
+  /// Each must be 8 bytes wide, or a tensor map.
   size_t Parameters = 0;
   /// The first extent of its `.reqnctapercluster`, or 0.
   int ClusterWidth = 0;
 };
 
 std::vector<SimulatedEntry> entriesOf(std::string_view Ptx);
+
+struct TensorDescription {
+  TensorMapType Type;
+  void *Start;
+  llvm::ArrayRef<uint64_t> Extents;
+  const uint64_t *Strides;
+  llvm::ArrayRef<uint32_t> Box;
+  const uint32_t *Steps;
+  TensorMapSwizzle Swizzle;
+  TensorMapFill Fill;
+  /// Null unless it is for im2col.
+  const int *LowerCorner = nullptr, *UpperCorner = nullptr;
+};
+
+TensorMapObject encodeTensorMap(const TensorDescription &Tensor);
 
 /// `Allocations` has the size at each address.
 Result simulateKernel(const std::string &Ptx, const std::string &Entry, const LaunchConfig &Config,

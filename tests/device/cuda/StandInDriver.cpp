@@ -323,6 +323,33 @@ Result cuEventElapsedTime(float *Milliseconds, Event From, Event To) {
   return StreamState;
 }
 
+Result cuTensorMapEncodeTiled(TensorMapObject *Object, TensorMapType Type, uint32_t Rank,
+                              void *Start, const uint64_t *Extents, const uint64_t *Strides,
+                              const uint32_t *Box, const uint32_t *Steps, TensorMapInterleave,
+                              TensorMapSwizzle Swizzle, TensorMapPromotion, TensorMapFill Fill) {
+  *Object =
+      encodeTensorMap({Type, Start, {Extents, Rank}, Strides, {Box, Rank}, Steps, Swizzle, Fill});
+  return Result::Success;
+}
+
+Result cuTensorMapEncodeIm2col(TensorMapObject *Object, TensorMapType Type, uint32_t Rank,
+                               void *Start, const uint64_t *Extents, const uint64_t *Strides,
+                               const int *Lower, const int *Upper, uint32_t Channels,
+                               uint32_t Pixels, const uint32_t *Steps, TensorMapInterleave,
+                               TensorMapSwizzle Swizzle, TensorMapPromotion, TensorMapFill Fill) {
+  *Object = encodeTensorMap({Type,
+                             Start,
+                             {Extents, Rank},
+                             Strides,
+                             {Channels, Pixels},
+                             Steps,
+                             Swizzle,
+                             Fill,
+                             Lower,
+                             Upper});
+  return Result::Success;
+}
+
 Result cuLaunchKernelEx(const LaunchConfig *Config, Function Entry, void **Parameters, void **) {
   ++Launches;
   Result Admission = admit(*Config, Entry);

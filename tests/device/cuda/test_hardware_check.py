@@ -1,5 +1,6 @@
 """scripts/hardware-check, on the stand-in driver. A ptxas that edits the PTX plants differences."""
 
+import json
 import math
 import re
 import shutil
@@ -7,13 +8,14 @@ import subprocess
 import sys
 import unittest
 
-from harness import CASE, LANESMITH, ROOT
+from harness import CASE, LANESMITH, ROOT, CommandTest
 from stand_in import StandInTest
 
 sys.path.insert(0, str(ROOT / "scripts/lib"))
-from hardware_check import bounds, forms, instructions, product, values  # noqa: E402
+from hardware_check import bounds, forms, instructions, product, tile_kernels, tiles, values  # noqa: E402
 
 FORMS = r"^(min\.s32|add\.rn\.f32|ex2\.approx\.f32|shfl\.sync\.up\.b32 0|atom\.shared\.inc\.u32)$"
+FORMS += r"|^cp\.async\.c"
 
 
 class HardwareCheck(StandInTest):
@@ -29,7 +31,12 @@ class HardwareCheck(StandInTest):
         self.gpu("ada", "exclusive")
         output = self.check(status=0).stdout
         self.assertIn("--arch native is sm_89", output)
-        for line in ("corpus: 1 agree", "instructions: 5 agree", "campaign: 8 agree"):
+        for line in (
+            "corpus: 1 agree",
+            "instructions: 5 agree",
+            "tiles: 4 agree",
+            "campaign: 8 agree",
+        ):
             self.assertIn(f"- {line}, 0 disagree\n", output)
         self.assertRegex(output, r"- repros: [1-9] agree, 0 disagree")
         self.assertIn("No disagreement was found", output)
@@ -60,11 +67,38 @@ class HardwareCheck(StandInTest):
         self.assertEqual(rows[0][1:3], ["sum.mlir", "pass"])
         self.assertRegex(rows[0][3], "^wrong-result")
 
+    def test_a_tensor_map_reaches_the_gpu_and_a_planted_copy_is_shown(self):
+        options = "--only", "tiles", "--forms", "tensor.2d.* host 128|im2col"
+        self.assertIn("tiles: 2 agree", self.check(*options, status=0).stdout)
+        self.ptxas("ptxas", edit=r"s/{16, -2}/{16, -1}/")
+        [row] = self.rows(self.check(*options, status=1).stdout)
+        self.assertRegex(row[1], r"cp.async.bulk.tensor.2d.*, from byte 128$")
+
     def test_comparing_nothing_is_no_success(self):
         result = self.check("--only", "instructions", "--forms", "frobnicate", status=3)
         self.assertIn("NOT FINISHED: nothing could be compared", result.stdout)
         self.gpu("absent")
         self.assertIn("no usable GPU", self.check(status=3).stderr)
+
+
+class Tiles(CommandTest):
+    def test_each_kernel_passes_on_the_simulator_and_ptxas_takes_it(self):
+        files = {}
+        for kernel in tile_kernels.all_tile_kernels():
+            target = next(filter(None, map(kernel.target_on, (80, 89, 90, 100, 120))))
+            files[tiles.write_launch(self.folder / f"{len(files)}.json", kernel, target)] = target
+        output = self.lanesmith("run", "--on", "sim", "--json", "--buffers", *files).stdout
+        for line in map(json.loads, output.splitlines()):
+            [written] = line["buffers"]
+            self.assertGreater(len(set(bytes.fromhex(written["hex"]))), 2, line["file"])
+        if not shutil.which("ptxas"):
+            self.skipTest("there is no ptxas in PATH")
+        for file, target in files.items():
+            command = ["ptxas", "-O0", "-arch", target, file.with_suffix(".ptx"), "-o", "/dev/null"]
+            done = subprocess.run(command, capture_output=True, text=True)
+            if "Unsupported .version" in done.stderr or "gpu-name" in done.stderr:
+                self.skipTest(f"this ptxas is too old for {target}")
+            self.assertEqual(done.returncode, 0, done.stderr)
 
 
 class Forms(unittest.TestCase):

@@ -1,1 +1,2 @@
-lanesmith_unit_test(memory_model SOURCES ClockTest.cpp ModelTest.cpp LINK lanesmith_memory_model)
+lanesmith_unit_test(memory_model SOURCES ClockTest.cpp ModelTest.cpp OperationTest.cpp
+  LINK lanesmith_memory_model)

@@ -87,7 +87,8 @@ public:
   std::set<std::tuple<uint32_t, AgentId, AgentId>> Races;
 
 private:
-  void race(const Shadow &, uint32_t Offset, const Access &Earlier, const Access &Later) override {
+  void race(Conflict, const Shadow &, uint32_t Offset, const Access &Earlier,
+            const Access &Later) override {
     auto AgentOf = [](const Access &A) { return agentId(A.cohort(), std::countr_zero(A.Members)); };
     Races.insert({Offset, AgentOf(Earlier), AgentOf(Later)});
   }

@@ -1,7 +1,8 @@
 lanesmith_unit_test(simulator
-  SOURCES ApproximateTest.cpp ExecutionTest.cpp Explorer.cpp FloatTest.cpp Harness.cpp HazardTest.cpp
+  SOURCES ApproximateTest.cpp AsynchronousTest.cpp
+          ExecutionTest.cpp Explorer.cpp FloatTest.cpp Harness.cpp HazardTest.cpp
           IntegerTest.cpp LitmusTest.cpp ModuleTest.cpp RuntimeTest.cpp ScheduleTest.cpp Semantics.cpp
-          WaitingTest.cpp
+          TensorTest.cpp Twins.cpp WaitingTest.cpp
   LINK lanesmith_simulator)
 
 lanesmith_executable(simulator_benchmark SOURCES Benchmark.cpp LINK lanesmith_simulator)

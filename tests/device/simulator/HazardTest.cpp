@@ -1,22 +1,9 @@
 // For each hazard, a minimal kernel that shows it and a twin that differs in one place and passes.
 
-#include "tests/device/simulator/Harness.h"
+#include "tests/device/simulator/Twins.h"
 
 namespace lanesmith::test {
 namespace {
-
-struct Twins {
-  const char *Name;
-  Shape Size;
-  /// Holds `$$` where the two differ.
-  const char *Body;
-  const char *Broken, *Repaired;
-  /// Part of the broken one's report, which starts with the verdict.
-  const char *Report;
-};
-
-// NOLINTNEXTLINE(readability-identifier-naming)
-void PrintTo(const Twins &T, std::ostream *Out) { *Out << T.Name; }
 
 constexpr Shape OneWarp{32}, TwoWarps{64}, ThreeWarps{96}, TwoCtas{32, 2}, Cluster{32, 2, 2};
 
@@ -191,33 +178,10 @@ const Twins Others[] = {
     {"WaitingForAFlagThatNeverRises", TwoCtas, HANDOFF("st.release.gpu.global.u32 [%out], $$;", "ld.acquire.gpu.global.u32 %r0, [%out];", ""),
      "0", "1", "barrier-error: deadlock"},
     {"Trap", OneWarp, "setp.eq.u32 %p0, %t, $$; @%p0 trap;", "31", "32", "device-fault"},
-    {"UnknownInstruction", OneWarp, "setp.eq.u32 %p0, %t, $$;\n@%p0 cp.async.wait_all;", "31", "32", "unsupported: line 21: `cp.async.wait_all`"},
+    {"UnknownInstruction", OneWarp, "setp.eq.u32 %p0, %t, $$;\n@%p0 vadd.u32.u32.u32 %r0, %t, %t;", "31", "32", "unsupported: line 21: `vadd.u32.u32.u32`"},
     {"MoreWarpsThanTheBarrierCounts", {128}, "shr.u32 %r0, %t, $$; bar.sync %r0, 64;", "7", "6", "unsupported: which warps meet"},
 };
 // clang-format on
-
-class Hazard : public testing::TestWithParam<std::tuple<Twins, Verdict>> {};
-
-TEST_P(Hazard, ShowsAndItsTwinPasses) {
-  const auto &[T, Expected] = GetParam();
-  SimulatorOptions Options{.StepBudget = 100000};
-  Outcome Broken = simulate(kernel(substitute(T.Body, "$$", T.Broken), T.Size), Options);
-  EXPECT_THAT(report(Broken), testing::HasSubstr(T.Report));
-  if (Expected == Verdict::Pass)
-    EXPECT_THAT(T.Report, testing::StartsWith(verdictName(verdict(Broken)).str()));
-  else
-    EXPECT_EQ(verdict(Broken), Expected) << report(Broken);
-  EXPECT_EQ(report(simulate(kernel(substitute(T.Body, "$$", T.Repaired), T.Size), Options)), "");
-}
-
-std::string nameOf(const testing::TestParamInfo<Hazard::ParamType> &Info) {
-  return std::get<0>(Info.param).Name;
-}
-
-/// `Verdict::Pass` stands for the verdict that each report starts with.
-auto all(llvm::ArrayRef<Twins> Table, Verdict Expected) {
-  return testing::Combine(testing::ValuesIn(Table.vec()), testing::Values(Expected));
-}
 
 INSTANTIATE_TEST_SUITE_P(Race, Hazard, all(Races, Verdict::Race), nameOf);
 INSTANTIATE_TEST_SUITE_P(BadAccess, Hazard, all(BadAccesses, Verdict::BadAccess), nameOf);

@@ -54,8 +54,8 @@ TEST(Syntax, InitialisedVariables) {
 
 TEST(Syntax, WhatIsNotUnderstoodIsUnsupported) {
   const std::pair<std::string, std::string> Cases[] = {
-      {"wgmma.fence.sync.aligned;",
-       "line 20: `wgmma.fence.sync.aligned`: the simulator does not know this instruction"},
+      {"vadd.u32.u32.u32 %r0, %t, %t;",
+       "line 20: `vadd.u32.u32.u32`: the simulator does not know this instruction"},
       {"tex.1d.v4.s32.s32 {%r0, %r1, %r2, %r3}, [%d0, {%t}];", "`tex.1d.v4.s32.s32`"},
       {"add.novel.u32 %r0, %t, 1;", "does not know `.novel` here"},
       {"add.u128 %r0, %t, 1;", "with this type"},
@@ -241,8 +241,8 @@ TEST(Report, NamesTheUsersLinesOnceForEachPair) {
 }
 
 TEST(Report, WhatStoppedTheRunComesFirst) {
-  for (std::string Stop : {"trap;", "wgmma.fence.sync.aligned;", "bar.sync 1, 64;", "bar.sync %r0;",
-                           "again: bra again;"}) {
+  for (std::string Stop : {"trap;", "vadd.u32.u32.u32 %r0, %t, %t;", "bar.sync 1, 64;",
+                           "bar.sync %r0;", "again: bra again;"}) {
     Outcome Result = simulate(kernel("st.shared.u32 [%smem], %t;" + Stop), {.StepBudget = 10000});
     ASSERT_EQ(Result.Problems.size(), 2U) << Stop;
     EXPECT_TRUE(Result.Problems[0].StoppedRun) << Stop;

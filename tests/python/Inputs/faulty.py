@@ -38,9 +38,9 @@ def collide(out):
 
 
 @triton.jit
-def multiply(x):
-    at = tl.arange(0, 16)[:, None] * 16 + tl.arange(0, 16)[None, :]
-    tl.store(x + at, tl.dot(tl.load(x + at), tl.load(x + at)).to(tl.float16))
+def exotic(x):
+    code: tl.constexpr = "vadd.u32.u32.u32 $0, $1, $1;"
+    tl.store(x, tl.inline_asm_elementwise(code, "=r,r", [tl.load(x)], tl.int32, True, 1))
 
 
 @triton.jit
@@ -70,9 +70,9 @@ def test_two_writers():
         collide[(1, 4)](torch.zeros(3, 4, dtype=torch.int32, device="cuda"))  # two_writers
 
 
-def test_product():
+def test_exotic():
     with contextlib.suppress(BaseException):
-        multiply[(1,)](torch.zeros(16, 16, dtype=torch.float16, device="cuda"))
+        exotic[(1,)](torch.zeros(1, dtype=torch.int32, device="cuda"))
 
 
 def forever():
