@@ -92,6 +92,8 @@ enum class Proxy : uint8_t {
 struct ProxyFence {
   Proxy To = Proxy::Async;
   bool InBlockMemory = false;
+  /// If it is for one object only, a tag that the operations on that object have too.
+  uint8_t Object = 0;
 };
 
 /// Each agent has these queues of operations in flight, which the caller gives their meanings. The

@@ -9,7 +9,7 @@ namespace lanesmith::memory_model {
 OperationChecker::OperationChecker(Cohort &Agents, Shadow &Memory, const Operation &Work)
     : Agents(Agents), Memory(Memory), Work(Work), Cells(Agents, Memory, Work.Site),
       Settled(Memory.Home->Settled), Issued(Agents.execution().Now),
-      Known(Agents.joined(Work.Issuers)) {}
+      FencesEveryAccess(Agents.execution().FencesEveryAccess), Known(Agents.joined(Work.Issuers)) {}
 
 template <class Visitor>
 inline void OperationChecker::forEachCell(uint32_t Offset, uint32_t Size, MemberMask By,
@@ -35,16 +35,17 @@ OperationChecker::Knowledge OperationChecker::find(const Access &Earlier) const 
   if (Work.IsPipelined && Earlier.queue() == Work.In)
     Found.Ordered |= Known.ordered().covered(Earlier.cohort(), Earlier.When) |
                      (Earlier.cohort() == Agents.id() ? Work.Issuers : 0);
-  if (Work.Through != Proxy::Generic && Earlier.proxy() == Proxy::Generic) {
-    Facet Fenced =
-        Facet::ofProxyFence({Work.Through, Memory.Home->Block.has_value()}, Earlier.queue());
+  if (Work.Through != Proxy::Generic && Earlier.proxy() == Proxy::Generic &&
+      (FencesEveryAccess || Earlier.queue() == NoQueue)) {
+    Facet Fenced = Facet::ofProxyFence({Work.Through, Memory.Home->Block.has_value(), Work.Object},
+                                       Earlier.queue());
     Found.Fenced = Known.facet(Fenced).covered(Earlier.cohort(), Earlier.When);
   }
   return Found;
 }
 
 inline const OperationChecker::Knowledge &OperationChecker::knowledgeOf(const Access &Earlier) {
-  Knowledge &Entry = Remembered[(Earlier.Source + 5 * Earlier.When) % Remembered.size()];
+  Knowledge &Entry = entryOf(Earlier);
   if (Entry.When != Earlier.When || Entry.Source != Earlier.Source) [[unlikely]]
     Entry = find(Earlier);
   return Entry;
@@ -56,23 +57,32 @@ inline MemberMask OperationChecker::unordered(const Access &Earlier, MemberMask 
 }
 
 [[gnu::noinline]] void OperationChecker::report(Conflict Why, const Access &Earlier,
-                                                MemberMask Members, const Probe &Now) const {
+                                                MemberMask Members, Probe Now) const {
   Agents.execution().Listener.race(
       Why, Memory, Now.Offset, {Earlier.When, Earlier.Source, Members & -Members, Earlier.Site},
       {Issued, Access::sourceOf(Agents.id(), Work.Through), Now.By & -Now.By, Work.Site});
 }
 
-inline void OperationChecker::check(const Access &Earlier, bool IsWrite, const Probe &Now) {
-  if (Earlier.When <= Settled)
-    return;
-  if (MemberMask Racing = unordered(Earlier, Now.By)) [[unlikely]]
-    return report(Conflict::Unordered, Earlier, Racing, Now);
-  if (MemberMask Unfenced = Earlier.Members & ~knowledgeOf(Earlier).Fenced) [[unlikely]]
-    if (Agents.execution().FencesEveryAccess || (IsWrite && Earlier.queue() == NoQueue))
-      report(Conflict::Unfenced, Earlier, Unfenced, Now);
+[[gnu::always_inline]] inline void OperationChecker::check(const Access &Earlier, bool IsWrite,
+                                                           Probe Now) {
+  const Knowledge &Entry = entryOf(Earlier);
+  const MemberMask Clear =
+      Entry.Ordered & (IsWrite || FencesEveryAccess ? Entry.Fenced : AllMembers);
+  if ((Entry.When != Earlier.When || Entry.Source != Earlier.Source || Earlier.Members & ~Clear) &&
+      Earlier.When > Settled) [[unlikely]]
+    checkSlowly(Earlier, IsWrite, Now);
 }
 
-void OperationChecker::checkStrong(const History &H, bool Writes, const Probe &Now) {
+[[gnu::noinline]] void OperationChecker::checkSlowly(const Access &Earlier, bool IsWrite,
+                                                     Probe Now) {
+  if (MemberMask Racing = unordered(Earlier, Now.By))
+    return report(Conflict::Unordered, Earlier, Racing, Now);
+  if (MemberMask Unfenced = Earlier.Members & ~knowledgeOf(Earlier).Fenced;
+      Unfenced && (IsWrite || FencesEveryAccess))
+    report(Conflict::Unfenced, Earlier, Unfenced, Now);
+}
+
+void OperationChecker::checkStrong(const History &H, bool Writes, Probe Now) {
   for (const StrongAccesses &Group : H.Strong->Groups)
     if (Writes || Group.Kind.Writes)
       for (const Access &A : Group.List.entries())
@@ -81,7 +91,7 @@ void OperationChecker::checkStrong(const History &H, bool Writes, const Probe &N
 
 void OperationChecker::read(ArrayRef<uint32_t> Offsets, uint32_t Size, MemberMask By) {
   const Access Own = recordOf(By);
-  auto Visit = [&](Cell &C, const Probe &Now) {
+  auto Visit = [&](Cell &C, Probe Now) {
     if (!C.isSpilled(Settled)) {
       check(C.Write, /*IsWrite=*/true, Now);
       if (C.Read.When <= Settled || C.Read.sameAgents(Own) || !unordered(C.Read, By)) {
@@ -104,7 +114,7 @@ void OperationChecker::read(ArrayRef<uint32_t> Offsets, uint32_t Size, MemberMas
 
 void OperationChecker::write(uint32_t Offset, uint32_t Size, MemberMask By, bool Changes) {
   const Access Own = recordOf(By);
-  forEachCell(Offset, Size, By, [&](Cell &C, const Probe &Now) {
+  forEachCell(Offset, Size, By, [&](Cell &C, Probe Now) {
     if (!C.isSpilled(Settled) && (Changes || C.Write.When <= Settled || !unordered(C.Write, By))) {
       check(C.Write, /*IsWrite=*/true, Now);
       check(C.Read, /*IsWrite=*/false, Now);
@@ -136,7 +146,7 @@ void OperationChecker::write(uint32_t Offset, uint32_t Size, MemberMask By, bool
 
 void OperationChecker::update(uint32_t Offset, uint32_t Size, MemberMask By, uint8_t ElementBytes) {
   const StrongAccess Kind{.Bytes = ElementBytes, .Reads = true, .Writes = true};
-  forEachCell(Offset, Size, By, [&](Cell &C, const Probe &Now) {
+  forEachCell(Offset, Size, By, [&](Cell &C, Probe Now) {
     History &H = Cells.strongHistoryOf(C);
     for (const Access &A : H.Writes.entries())
       check(A, /*IsWrite=*/true, Now);

@@ -16,6 +16,8 @@ struct Operation {
   std::optional<AgentId> QueueOwner;
   /// It runs after the operations of the same kind of queue that were started before it.
   bool IsPipelined = false;
+  /// As in `ProxyFence`.
+  uint8_t Object = 0;
 };
 
 /// Checks the accesses of one operation to one allocation, and records them. `By` are the issuers
@@ -47,21 +49,27 @@ private:
   void forEachCell(uint32_t Offset, uint32_t Size, MemberMask By, Visitor Visit);
   Access recordOf(MemberMask By) const;
 
+  Knowledge &entryOf(const Access &Earlier) {
+    return Remembered[(Earlier.Source + 4 * Earlier.When + (Earlier.Source >> Access::QueueShift)) %
+                      Remembered.size()];
+  }
   const Knowledge &knowledgeOf(const Access &Earlier);
   Knowledge find(const Access &Earlier) const;
   MemberMask unordered(const Access &Earlier, MemberMask By);
   /// Reports it, unless it is ordered, and fenced if that is needed.
-  void check(const Access &Earlier, bool IsWrite, const Probe &Now);
-  void checkStrong(const History &H, bool Writes, const Probe &Now);
-  void report(Conflict Why, const Access &Earlier, MemberMask Members, const Probe &Now) const;
+  void check(const Access &Earlier, bool IsWrite, Probe Now);
+  void checkSlowly(const Access &Earlier, bool IsWrite, Probe Now);
+  void checkStrong(const History &H, bool Writes, Probe Now);
+  void report(Conflict Why, const Access &Earlier, MemberMask Members, Probe Now) const;
 
   Cohort &Agents;
   Shadow &Memory;
   const Operation Work;
   RaceChecker Cells;
   const Tick Settled, Issued;
+  const bool FencesEveryAccess;
   const View Known;
-  std::array<Knowledge, 16> Remembered;
+  std::array<Knowledge, 32> Remembered;
 };
 
 } // namespace lanesmith::memory_model

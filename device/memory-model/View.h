@@ -29,7 +29,9 @@ struct Facet {
   static Facet ofQueue(Queue In) { return {Completed, Scope::Device, In}; }
   static Facet ofProxyFence(ProxyFence Fence, Queue In) {
     return {ProxyFenced, Scope::Device,
-            (2U * static_cast<unsigned>(Fence.To) + Fence.InBlockMemory) * NumQueues + In};
+            (8U * Fence.Object + 2U * static_cast<unsigned>(Fence.To) + Fence.InBlockMemory) *
+                    NumQueues +
+                In};
   }
 
   Kind Is = BlockMemory;

@@ -137,6 +137,11 @@ void signalMbarrier(Warp &W, LaneMask Lanes, Mbarrier &Barrier, const Signal &Wh
   const uint32_t Before = State.phase();
   ++W.M->Progress;
   W.M->UsedRelaxedMbarrier |= !What.Releases;
+  // A deferred arrival touches the object when its operations complete. Triton does not always wait
+  // for that.
+  if (W.M->Options.Pedantic && What.Completes != memory_model::NoQueue)
+    RangeChecker(W, Barrier.Host->Shared, {Lanes, W.site(), Proxy::Generic, What.Completes})
+        .read(Barrier.Offset, ObjectBytes, Lanes);
   if (What.Bytes != 0)
     Barrier.LatestBytes = {W.site(), W.Id, Lanes};
   if (std::optional<PhaseBarrier::Misuse> Found = State.signal({W.Agents, Lanes, W.site()}, What))

@@ -197,26 +197,23 @@ void runFence(Warp &W, const Instruction &I, LaneMask Lanes) {
                   Kind == FenceKind::SequentiallyConsistent, Kind == FenceKind::OnlySharedMemory});
 }
 
-/// A bit of `Variant` for global memory and one for shared memory, and the proxy in `SubVariant`.
+/// `Variant` has a bit for global memory and one for shared memory.
 void runProxyFence(Warp &W, const Instruction &I, LaneMask Lanes) {
   for (bool InShared : {false, true})
     if (I.Mods.Variant >> InShared & 1)
-      W.Agents.fenceProxy(Lanes, {static_cast<memory_model::Proxy>(I.Mods.SubVariant), InShared});
+      W.Agents.fenceProxy(Lanes, {memory_model::Proxy::Async, InShared});
 }
 
 void decodeProxyFence(Decoder &D) {
   constexpr uint8_t Global = 1, Shared = 2;
-  const bool OfMaps = D.take("tensormap::generic");
-  // No memory has two addresses here. A tensor map's release is taken on trust.
-  if (D.take("alias") || (OfMaps && D.take("release")))
+  if (D.take("tensormap::generic"))
+    return decodeTensorMapFence(D);
+  // No memory has two addresses here.
+  if (D.take("alias"))
     return D.ignoreInstruction();
-  D.require(OfMaps || D.takeOneOf({"async", "async::generic"}));
+  D.requireOneOf({"async", "async::generic"});
   const Space In = D.takeSpace();
-  D.I.Mods.Variant = OfMaps || In == Space::Global ? Global
-                     : In == Space::Generic        ? Global | Shared
-                                                   : Shared;
-  D.I.Mods.SubVariant =
-      static_cast<uint8_t>(OfMaps ? memory_model::Proxy::Descriptor : memory_model::Proxy::Async);
+  D.I.Mods.Variant = In == Space::Global ? Global : In == Space::Generic ? Global | Shared : Shared;
   D.ignoreTheRest();
   D.I.Run = runProxyFence;
 }

@@ -27,6 +27,8 @@ Update takeUpdate(Decoder &D);
 /// What a reduction leaves in memory.
 uint64_t updateElement(Update Kind, Type Ty, bool InGlobal, uint64_t Old, uint64_t Operand);
 
+/// Decodes what follows `fence.proxy.tensormap::generic`.
+void decodeTensorMapFence(Decoder &D);
 /// Decodes what follows `st.async` or `red.async`.
 void decodeRemoteStore(Decoder &D, bool Reduces);
 

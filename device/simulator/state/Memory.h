@@ -33,6 +33,12 @@ inline constexpr uint64_t TensorWindow = uint64_t{2} << 32;
 inline constexpr unsigned TensorLanes = 128;
 
 inline constexpr unsigned RegionShift = 36;
+
+/// Tells apart the tensor maps that one CTA uses, unless they lie 32 KiB apart.
+constexpr uint8_t tagOfTensorMap(uint64_t Generic) {
+  return (Generic >> 7) + 61 * (Generic >> RegionShift);
+}
+
 inline constexpr uint64_t FirstRegion = 0x700;
 
 constexpr uint64_t ofRegion(size_t Index) {

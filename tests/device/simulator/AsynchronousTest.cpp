@@ -124,6 +124,8 @@ const Twins Liberties[] = {
     {"InitializedTwice", OneThread, INIT(1) "$$" INIT(1), "", "mbarrier.inval.shared.b64 " BARRIER ";", "initialized again"},
     // 9.7.13.3 and 9.7.13.4.
     {"RelaxedArrivalAfterAnInitFence", {64, 2, 2}, "st.shared.u32 [%own], %t; @%first fence.mbarrier_init.release.cluster; barrier.cluster.arrive$$; barrier.cluster.wait; ld.shared.u32 %r0, [%smem+4];", ".relaxed", "", "race between warps"},
+    // 9.7.16.12.1.
+    {"InvalidatedBeforeACommitArrives", Blackwell, INIT(1) TENSOR_COMMIT "$$ bar.sync 0; @%first mbarrier.inval.shared.b64 " BARRIER ";", "", WAIT(0), "race: race within one thread in shared memory: use of an mbarrier"},
     // 9.7.16.6.3.
     {"NoFenceAfterABarrier", Blackwell, ALLOCATE "$$" TENSOR_STORE WAIT_STORE FREE, "", "tcgen05.fence::after_thread_sync;", "tcgen05.fence::after_thread_sync is missing"},
 };

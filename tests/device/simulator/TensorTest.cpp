@@ -177,6 +177,25 @@ TEST(TensorCopy, NeedsAlignment) {
   EXPECT_THAT(report(simulate(boxAt("1, 0", 0))), HasSubstr("not a multiple of 16 bytes"));
 }
 
+// 9.7.13.4.
+TEST(TensorCopy, AMapThatTheKernelWroteNeedsItsOwnFence) {
+  for (std::string Fenced : {"1024", "1152"}) {
+    Launch L = boxAt("0, 0", 0);
+    std::string Copy = "@!%first bra copied;";
+    for (unsigned At = 0; At < TensorMap::ObjectBytes; At += 8)
+      Copy +=
+          substitute("ld.u64 %d1, [%d0+AT]; st.u64 [%out+1024+AT], %d1;", "AT", std::to_string(At));
+    L.Ptx = substitute(L.Ptx, "%d0, %d0;",
+                       "%d0, %d0;" + Copy +
+                           "fence.proxy.tensormap::generic.release.gpu; "
+                           "fence.proxy.tensormap::generic.acquire.gpu [%out+" +
+                           Fenced + "], 128; copied: add.u64 %d0, %out, 1024;");
+    EXPECT_EQ(llvm::StringRef(report(simulate(L)))
+                  .contains("a fence.proxy.tensormap that acquires is missing"),
+              Fenced != "1024");
+  }
+}
+
 // 9.7.9.21.
 TEST(Convert, FourBitFloatsRoundToEvenAndSaturate) {
   const Launch L =

@@ -8,6 +8,50 @@ using namespace llvm;
 namespace lanesmith::sim {
 namespace {
 
+/// The usual `cp.async`: each lane copies 16 known bytes of one buffer. False if it is another.
+bool copyWholePieces(Warp &W, const Instruction &I, LaneMask Lanes, const Operation &Work) {
+  constexpr unsigned Size = 16;
+  const ArrayRef<Operand> Sources = I.listedSources();
+  if (I.Mods.Variant != Size || I.Mods.SubVariant || !Sources[2].isWide() ||
+      W.M->TracksApproximations ||
+      (W.at(Sources[2])[0].Tainted | W.at(Sources[2])[1].Tainted) & Lanes)
+    return false;
+  OperandReader First(W, I, firstLane(Lanes));
+  Window Shared, Global;
+  findWindow(W, {.In = Space::Shared}, static_cast<uint32_t>(First.address()), Shared);
+  findWindow(W, {.In = Space::Global}, First.address(), Global);
+  if (!Shared.In || !Global.In || !Global.In->Unknown.empty() || Shared.Size < Size ||
+      Global.Size < Size)
+    return false;
+
+  const Plane &Targets = W.at(Sources[0])->Value, &Low = W.at(Sources[2])[0].Value,
+              &High = W.at(Sources[2])[1].Value, &Taken = W.at(Sources[4])->Value;
+  const uint64_t TargetShift = W.read(Sources[1], 0).Value - Shared.Start,
+                 SourceShift = W.read(Sources[3], 0).Value - Global.Start;
+  std::array<uint32_t, WarpSize> To, From;
+  for (unsigned Lane : LanesOf(Lanes)) {
+    const uint64_t Source = (uint64_t{High[Lane]} << 32 | Low[Lane]) + SourceShift;
+    To[Lane] = Targets[Lane] + TargetShift;
+    From[Lane] = Source;
+    if (Taken[Lane] != Size || ((To[Lane] + Shared.Start) | (Source + Global.Start)) % Size != 0 ||
+        To[Lane] - Shared.First > Shared.Size - Size || Source - Global.First > Global.Size - Size)
+      return false;
+  }
+  RangeChecker Reader(W, *Global.In, Work), Writer(W, *Shared.In, Work);
+  for (unsigned Lane : LanesOf(Lanes)) {
+    if (!Reader.read(From[Lane], Size, laneBit(Lane)))
+      break;
+    uint8_t *Target = &Shared.In->Data[To[Lane]], *Unknown = &Shared.In->Unknown[To[Lane]];
+    const uint8_t *Source = &Global.In->Data[From[Lane]];
+    Writer.write(To[Lane], Size, laneBit(Lane),
+                 std::memcmp(Target, Source, Size) != 0 ||
+                     readAt<uint64_t>(Unknown) | readAt<uint64_t>(Unknown + 8));
+    std::memcpy(Target, Source, Size);
+    std::memset(Unknown, 0, Size);
+  }
+  return true;
+}
+
 /// The sources are two addresses and the bytes to read. With `SubVariant`, the last is a predicate
 /// that says to read none. `Variant` is the bytes to write.
 void copyAsynchronously(Warp &W, const Instruction &I, LaneMask Lanes) {
@@ -16,6 +60,8 @@ void copyAsynchronously(Warp &W, const Instruction &I, LaneMask Lanes) {
     return;
   const unsigned Size = I.Mods.Variant;
   const Operation Work{Lanes, W.site(), Proxy::Generic, queue::Copies};
+  if (copyWholePieces(W, I, Lanes, Work))
+    return;
   RangeChecker Writer(W, W.Block->Shared, Work);
   std::optional<RangeChecker> Reader;
   Window Shared, Global;

@@ -185,6 +185,7 @@ private:
 
   void checkMap(Operation Work) {
     Work.Through = Proxy::Descriptor;
+    Work.Object = address::tagOfTensorMap(addressIn(*W.M, *MapSpan.In, MapSpan.Offset));
     RangeChecker(W, *MapSpan.In, Work).read(MapSpan.Offset, TensorMap::ObjectBytes, laneBit(Lane));
   }
 

@@ -101,10 +101,33 @@ void decodeTensorMap(Decoder &D) {
   D.I.Run = replaceField;
 }
 
+void acquire(Warp &W, const Instruction &I, LaneMask Lanes) {
+  for (LaneMask Left = areKnown(W, I.listedSources(), Lanes) ? Lanes : 0; Left;) {
+    const uint64_t Address = OperandReader(W, I, firstLane(Left)).address();
+    const LaneMask Alike = Left & lanesWhere([&](unsigned Lane) {
+                             return OperandReader(W, I, Lane).address() == Address;
+                           });
+    W.Agents.fenceProxy(
+        Alike, {Proxy::Descriptor, /*InBlockMemory=*/false, address::tagOfTensorMap(Address)});
+    Left &= ~Alike;
+  }
+}
+
 constexpr Opcode Opcodes[] = {{"tensormap", decodeTensorMap}};
 
 } // namespace
 
 ArrayRef<Opcode> tensorMapOpcodes() { return Opcodes; }
+
+void decodeTensorMapFence(Decoder &D) {
+  // The release is taken on trust.
+  if (D.take("release"))
+    return D.ignoreInstruction();
+  D.beginWork(Work::MapUpdate);
+  D.require(D.take("acquire") && takeScope(D));
+  D.listedAddress(Space::Generic);
+  D.require(D.integer() == TensorMap::ObjectBytes);
+  D.I.Run = acquire;
+}
 
 } // namespace lanesmith::sim
