@@ -5,6 +5,7 @@ import re
 import shutil
 import ssl
 import subprocess
+import sys
 import unittest
 from pathlib import Path
 
@@ -88,6 +89,40 @@ class Packages(unittest.TestCase):
             homeless = {"PATH": "/usr/bin", "HOME": "/proc/absent"}
             summary = run("unshare", "--net", lanesmith, *campaign, *target, cwd=WORK, env=homeless)
             self.assertIn("10 pass", summary)
+
+    def test_the_wheel_finds_a_bug_on_a_system_with_only_python(self):
+        run(ROOT / "scripts/package", "--wheel", SYSTEM / "srv/wheel")
+        [wheel] = SYSTEM.glob("srv/wheel/*manylinux_2_28*.whl")
+        self.assertLess(wheel.stat().st_size, 100e6)
+        inside("apt-get install -y --no-install-recommends python3-venv", user=0, network=True)
+        self.addCleanup(inside, "apt-get autopurge -y python3-venv", user=0)
+        self.assertNotRegex(inside("dpkg-query -W"), r"llvm|cuda|clang|(?m:^g(cc|\+\+)\s)")
+        run("chown", f"{USER}:{USER}", SYSTEM / HOME[1:])
+        before = sum(os.times()[2:4])
+        install = (
+            "python3 -m venv --clear venv; venv/bin/pip install /srv/wheel/*.whl triton==3.9.0"
+        )
+        inside(install, network=True)
+        campaign = "fuzz --target triton --seed 9201 --count 10 --db /tmp/lanesmith.db"
+        shown = inside(
+            f"venv/bin/lanesmith {campaign} || venv/bin/lanesmith findings --db /tmp/lanesmith.db 1"
+        )
+        self.assertIn("@triton.jit", shown)
+        seconds = sum(os.times()[2:4]) - before
+        print(
+            f"wheel: {wheel.stat().st_size / 1e6:.0f} MB, and {seconds:.0f} s to a bug", flush=True
+        )
+
+    def test_pip_builds_it_from_a_git_url(self):
+        venv = WORK / "venv"
+        run(sys.executable, "-m", "venv", "--clear", venv)
+        install = [venv / "bin/pip", "install", f"git+{ROOT.as_uri()}"]
+        lacking = ["-C", "cmake.define.CMAKE_DISABLE_FIND_PACKAGE_MLIR=ON"]
+        run(venv / "bin/pip", "install", "--upgrade", "pip")
+        failure = subprocess.run([*install, *lacking], capture_output=True, text=True)
+        self.assertIn("sudo apt-get install", failure.stderr)
+        run(*install)
+        self.assertIn("30 pass", run(venv / "bin/lanesmith", *CAMPAIGN.split()[:-2], cwd=WORK))
 
     def test_an_ordinary_user_builds_it_from_conda_forge_for_an_old_glibc(self):
         if not (micromamba := shutil.which("micromamba")):
