@@ -14,15 +14,21 @@ if(TARGET lanesmith-guided)
   list(APPEND executables lanesmith-guided)
 endif()
 
-# Shared libraries that are not the system's, such as conda-forge's, go along. DT_RPATH, unlike
-# DT_RUNPATH, also serves those libraries, and comes before a cluster's LD_LIBRARY_PATH.
-set_target_properties(${executables} PROPERTIES INSTALL_RPATH $ORIGIN/../lib/lanesmith)
-set_property(TARGET ${executables} APPEND PROPERTY LINK_OPTIONS -Wl,--disable-new-dtags)
-install(TARGETS ${executables} RUNTIME_DEPENDENCY_SET libraries)
-install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()")
-install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/lanesmith
-  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|pthread|resolv|rt)\\.so"
-  POST_EXCLUDE_REGEXES "^/(usr/)?lib")
+option(LANESMITH_AUDITED "Leave the shared libraries of a wheel to auditwheel" OFF)
+if(LANESMITH_AUDITED)
+  set_property(TARGET ${executables} APPEND PROPERTY LINK_OPTIONS -static-libstdc++)
+  install(TARGETS ${executables})
+else()
+  # Shared libraries that are not the system's, such as conda-forge's, go along. DT_RPATH, unlike
+  # DT_RUNPATH, also serves those libraries, and comes before a cluster's LD_LIBRARY_PATH.
+  set_target_properties(${executables} PROPERTIES INSTALL_RPATH $ORIGIN/../lib/lanesmith)
+  set_property(TARGET ${executables} APPEND PROPERTY LINK_OPTIONS -Wl,--disable-new-dtags)
+  install(TARGETS ${executables} RUNTIME_DEPENDENCY_SET libraries)
+  install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()")
+  install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/lanesmith
+    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|pthread|resolv|rt)\\.so"
+    POST_EXCLUDE_REGEXES "^/(usr/)?lib")
+endif()
 install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/slurm-campaign DESTINATION ${scripts} RENAME lanesmith-slurm)
 
 set(data ${CMAKE_INSTALL_DATADIR}/lanesmith)

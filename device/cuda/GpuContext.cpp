@@ -1,5 +1,6 @@
 #include "device/cuda/GpuContext.h"
 
+#include "device/launch/Arguments.h"
 #include "process/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -223,15 +224,14 @@ private:
            (Fitting > 0 || stop(Ending::ExceedsDevice, "cannot " + Step + ": none fits the GPU"));
   }
 
-  bool encode(const TensorMapArgument &Given, cuda::TensorMapObject &Object) {
+  bool encode(const TensorMap &Map, cuda::TensorMapObject &Object) {
     using enum cuda::TensorMapType;
-    const TensorMap &Map = Given.Map;
     // The driver numbers three types otherwise than PTX does.
     const auto Type = Map.Type == TensorMap::F64      ? Float64
                       : Map.Type == TensorMap::BF16   ? BFloat16
                       : Map.Type == TensorMap::F32Ftz ? Float32Ftz
                                                       : static_cast<cuda::TensorMapType>(Map.Type);
-    auto *Start = std::bit_cast<void *>(Addresses.at(Given.Index) + Map.Address);
+    auto *Start = std::bit_cast<void *>(Map.Address);
     const auto Extents = llvm::to_vector_of<uint64_t>(Map.Extents);
     const auto Box = llvm::to_vector_of<uint32_t>(Map.Box),
                Steps = llvm::to_vector_of<uint32_t>(Map.Steps);
@@ -250,7 +250,7 @@ private:
                         "make a tensor map");
   }
 
-  bool launch(Kernel &K, cuda::Function Entry) {
+  bool launch(const Kernel &K, cuda::Function Entry) {
     cuda::LaunchAttribute Cluster{cuda::LaunchAttributeId::ClusterDimension,
                                   {K.Cluster.X, K.Cluster.Y, K.Cluster.Z}};
     const bool Clustered = usesClusters(K, Entry);
@@ -262,22 +262,21 @@ private:
     if (!allowSharedMemory(K, Entry) || (Clustered && !allowCluster(K, Entry, Config)))
       return false;
 
-    std::vector<cuda::Address> Pointers(K.Arguments.size());
+    bool AreEncoded = true;
+    auto EncodeMap = [&](const TensorMap &Map) {
+      cuda::TensorMapObject Object{};
+      AreEncoded = AreEncoded && encode(Map, Object);
+      return std::bit_cast<TensorMapBytes>(Object);
+    };
+    std::vector<Bytes> Values;
     std::vector<void *> Parameters;
-    std::vector<cuda::TensorMapObject> Maps(K.Arguments.size());
-    for (auto [Given, Pointer, Map] : llvm::zip_equal(K.Arguments, Pointers, Maps)) {
-      if (const auto *Buffer = std::get_if<BufferArgument>(&Given)) {
-        Pointer = Addresses.at(Buffer->Index) + Buffer->Offset;
-        Parameters.push_back(&Pointer);
-      } else if (const auto *Tensor = std::get_if<TensorMapArgument>(&Given)) {
-        if (!encode(*Tensor, Map))
-          return false;
-        Parameters.push_back(&Map);
-      } else {
-        Parameters.push_back(std::get<Bytes>(Given).data());
-      }
-    }
-    if (!check(Cuda.EventRecord(Before, nullptr), "time the kernels") ||
+    for (const Argument &Given : K.Arguments)
+      Parameters.push_back(
+          Values
+              .emplace_back(encodeArgument(
+                  Given, [&](unsigned Index) { return Addresses.at(Index); }, EncodeMap))
+              .data());
+    if (!AreEncoded || !check(Cuda.EventRecord(Before, nullptr), "time the kernels") ||
         !checkGranted(Cuda.LaunchKernelEx(&Config, Entry, Parameters.data(), nullptr),
                       "launch kernel '" + K.Entry + "'"))
       return false;

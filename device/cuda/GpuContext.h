@@ -34,6 +34,7 @@ struct GpuJobResult {
   uint64_t Nanoseconds = 0;
 };
 
+void fields(auto &Visit, StructArgument &S) { Visit(S.Fields); }
 void fields(auto &Visit, Kernel &K) {
   Visit(K.Entry, K.Grid, K.Block, K.Cluster, K.DynamicSharedBytes, K.Arguments);
 }

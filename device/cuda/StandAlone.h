@@ -17,7 +17,7 @@ struct CarriedCubin {
 
 /// A CUDA program, to be called repro.cu, that runs a launch that has been through `fitToPtx` and
 /// judges its buffers as `compareWithExpected` does. Its opening comment says what a GPU can show
-/// of `Seen`. The launch is a case's, so it has no tensor map among its arguments.
+/// of `Seen`. The launch is a case's, so its arguments are only pointers and bytes.
 std::string standAloneProgram(const Launch &L, Verdict Seen, const CarriedCubin &Cubin = {});
 
 } // namespace lanesmith

@@ -1,4 +1,4 @@
 lanesmith_library(launch
-  SOURCES Compare.cpp Fit.cpp LaunchReader.cpp LaunchWriter.cpp Numbers.cpp Outcome.cpp
+  SOURCES Arguments.cpp Compare.cpp Fit.cpp LaunchReader.cpp LaunchWriter.cpp Numbers.cpp Outcome.cpp
           PtxOutline.cpp SavedPtx.cpp TensorMap.cpp Verdict.cpp
   LINK lanesmith_support LLVMDemangle)

@@ -1,5 +1,6 @@
 #include "device/launch/Fit.h"
 
+#include "device/launch/Arguments.h"
 #include "device/launch/PtxOutline.h"
 #include "support/InputError.h"
 
@@ -49,10 +50,10 @@ static llvm::Error checkArguments(const Kernel &K, const PtxOutline::Entry &Entr
                                 ? adviceOnMissing(Parameters.drop_front(K.Arguments.size()))
                                 : ""));
   for (auto [Index, Parameter, Given] : llvm::enumerate(Parameters, K.Arguments)) {
-    const auto *Value = std::get_if<Bytes>(&Given);
-    const uint64_t Size = Value                                           ? Value->size()
-                          : std::holds_alternative<BufferArgument>(Given) ? PointerBytes
-                                                                          : TensorMap::ObjectBytes;
+    const uint64_t Size =
+        encodeArgument(
+            Given, [](unsigned) { return 0; }, [](auto &) { return TensorMapBytes(); })
+            .size();
     if (Parameter.Bytes && Size != Parameter.Bytes)
       return badInput(
           formatv("argument {0} of kernel '{1}', {2}, takes {3} bytes, but is given {4}", Index,

@@ -74,8 +74,15 @@ struct TensorMapArgument {
   bool operator==(const TensorMapArgument &) const = default;
 };
 
-/// A pointer to a buffer, a parameter's bytes, or a tensor map.
-using Argument = std::variant<BufferArgument, Bytes, TensorMapArgument>;
+struct StructArgument;
+
+/// A pointer to a buffer, a parameter's bytes, a tensor map, or several of these in one parameter.
+using Argument = std::variant<BufferArgument, Bytes, TensorMapArgument, StructArgument>;
+
+struct StructArgument {
+  /// With no padding between them.
+  std::vector<Argument> Fields;
+};
 
 struct Kernel {
   std::string Entry;

@@ -382,6 +382,13 @@ private:
   }
 
   Argument argument(const Node &At) {
+    if (Node Fields = At.field("struct")) {
+      allowFields(At, {"struct"});
+      StructArgument Whole;
+      for (const Node &Field : elements(Fields))
+        Whole.Fields.push_back(argument(Field));
+      return Whole;
+    }
     if (At.field("buffer") && At.field("tensor_map")) {
       allowFields(At, {"buffer", "offset", "tensor_map"});
       return tensorMap(bufferReference(At), At.field("tensor_map"));

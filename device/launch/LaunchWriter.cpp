@@ -68,6 +68,12 @@ json::Object describe(const TensorMap &Map) {
 }
 
 json::Object describe(const Argument &A) {
+  if (const auto *Struct = std::get_if<StructArgument>(&A)) {
+    json::Array Fields;
+    for (const Argument &Field : Struct->Fields)
+      Fields.push_back(describe(Field));
+    return json::Object{{"struct", std::move(Fields)}};
+  }
   if (const auto *Tensor = std::get_if<TensorMapArgument>(&A))
     return json::Object{{"buffer", Tensor->Index},
                         {"offset", Tensor->Map.Address},

@@ -1,5 +1,6 @@
 #include "device/simulator/machine/Loader.h"
 
+#include "device/launch/Arguments.h"
 #include "support/Architecture.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -21,20 +22,19 @@ bool isEmpty(Dim3 Shape) { return !Shape.X || !Shape.Y || !Shape.Z; }
 
 /// None if it names a buffer that the launch lacks.
 std::optional<Bytes> bytesOf(const Argument &Given, size_t NumBuffers) {
-  auto Encode = [&](unsigned Index, const auto &Object, size_t Size) {
-    Bytes Encoded(Size);
-    std::memcpy(Encoded.data(), &Object, sizeof(Object));
-    return Index < NumBuffers ? std::optional(Encoded) : std::nullopt;
-  };
-  if (const auto *Pointer = std::get_if<BufferArgument>(&Given))
-    return Encode(Pointer->Index, address::ofRegion(Pointer->Index) + Pointer->Offset,
-                  sizeof(uint64_t));
-  if (const auto *Tensor = std::get_if<TensorMapArgument>(&Given)) {
-    TensorMap Map = Tensor->Map;
-    Map.Address += address::ofRegion(Tensor->Index);
-    return Encode(Tensor->Index, Map, TensorMap::ObjectBytes);
-  }
-  return std::get<Bytes>(Given);
+  bool IsWhole = true;
+  const Bytes Encoded = encodeArgument(
+      Given,
+      [&](unsigned Index) {
+        IsWhole &= Index < NumBuffers;
+        return address::ofRegion(Index);
+      },
+      [](const TensorMap &Map) {
+        TensorMapBytes Object{};
+        std::memcpy(Object.data(), &Map, sizeof(Map));
+        return Object;
+      });
+  return IsWhole ? std::optional(Encoded) : std::nullopt;
 }
 
 } // namespace

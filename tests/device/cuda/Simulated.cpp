@@ -58,15 +58,15 @@ Result simulateKernel(const std::string &Ptx, const std::string &Entry, const La
   for (void *Parameter : Parameters) {
     Address Value = 0;
     std::memcpy(&Value, Parameter, sizeof(Value));
-    const auto *Map = Value == TensorMapMark ? static_cast<TensorMapObject *>(Parameter) : nullptr;
-    Value = Map ? Map->Opaque[1] : Value;
+    const auto *Map = Value == TensorMapMark ? static_cast<uint64_t *>(Parameter) : nullptr;
+    Value = Map ? Map[1] : Value;
     auto Holder = llvm::find_if(Allocations, [&](auto &A) { return Value - A.first < A.second; });
     Arguments.push_back(Holder == Allocations.end()
                             ? json::Object{{"u64", Value}}
                             : json::Object{{"buffer", std::to_string(Holder->first)},
                                            {"offset", Value - Holder->first}});
     if (Map)
-      Arguments.back().getAsObject()->insert({"tensor_map", TensorMaps[Map->Opaque[2]]});
+      Arguments.back().getAsObject()->insert({"tensor_map", TensorMaps[Map[2]]});
   }
   json::Value Launch = json::Object{{"ptx", Folder.write("kernel.ptx", Ptx)},
                                     {"entry", Entry},

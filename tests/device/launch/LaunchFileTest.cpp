@@ -20,6 +20,10 @@ static bool operator==(const BufferArgument &A, const BufferArgument &B) {
   return A.Index == B.Index && A.Offset == B.Offset;
 }
 
+static bool operator==(const StructArgument &A, const StructArgument &B) {
+  return A.Fields == B.Fields;
+}
+
 static bool operator==(const NumberSpan &A, const NumberSpan &B) {
   return std::tie(A.Name, A.Type, A.Offset, A.Count) == std::tie(B.Name, B.Type, B.Offset, B.Count);
 }
@@ -129,6 +133,37 @@ TEST_F(LaunchFile, RoundTrips) {
             {"b", {}, {}, {}, 0, {Bytes(8, 0xFF), Bytes(16, 3), Bytes{}, BufferArgument{3}}}}};
   ASSERT_EQ(llvm::toString(writeLaunchFile(L, Folder + "/new/folder")), "");
   EXPECT_EQ(llvm::cantFail(readLaunchFile(Folder + "/new/folder/launch.json")), L);
+}
+
+TEST_F(LaunchFile, KeepsTensorMapsAndStructs) {
+  auto WithMap = [](const std::string &Fields) {
+    return with(
+        R"("args": [{"bytes": 4096, "fill": 0}, {"struct": [{"u32": 7}, {"buffer": 0, "offset": 32, "tensor_map": {"type": "bf16", )" +
+        Fields + "}}]}]");
+  };
+  const Launch L = llvm::cantFail(read(WithMap(
+      R"("extents": [16, 4, 2], "strides": [32, 128], "box": [16, 8], "swizzle": 32, "fill_nan": true, "lower_corner": [-1], "upper_corner": [-2], "steps": [1, 2, 1])")));
+  EXPECT_EQ(
+      std::get<TensorMapArgument>(std::get<StructArgument>(L.Kernels[0].Arguments[1]).Fields[1])
+          .Map,
+      (TensorMap{.Address = 32,
+                 .Strides = {32, 128},
+                 .Extents = {16, 4, 2},
+                 .Box = {16, 8},
+                 .LowerCorner = {-1},
+                 .UpperCorner = {-2},
+                 .Steps = {1, 2, 1, 1, 1},
+                 .LastAxis = 2,
+                 .Type = TensorMap::BF16,
+                 .Swizzle = 1,
+                 .FillsNan = 1,
+                 .IsIm2col = 1}));
+  ASSERT_EQ(llvm::toString(writeLaunchFile(L, Folder + "/copy")), "");
+  EXPECT_TRUE(llvm::cantFail(readLaunchFile(Folder + "/copy/launch.json")).Kernels == L.Kernels);
+  EXPECT_THAT(errorOf(WithMap(R"("extents": [16, 4], "strides": [24], "box": [8, 4])")),
+              HasSubstr("args[1].struct[1].tensor_map: the stride of axis 1 is 24 bytes"));
+  EXPECT_THAT(errorOf(WithMap(R"("extents": [16, 4], "strides": [32], "box": [8])")),
+              HasSubstr("tensor_map.box: expected an array of 2 numbers"));
 }
 
 TEST_F(LaunchFile, AcceptsCrlfAndByteOrderMarks) {
