@@ -16,7 +16,8 @@ endif()
 
 option(LANESMITH_AUDITED "Leave the shared libraries of a wheel to auditwheel" OFF)
 if(LANESMITH_AUDITED)
-  set_property(TARGET ${executables} APPEND PROPERTY LINK_OPTIONS -static-libstdc++)
+  # An old libgcc_s lacks the conversions of half floats. The unwinder stays the system's.
+  set_property(TARGET ${executables} APPEND PROPERTY LINK_OPTIONS -static-libstdc++ -lgcc)
   install(TARGETS ${executables})
 else()
   # Shared libraries that are not the system's, such as conda-forge's, go along. DT_RPATH, unlike

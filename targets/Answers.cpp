@@ -241,7 +241,8 @@ json::Value featureVocabulary() {
 }
 
 Problem problemFrom(Verdict Kind, StringRef Summary, StringRef Log) {
-  constexpr size_t MostSummaryBytes = 300;
+  // Room for the layouts in a message, so that one bug is not cut at many different places.
+  constexpr size_t MostSummaryBytes = 2000;
   Log = Log.take_front(MaxLogBytes).rtrim();
   return {Kind, json::fixUTF8(Summary.trim().split('\n').first.take_front(MostSummaryBytes)),
           Log.empty() ? "" : json::fixUTF8(Log) + "\n"};

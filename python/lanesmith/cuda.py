@@ -90,6 +90,21 @@ class Generator(torch.Generator, metaclass=_AnyGenerator):  # type: ignore[misc]
         return torch._C.Generator("cpu")
 
 
+class DefaultGenerator:
+    """Kernels that draw their own random numbers take a seed and an offset from it."""
+
+    _offset = 0
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(torch.default_generator, name)
+
+    def get_offset(self) -> int:
+        return self._offset
+
+    def set_offset(self, offset: int) -> None:
+        self._offset = offset
+
+
 def _constant(value: Any) -> Any:
     return lambda *_, **__: value
 
@@ -131,5 +146,5 @@ def install(architecture: Architecture) -> None:
     torch.cuda.manual_seed = torch.cuda.manual_seed_all = torch.default_generator.manual_seed
     torch.cuda.get_rng_state = lambda device=None: torch.get_rng_state()
     torch.cuda.set_rng_state = lambda state, device=None: torch.set_rng_state(state)
-    torch.Generator = Generator
+    torch.Generator, torch.cuda.default_generators = Generator, (DefaultGenerator(),)
     torch.version.cuda = torch.version.cuda or "13.0"

@@ -79,13 +79,15 @@ void checkLentRegisters(Warp &W, const Instruction &I, LaneMask Lanes) {
         for (unsigned Word = 0; Word <= unsigned{Op.isWide()}; ++Word)
           Visit(W.at(Op)[Word].Lent);
   };
+  // Triton adds up partial sums before it commits their group, and ptxas then waits by itself.
+  const Tick Excused = W.M->Options.Pedantic ? UINT32_MAX : W.InFlight->LastBoundary;
   Loan Passed;
   ForEachLoan(I.sources(), I.listedSources(), [&](const Loan &Held) {
     if (Held.As == Loan::Source || Held.Since <= Passed.Since)
       return;
     if (I.Moves)
       Passed = {Held.Since, Held.Site, Loan::CopyOfResult};
-    else if (Held.Since > Done)
+    else if (Held.Since > Done && Held.Since <= Excused)
       reportLoan(W, Held, Lanes, "result is read");
   });
   ForEachLoan(I.results(), I.listedResults(), [&](Loan &Held) {

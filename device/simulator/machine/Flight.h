@@ -24,6 +24,8 @@ struct Flight {
   memory_model::AccessList BulkStores;
   /// A register that a `wgmma` took after `ProductsDone` is in flight.
   Tick ProductsDone = 0, FirstProduct = 0;
+  /// The latest `wgmma.commit_group` or `wgmma.wait_group`.
+  Tick LastBoundary = 0;
   /// There has been a `wgmma.fence` since the last `wgmma.commit_group`.
   bool IsFenced = false;
 };

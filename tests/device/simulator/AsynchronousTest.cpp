@@ -84,6 +84,7 @@ const Twins Mbarriers[] = {
 const Twins Wgmma[] = {
     // 9.7.15.5.2, 9.7.15.7.1 and 9.7.15.7.3.
     {"ResultBeforeItsWait", Warpgroup, OPERANDS FENCE PRODUCT COMMIT "$$ st.global.u32 [%mine], %r0;" DRAIN, "wgmma.wait_group.sync.aligned 1;", DRAIN, "race: race with a wgmma in flight: its result is read"},
+    {"WaitWithNoCommit", Warpgroup, OPERANDS FENCE PRODUCT "$$" DRAIN "st.global.u32 [%mine], %r0;", "", COMMIT, "race: race with a wgmma in flight: its result is read"},
     {"ResultThatWasMoved", Warpgroup, OPERANDS FENCE PRODUCT COMMIT "mov.b32 %r8, %r0; $$ st.global.u32 [%mine], %r8;" DRAIN, "", DRAIN, "race: race with a wgmma in flight: its result is read"},
     {"RegisterOverwrittenInFlight", Warpgroup, OPERANDS FENCE PRODUCT COMMIT "$$ add.u32 %r4, %t, 1;" DRAIN, "", DRAIN, "race: race with a wgmma in flight: its operand is overwritten"},
     {"MatrixOverwrittenInFlight", Warpgroup, OPERANDS FENCE PRODUCT COMMIT "$$ st.shared.u32 [%own], 1;" DRAIN, "bar.sync 0;", DRAIN "bar.sync 0;", "race: race between warps in shared memory: wgmma and store"},
@@ -124,6 +125,8 @@ const Twins Liberties[] = {
     {"InitializedTwice", OneThread, INIT(1) "$$" INIT(1), "", "mbarrier.inval.shared.b64 " BARRIER ";", "initialized again"},
     // 9.7.13.3 and 9.7.13.4.
     {"RelaxedArrivalAfterAnInitFence", {64, 2, 2}, "st.shared.u32 [%own], %t; @%first fence.mbarrier_init.release.cluster; barrier.cluster.arrive$$; barrier.cluster.wait; ld.shared.u32 %r0, [%smem+4];", ".relaxed", "", "race between warps"},
+    // 9.7.15.5.2.
+    {"SumOfAProductThatIsNotCommitted", Warpgroup, OPERANDS FENCE PRODUCT "$$ add.f32 %r8, %r0, %r1;" COMMIT DRAIN, "", COMMIT DRAIN, "its result is read"},
     // 9.7.16.12.1.
     {"InvalidatedBeforeACommitArrives", Blackwell, INIT(1) TENSOR_COMMIT "$$ bar.sync 0; @%first mbarrier.inval.shared.b64 " BARRIER ";", "", WAIT(0), "race: race within one thread in shared memory: use of an mbarrier"},
     // 9.7.16.6.3.

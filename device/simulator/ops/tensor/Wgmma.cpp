@@ -96,10 +96,12 @@ void fence(Warp &W, const Instruction &, LaneMask) { flightOf(W).IsFenced = true
 void commit(Warp &W, const Instruction &, LaneMask Lanes) {
   commitGroup(W, queue::Products, Lanes);
   flightOf(W).IsFenced = false;
+  flightOf(W).LastBoundary = W.M->Model.publish();
 }
 
 void wait(Warp &W, const Instruction &I, LaneMask Lanes) {
   waitForGroups(W, queue::Products, Lanes, I.Immediate);
+  flightOf(W).LastBoundary = W.M->Model.publish();
 }
 
 void decodeWgmma(Decoder &D) {
