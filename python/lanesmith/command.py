@@ -13,4 +13,4 @@ def main() -> None:
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     executable = Path(__file__).with_name("bin") / "lanesmith"
-    os.execv(executable, [executable, *sys.argv[1:]])
+    os.execv(executable, [str(executable), *sys.argv[1:]])

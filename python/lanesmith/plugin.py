@@ -29,7 +29,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def _skip(reason: str) -> NoReturn:
     __tracebackhide__ = True
-    pytest.skip(f"lanesmith cannot judge this: {reason}", allow_module_level=True)
+    raise pytest.skip.Exception(f"lanesmith cannot judge this: {reason}", allow_module_level=True)
 
 
 def _start(config: pytest.Config, options: Any) -> None:

@@ -133,8 +133,8 @@ class Module:
         # Python handles a signal only in its main thread, and only outside the library.
         with concurrent.futures.ThreadPoolExecutor(1) as pool:
             try:
-                call = _launch, self._handle, request.encode(), threads, ctypes.addressof(cancelled)
-                fields = _take(pool.submit(*call).result())
+                arguments = self._handle, request.encode(), threads, ctypes.addressof(cancelled)
+                fields = _take(pool.submit(_launch, *arguments).result())
             finally:
                 cancelled.value = True
         fields["problems"] = [

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 import torch
+from torch import Tensor
 from torch.overrides import TorchFunctionMode
 from torch.utils import _device
 
 from .memory import AddressSpace, Place, place_of, set_place, storage_of
 
 DEVICE = torch.device("cuda", 0)
-Tensor = torch.Tensor
 
 # What a tensor on the GPU says of itself.
 ANSWERS = {

@@ -11,10 +11,10 @@ PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("doc
 WHEELS = os.environ.get("LANESMITH_WHEELS")
 ENVIRONMENTS = {"triton": "triton-3.6.0", "tvm": "tvm-0.26.0", "cub": "tvm-0.26.0"}
 
-# These install, build, or need a cluster or a GPU. scripts/test and scripts/full do what they do.
+# These install, build, or need PyTorch, a cluster or a GPU. Other tests do what they do.
 NOT_RUN = (
-    r"(\S*pip|python3 -m venv|cmake|ctest|build/tests/\S+"
-    r"|scripts/(test|benchmark|hardware-check|slurm-campaign))\b"
+    r"(\S*pip|pytest|python -m lanesmith|python3 -m venv|cmake|ctest|build/tests/\S+"
+    r"|scripts/(test|package|benchmark|hardware-check|slurm-campaign))\b"
 )
 SHORTENED = {
     r"^scripts/run": "lanesmith",

@@ -167,7 +167,7 @@ def _copies() -> Iterator[TileKernel]:
 
 def _make_map(swizzle: int) -> str:
     """The same map as the host's."""
-    fields = {
+    fields: dict[str, list[object]] = {
         "global_address.b64": ["%in"],
         "rank.b32": [1],
         "box_dim.b32": [f"0, {max(swizzle, 32) // 2}", "1, 16"],
@@ -203,7 +203,7 @@ def _tensor_copies() -> Iterator[TileKernel]:
     def store(opcode: str, corner: str) -> str:
         return f"{FILL}{FENCE}@%first {opcode}.bulk_group [%map, {{{corner}}}], [%tile]; {DRAIN}"
 
-    matrix = {"type": "f16", "extents": [72, 12], "strides": [256]}
+    matrix: dict[str, Any] = {"type": "f16", "extents": [72, 12], "strides": [256]}
     for swizzle in 0, 32, 64, 128:
         width = max(swizzle, 32)
         fields = matrix | {"box": [width // 2, 16], "swizzle": swizzle}
@@ -222,7 +222,7 @@ def _tensor_copies() -> Iterator[TileKernel]:
     finite = tuple(each for each in ANY if each[0] % 128 not in (0, 127))
     body = host + load("2d", 512, "4, 0")
     yield TileKernel("cp.async.bulk.tensor.2d tf32", 90, body, finite, tensor_map=fields)
-    image = {"type": "f16", "extents": [16, 5, 4, 3], "strides": [32, 160, 640]}
+    image: dict[str, Any] = {"type": "f16", "extents": [16, 5, 4, 3], "strides": [32, 160, 640]}
     fields = image | {"box": [8, 4, 2, 2], "steps": [1, 2, 1, 1]}
     body = host + load("4d", 128, "8, 2, 1, 0")
     yield TileKernel("cp.async.bulk.tensor.4d", 90, body, tensor_map=fields)
