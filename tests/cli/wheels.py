@@ -17,7 +17,7 @@ def python_with(package, release):
 
 
 def use_driver(test, release):
-    """Gives a test the build's Python package, and returns a Python with PyTorch and that Triton."""
+    """Gives a test the build's package, and returns a Python with PyTorch and that Triton."""
     python = python_with("torch_triton", release)
     if not os.path.exists(python):
         test.skipTest("there is no PyTorch, which scripts/test installs with micromamba or conda")

@@ -54,13 +54,17 @@ def unpack(tarball, name):
     return prefix
 
 
+def share_certificates():
+    (SYSTEM / CERTIFICATES[1:]).parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(ssl.get_default_verify_paths().cafile, SYSTEM / CERTIFICATES[1:])
+
+
 def setUpModule():
     if not SYSTEM.exists():
         run("debootstrap", "--variant=minbase", "bookworm", WORK / "new")
         (WORK / "new").rename(SYSTEM)
     (SYSTEM / HOME[1:]).mkdir(exist_ok=True)
-    (SYSTEM / CERTIFICATES[1:]).parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy(ssl.get_default_verify_paths().cafile, SYSTEM / CERTIFICATES[1:])
+    share_certificates()
 
 
 class Packages(unittest.TestCase):
@@ -96,6 +100,8 @@ class Packages(unittest.TestCase):
         self.assertLess(wheel.stat().st_size, 100e6)
         inside("apt-get install -y --no-install-recommends python3-venv", user=0, network=True)
         self.addCleanup(inside, "apt-get autopurge -y python3-venv", user=0)
+        # Python brings in Debian's own, which replace this machine's.
+        share_certificates()
         self.assertNotRegex(inside("dpkg-query -W"), r"llvm|cuda|clang|(?m:^g(cc|\+\+)\s)")
         run("chown", f"{USER}:{USER}", SYSTEM / HOME[1:])
         before = sum(os.times()[2:4])
