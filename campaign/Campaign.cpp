@@ -70,7 +70,7 @@ llvm::Expected<Campaign::Recheck> Campaign::judgeAgain(Waiting &Next) {
   const Verdict Kind = (*Again)->verdict();
   if (!isFailure(Kind)) {
     Next.Seen = std::move(*Again);
-    return Kind == Verdict::Pass ? Recheck::Passes : Recheck::NotJudged;
+    return isClean(Kind) ? Recheck::Passes : Recheck::NotJudged;
   }
   if (Baseline) {
     if (llvm::Error Failure =
@@ -162,7 +162,7 @@ llvm::Error Campaign::admit(const JudgedProgram &Program) {
 }
 
 bool Campaign::mayReduce() const {
-  return Programs.isDone() || ReducingSeconds <= Options.ReduceShare * ThisRun.seconds();
+  return Programs.isDone() || ReducingSeconds < Options.ReduceShare * ThisRun.seconds();
 }
 
 llvm::Error Campaign::reduceNext() {
@@ -220,7 +220,7 @@ llvm::Error Campaign::step() {
   const Judgement &Seen = (*Next)->Result.Result;
   if (!isFailure(Seen.verdict())) {
     count(**Next);
-    if (Seen.verdict() != Verdict::Pass)
+    if (!isClean(Seen.verdict()))
       Observer.notJudged((*Next)->Index, Seen);
   } else if (llvm::Error Failure = admit(**Next)) {
     return Failure;

@@ -29,7 +29,8 @@ struct StreamOptions {
   Shard Part;
   /// How many of the shard's programs an earlier run has done.
   uint64_t Done = 0;
-  bool CountsPasses = false;
+  /// Whether it traces the passes of some programs, and of all.
+  bool CountsPasses = false, TracesAll = false;
   std::vector<Detour> Detours;
 };
 

@@ -21,7 +21,7 @@ static llvm::StringRef reasonFor(const Judgement &Seen) {
 
 void Tally::compare(Verdict OnBaseline, const Judgement &Seen, uint64_t Index) {
   ++AgainstBaseline[verdictName(OnBaseline).str()][verdictName(Seen.verdict()).str()];
-  if (OnBaseline == Verdict::Pass && Seen.verdict() == Verdict::Refused)
+  if (isClean(OnBaseline) && Seen.verdict() == Verdict::Refused)
     NewlyRefused.add(reasonFor(Seen), Index);
 }
 
@@ -41,6 +41,8 @@ void Tally::add(const JobResult &R, uint64_t Index) {
   if (R.WasTraced)
     for (const PassRun &Run : R.Result.Passes)
       ChangedBy[Run.Name] += Run.Changed && Changing.insert(Run.Name).second;
+  for (auto [All, Own] : llvm::zip_equal(Reached, R.Result.Reached.Signals))
+    All.insert_range(Own);
   for (const std::string &Pass : R.Skipped)
     ++CompiledWithout[Pass];
   llvm::SmallVector<Feature> Present = R.Features.members();
@@ -72,7 +74,7 @@ std::vector<std::pair<Feature, Feature>> Tally::missingPairs(const FeatureSet &A
 }
 
 uint64_t Tally::failures() const {
-  return Programs - count(Verdict::Pass) - count(Verdict::Refused) - count(Verdict::Unsupported);
+  return judged() - count(Verdict::Pass) - count(Verdict::Compiled);
 }
 
 void Tally::advanceTo(double Wall) {

@@ -20,8 +20,9 @@ public:
 
   uint64_t count(Verdict V) const { return Verdicts[static_cast<unsigned>(V)]; }
   uint64_t failures() const;
-  /// The programs that passed or failed.
-  uint64_t judged() const { return count(Verdict::Pass) + failures(); }
+  uint64_t judged() const {
+    return Programs - count(Verdict::Refused) - count(Verdict::Unsupported);
+  }
   /// The programs that have both features. With one feature twice, those that have it.
   uint64_t count(Feature A, Feature B) const;
   /// The pairs of `Among` that a valid program can have, and those of them that no program has.
@@ -62,6 +63,9 @@ public:
   std::map<std::string, uint64_t> ChangedBy;
   /// By pass, the programs that a detour compiled without it.
   std::map<std::string, uint64_t> CompiledWithout;
+  /// The signals of the traced programs, by kind. They are not stored, so a resumed campaign counts
+  /// anew.
+  std::array<llvm::DenseSet<uint32_t>, Reach::KindNames.size()> Reached;
 
 private:
   std::vector<uint64_t> Pairs = std::vector<uint64_t>(NumFeatures * NumFeatures);

@@ -162,10 +162,14 @@ void CampaignSummary::print(llvm::raw_ostream &Out) const {
   Out << "Seed " << Record.Seed;
   if (Record.Shards > 1)
     Out << llvm::formatv(", shard {0}/{1}", Record.Shard, Record.Shards);
-  Out << llvm::formatv(": {0} in {1:f1} s on {2}, {3} of them through ptxas.\n",
-                       counted(Counts.Programs, "program", "programs"), Counts.WallSeconds,
-                       forOneLine(Place.describe(Counts.RanOnGpu, Counts.Programs)),
-                       Counts.Assembled);
+  Out << llvm::formatv(": {0} in {1:f1} s", counted(Counts.Programs, "program", "programs"),
+                       Counts.WallSeconds);
+  if (OnlyCompiles)
+    Out << ". They were compiled and not run, so no value was checked.\n";
+  else
+    Out << llvm::formatv(" on {0}, {1} of them through ptxas.\n",
+                         forOneLine(Place.describe(Counts.RanOnGpu, Counts.Programs)),
+                         Counts.Assembled);
   if (Counts.Programs)
     Out << VerdictTally(Counts.Verdicts).describe() << ".\n";
   printGaps(Out);
@@ -175,9 +179,11 @@ void CampaignSummary::print(llvm::raw_ostream &Out) const {
 }
 
 void CampaignSummary::printJson(llvm::raw_ostream &Out) const {
-  llvm::json::Object Features, Seconds{{"wall", Counts.WallSeconds}};
+  llvm::json::Object Features, Reached, Seconds{{"wall", Counts.WallSeconds}};
   for (auto [Name, Spent] : llvm::zip_equal(StageNames, Counts.Seconds.Each))
     Seconds[Name] = Spent;
+  for (auto [Name, Signals] : llvm::zip_equal(Reach::KindNames, Counts.Reached))
+    Reached[Name] = Signals.size();
   for (Feature F : FeatureSet::all().members())
     Features[featureName(F)] = Counts.count(F, F);
   llvm::json::Array Missing, Avoided;
@@ -185,32 +191,34 @@ void CampaignSummary::printJson(llvm::raw_ostream &Out) const {
     Avoided.push_back(llvm::json::Array(llvm::map_range(Traits.members(), featureName)));
   for (auto [A, B] : Counts.missingPairs(Counts.Allowed))
     Missing.push_back(llvm::json::Array{featureName(A), featureName(B)});
-  Out << llvm::json::Value(llvm::json::Object{{"seed", Record.Seed},
-                                              {"programs", Counts.Programs},
-                                              {"resumed_from", ResumedFrom},
-                                              {"finished", Record.IsFinished},
-                                              {"on", runOnName(Place.of(Counts.RanOnGpu != 0))},
-                                              {"ran_on_gpu", Counts.RanOnGpu},
-                                              {"notes", jsonOf(Counts.Notes)},
-                                              {"refusals", reasonsJson(Counts.Refusals)},
-                                              {"unsupported", reasonsJson(Counts.Unsupported)},
-                                              {"baseline", jsonOf(Counts.AgainstBaseline)},
-                                              {"newly_refused", reasonsJson(Counts.NewlyRefused)},
-                                              {"assembled", Counts.Assembled},
-                                              {"warp_instructions", Counts.WarpInstructions},
-                                              {"verdicts", verdictsJson(Counts.Verdicts)},
-                                              {"findings", findingsJson(Findings, Record.Id)},
-                                              {"fixed", findingsJson(Fixed, Record.Id)},
-                                              {"pending", Pending},
-                                              {"unkept", Counts.Unkept},
-                                              {"failed_on_baseline", Counts.FailedOnBaseline},
-                                              {"avoided", std::move(Avoided)},
-                                              {"compiled_without", jsonOf(Counts.CompiledWithout)},
-                                              {"passes", jsonOf(Counts.ChangedBy)},
-                                              {"traced", Counts.Traced},
-                                              {"seconds", std::move(Seconds)},
-                                              {"features", std::move(Features)},
-                                              {"missing_pairs", std::move(Missing)}})
+  Out << llvm::json::Value(llvm::json::Object{
+             {"seed", Record.Seed},
+             {"programs", Counts.Programs},
+             {"resumed_from", ResumedFrom},
+             {"finished", Record.IsFinished},
+             {"on", OnlyCompiles ? "nothing" : runOnName(Place.of(Counts.RanOnGpu != 0))},
+             {"ran_on_gpu", Counts.RanOnGpu},
+             {"notes", jsonOf(Counts.Notes)},
+             {"refusals", reasonsJson(Counts.Refusals)},
+             {"unsupported", reasonsJson(Counts.Unsupported)},
+             {"baseline", jsonOf(Counts.AgainstBaseline)},
+             {"newly_refused", reasonsJson(Counts.NewlyRefused)},
+             {"assembled", Counts.Assembled},
+             {"warp_instructions", Counts.WarpInstructions},
+             {"verdicts", verdictsJson(Counts.Verdicts)},
+             {"findings", findingsJson(Findings, Record.Id)},
+             {"fixed", findingsJson(Fixed, Record.Id)},
+             {"pending", Pending},
+             {"unkept", Counts.Unkept},
+             {"failed_on_baseline", Counts.FailedOnBaseline},
+             {"avoided", std::move(Avoided)},
+             {"compiled_without", jsonOf(Counts.CompiledWithout)},
+             {"passes", jsonOf(Counts.ChangedBy)},
+             {"traced", Counts.Traced},
+             {"reached", std::move(Reached)},
+             {"seconds", std::move(Seconds)},
+             {"features", std::move(Features)},
+             {"missing_pairs", std::move(Missing)}})
       << "\n";
 }
 

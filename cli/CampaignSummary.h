@@ -22,6 +22,7 @@ struct CampaignSummary {
   size_t Pending = 0, Unexplained = 0;
   Percentage MaxUnsupported;
   Placement Place;
+  bool OnlyCompiles = false;
   /// What prints a program of the campaign, but for its index. Empty if nothing does.
   std::string GenCommand;
   std::string Database;

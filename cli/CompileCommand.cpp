@@ -29,7 +29,8 @@ class CompileCommand final : public Command {
     if (!Chosen)
       return Chosen.takeError();
 
-    const bool IsFinal = What == "ptx" || What == "cubin";
+    const bool TakesPtx = lane::architectureOf((*Program)->getArch()).takesPtx();
+    const bool IsFinal = TakesPtx && (What == "ptx" || What == "cubin");
     llvm::Expected<Compilation> Made =
         Chosen->Make()->compile(**Program, {.Trace = IsFinal ? Tracing::None : Tracing::Ir});
     if (!Made)
@@ -39,12 +40,17 @@ class CompileCommand final : public Command {
     if (auto Found = std::ranges::find(Texts, What, &NamedFile::Name);
         !IsFinal && Found != Texts.end())
       return write(Found->Contents);
-    if (const auto *Failure = std::get_if<Problem>(&Made->Result))
+    const auto *Failure = std::get_if<Problem>(&Made->Result);
+    if (Failure && !isClean(Failure->Kind))
       return rejected(Io, *Failure, Made->Passes);
     if (!IsFinal)
-      return badInput(llvm::formatv(
-          "--emit: expected {0}ptx or cubin, found '{1}'",
-          llvm::join(llvm::map_range(Texts, [](auto &T) { return T.Name + ", "; }), ""), What));
+      return badInput(
+          llvm::formatv("--emit: expected {0}{1}, found '{2}'",
+                        llvm::join(llvm::map_range(Texts, std::mem_fn(&NamedFile::Name)), ", "),
+                        !TakesPtx       ? ""
+                        : Texts.empty() ? "ptx or cubin"
+                                        : ", ptx or cubin",
+                        What));
 
     const std::string &Ptx = std::get<Executable>(Made->Result).Ptx;
     if (What == "ptx")

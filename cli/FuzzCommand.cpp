@@ -81,8 +81,10 @@ class FuzzCommand final : public Command {
     if (llvm::Error Failure = Db->begin(*Record))
       return Failure;
 
-    Io.Err << llvm::formatv("seed {0}, {1} on {2}, with {3}", Stream.Seed,
-                            stringifyArch(Programs.Target), forOneLine(Summary.Place.describe()),
+    Io.Err << llvm::formatv("seed {0}, {1}{2}, with {3}", Stream.Seed,
+                            stringifyArch(Programs.Target),
+                            Summary.OnlyCompiles ? ", compiled only"
+                                                 : " on " + forOneLine(Summary.Place.describe()),
                             counted(Stream.Workers, "worker", "workers"))
            << (Stream.Done ? ", resumed after " + counted(Stream.Done, "program", "programs") : "")
            << "\n";
@@ -122,12 +124,17 @@ class FuzzCommand final : public Command {
 
     if (llvm::Error Unfit = Programs.takeRoutes(Oracle.Compiler.Routes, Stream.Generator))
       return Unfit;
+    if (llvm::Error Unknown = Origin.checkAims(Oracle.Compiler))
+      return Unknown;
     Stream.Count = Count.value_or(UINT64_MAX);
     Stream.Workers = Judging.Jobs;
     if (Judging.Assembled != JudgeFlags::Assemble::None)
       Stream.AssembleEvery = Judging.Assembled == JudgeFlags::Assemble::All ? 1 : SampleEvery;
     Stream.CountsPasses = !Oracle.Compiler.Passes.empty();
     Wanted.Passes = Oracle.Compiler.Passes;
+    // Steering must not skip what the campaign is aimed at.
+    for (PassInfo &Pass : Wanted.Passes)
+      Pass.IsOptional &= !llvm::is_contained(Origin.Aims, Pass.Name);
     Wanted.Generator = Stream.Generator;
     Wanted.BaselineWorkers = Judging.Jobs;
     Wanted.Steer = !NoSteer && !Baseline;
@@ -137,6 +144,7 @@ class FuzzCommand final : public Command {
     if (Oracle.Gpu)
       Wanted.Gpu = Oracle.Gpu->Name + ", driver for CUDA " + Oracle.Gpu->DriverVersion;
     Summary.Place = Judging.Place;
+    Summary.OnlyCompiles = !lane::architectureOf(Programs.Target).takesPtx();
     if (!CheckpointPath)
       return llvm::Error::success();
     if (llvm::Error Unfit = Checkpoint::at(*CheckpointPath).moveInto(Wanted.Saved))

@@ -1,5 +1,7 @@
 // lanesmith-guided. libFuzzer brings `main`, and calls the functions at the end of this file.
 
+#include "campaign/guided/Coverage.h"
+#include "campaign/guided/Feedback.h"
 #include "campaign/guided/Feeder.h"
 #include "cli/ProgramOptions.h"
 #include "cli/Text.h"
@@ -43,7 +45,10 @@ public:
     }
     if (Judge)
       judge(*Program);
-    guided::trace(*Program);
+    if (std::optional<guided::Feedback> Given = guided::Feedback::in(Text); Given && !Judge)
+      guided::setSignals(Given->Rare);
+    else
+      guided::trace(*Program);
     return true;
   }
 
@@ -166,7 +171,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
 
 size_t LLVMFuzzerCustomMutator(uint8_t *Data, size_t Size, size_t Room, unsigned Seed) {
   Session &S = session();
-  S.Harness->beforeMutation();
+  if (const std::string Judged = S.Harness->beforeMutation(); !Judged.empty())
+    return handOver(Judged, Data, Room);
   guided::Breeder &Programs = S.Harness->Programs;
   llvm::Expected<StringRef> Made = S.UnguidedSeed
                                        ? Programs.generate(*S.UnguidedSeed, S.NextIndex++)
@@ -180,7 +186,8 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *Host, size_t HostSize, const uin
   Session &S = session();
   if (S.UnguidedSeed)
     return 0;
-  S.Harness->beforeMutation();
+  if (const std::string Judged = S.Harness->beforeMutation(); !Judged.empty())
+    return handOver(Judged, Into, Room);
   return handOver(
       S.Harness->Programs.crossOver(textOf(Host, HostSize), textOf(Donor, DonorSize), Seed), Into,
       Room);

@@ -61,7 +61,7 @@ public:
   void percentage(llvm::StringRef Name, T &Into, llvm::StringRef Help) {
     auto Parse = [&Into](llvm::StringRef Text) {
       Text.consume_back("%");
-      return parseNumber(Text, 1, 100).moveInto(Into);
+      return parseNumber(Text, 0, 100).moveInto(Into);
     };
     value(Name, "P", Parse, Help);
   }

@@ -36,7 +36,8 @@ uint64_t seedOrDraw(std::optional<uint64_t> Given) {
 }
 
 static std::string architectureNames(StringRef Separator) {
-  return llvm::join(llvm::map_range(Architectures, std::mem_fn(&Architecture::Name)), Separator);
+  const auto All = llvm::concat<const Architecture>(Architectures, AmdArchitectures);
+  return llvm::join(llvm::map_to_vector(All, std::mem_fn(&Architecture::Name)), Separator);
 }
 
 void GeneratorFlags::declare(Options &Opts) {
@@ -56,8 +57,9 @@ void GeneratorFlags::declare(Options &Opts) {
       return llvm::createStringError("expected " + architectureNames(", ") + " or native");
     return llvm::Error::success();
   };
-  Opts.value("arch", architectureNames("|") + "|native", ParseArch,
-             "The programs' architecture; native is that of the GPU at hand (default: sm_90)");
+  Opts.value("arch", "A", ParseArch,
+             "The programs' architecture: " + architectureNames(", ") +
+                 ", or native for that of the GPU at hand (default: sm_90)");
   Opts.repeated("only", "F,...", AddTo(Only), "Of each group of features named, use only these");
   Opts.repeated("without", "F,...", AddTo(Without), "Leave out these features");
 }
@@ -87,6 +89,9 @@ llvm::Expected<GeneratorOptions> GeneratorFlags::resolve() {
 
 llvm::Error GeneratorFlags::takeRoutes(std::vector<Route> Offered, GeneratorOptions &Into) const {
   auto NameOf = [](const Route &Way) { return Way.Name.empty() ? "main" : Way.Name; };
+  std::erase_if(Offered, [&](const Route &Way) { return !Way.leadsTo(Into.Target); });
+  if (Offered.empty())
+    return badInput("--arch: the target does not compile for " + stringifyArch(Into.Target));
   if (OnlyRoute) {
     const auto Names = llvm::map_to_vector(Offered, NameOf);
     if (!llvm::is_contained(Names, *OnlyRoute))
@@ -141,6 +146,11 @@ llvm::Expected<OracleOptions> JudgeFlags::resolve(const Console &Io, StringRef A
   llvm::Expected<TargetChoice> Chosen = resolveTarget(Compiler);
   if (!Chosen)
     return Chosen.takeError();
+  if (const Architecture *Named = findArchitecture(Arch); Named && !Named->takesPtx()) {
+    if (On.value_or(RunOn::Simulator) != RunOn::Simulator)
+      return badInput("--on " + runOnName(*On) + ": programs for " + Arch + " are only compiled");
+    return OracleOptions{*Chosen};
+  }
   GpuNeeds Needs{Arch, {}, Place.Gpu};
   for (const auto &[For, Path] : Chosen->Assemblers)
     Needs.OwnAssemblers.emplace(For, Ptxas(Path).with(Chosen->AssemblerOptions));

@@ -101,8 +101,9 @@ class ReduceCommand final : public Command {
       return First.takeError();
     if (!*First)
       return llvm::createStringError("interrupted before " + Path + " was judged");
-    if (Verdict Kind = (*First)->verdict(); Kind == Verdict::Pass)
-      return badInput(Path + " passes, so there is nothing to reduce");
+    if (Verdict Kind = (*First)->verdict(); isClean(Kind))
+      return badInput(Path + (Kind == Verdict::Pass ? " passes" : " compiles") +
+                      ", so there is nothing to reduce");
     std::vector<Symptom> Shown = Symptom::allOf(**First);
     if (Shown.empty()) {
       printVerdict(Io.Err, Path, (*First)->Problems);

@@ -24,7 +24,9 @@ llvm::Expected<std::string> findGuide() {
 }
 
 void SourceFlags::declare(Options &Opts) {
-  Opts.flag("guided", Guided, "Mutate programs, guided by coverage of the reference compiler");
+  Opts.flag("guided", Guided, "Mutate programs, guided by what the compiler does with them");
+  Opts.list("pass", "NAME", Aims,
+            "Mutate programs, and favour those that this pass changes; may repeat");
   Opts.text("corpus", "DIR", Corpus,
             "Start with the programs in this folder. --guided adds to it (default then: "
             "lanesmith-corpus)");
@@ -32,7 +34,17 @@ void SourceFlags::declare(Options &Opts) {
 
 std::string SourceFlags::str() const {
   std::string Folder = "--corpus " + forShell(Corpus.value_or(DefaultCorpus.str()));
-  return Guided ? "--guided " + Folder : Corpus ? Folder : "";
+  const std::string Text = Guided ? "--guided " + Folder : Corpus ? Folder : "";
+  return Aims.empty() ? Text : Text + (Text.empty() ? "" : " ") + "--pass " + llvm::join(Aims, ",");
+}
+
+llvm::Error SourceFlags::checkAims(const TargetChoice &Compiler) const {
+  const auto Names = llvm::map_to_vector(Compiler.Passes, std::mem_fn(&PassInfo::Name));
+  for (const std::string &Aim : Aims)
+    if (!llvm::is_contained(Names, Aim))
+      return badInput("--pass: the target has no pass '" + Aim + "'; it " +
+                      (Names.empty() ? "lists none" : "has " + llvm::join(Names, ", ")));
+  return llvm::Error::success();
 }
 
 /// The end of the second in which a campaign started, or none if it has yet to.
@@ -59,19 +71,31 @@ static llvm::Expected<guided::GuideOptions> prepareGuides(const std::string &Fol
 llvm::Expected<std::unique_ptr<ProgramSource>>
 SourceFlags::open(const StreamOptions &Stream, const OracleOptions &Oracle,
                   const CampaignRecord &Record) const {
-  if (!Guided && !Corpus)
+  const bool Mutates = Guided || !Aims.empty();
+  if (!Mutates && !Corpus)
     return std::make_unique<ProgramStream>(Stream, Oracle);
-  const std::string Folder = Corpus.value_or(DefaultCorpus.str());
-  std::optional<guided::GuideOptions> Guidance;
-  if (Guided)
-    if (llvm::Error Failure = prepareGuides(Folder).moveInto(Guidance))
+  // Only --guided writes to the user's folder.
+  std::shared_ptr<PrivateFolder> Scratch;
+  if (Mutates && !Guided)
+    if (llvm::Error Failure = PrivateFolder::make().moveInto(Scratch))
       return Failure;
+  const std::string Folder = Corpus.value_or(Scratch ? Scratch->path() : DefaultCorpus.str());
+  std::optional<guided::GuideOptions> Guidance;
+  if (Mutates) {
+    if (llvm::Error Failure = prepareGuides(Scratch ? Scratch->path() : Folder).moveInto(Guidance))
+      return Failure;
+    Guidance->Scratch = Scratch;
+    Guidance->FollowsTarget = Oracle.Compiler.Name != "reference" || !Aims.empty();
+    Guidance->Aims = Aims;
+  }
   // What a campaign has added itself is not for it to start with when it resumes.
   auto Seeds =
       guided::SeedPrograms::list(Folder, Stream.Generator, Guided ? startOf(Record) : std::nullopt);
   if (!Seeds)
     return badInput(Seeds.takeError());
-  if (!Guided && !Seeds->hasAny())
+  if (!Aims.empty())
+    Seeds->keepTo(Aims);
+  if (!Mutates && !Seeds->hasAny())
     return badInput(Folder + ": no case in this folder fits the architecture, the features asked "
                              "for and the target");
   return std::make_unique<guided::CorpusStream>(Stream, Oracle, std::move(*Seeds), Guidance);

@@ -14,6 +14,8 @@ llvm::Expected<std::string> findGuide();
 /// The options of `fuzz` that say where its programs come from.
 struct SourceFlags {
   void declare(Options &Opts);
+  /// An error names a pass that the compiler lacks.
+  llvm::Error checkAims(const TargetChoice &Compiler) const;
   /// As options. A campaign resumes only if these are the same.
   std::string str() const;
   llvm::Expected<std::unique_ptr<ProgramSource>> open(const StreamOptions &Stream,
@@ -22,6 +24,7 @@ struct SourceFlags {
 
   bool Guided = false;
   std::optional<std::string> Corpus;
+  std::vector<std::string> Aims;
 };
 
 } // namespace lanesmith

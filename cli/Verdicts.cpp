@@ -100,7 +100,7 @@ std::string VerdictTally::describe() const {
   for (auto [Index, Count] : llvm::enumerate(Counts)) {
     const auto V = static_cast<Verdict>(Index);
     if (Count != 0)
-      Parts.insert(V == Verdict::Pass ? Parts.begin() : Parts.end(),
+      Parts.insert(isClean(V) ? Parts.begin() : Parts.end(),
                    std::to_string(Count) + " " + verdictName(V).str());
   }
   return llvm::join(Parts, ", ");

@@ -7,6 +7,7 @@ lanesmith_library(compiler
     convert/LowerConvert.cpp convert/Shuffles.cpp convert/Swizzle.cpp
     emit/Access.cpp emit/Emitter.cpp emit/Hardware.cpp
     expand/Expand.cpp
+    expand/Product.cpp
     memory/Allocate.cpp memory/ControlFlow.cpp memory/Footprint.cpp memory/InsertBarriers.cpp
     memory/LowerAccesses.cpp memory/LowerMemory.cpp memory/PlaceTemporaries.cpp
     profile/Instrument.cpp profile/Records.cpp

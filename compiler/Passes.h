@@ -14,7 +14,7 @@ mlir::LogicalResult placeTemporaries(lane::ProgramOp Program, const FaultSet &Fa
 /// Turns markers into records in a circular buffer for each warp.
 mlir::LogicalResult instrument(lane::ProgramOp Program, const FaultSet &Faults);
 
-/// Turns scans, sorts, flips and changes of shape into layout conversions and arithmetic.
+/// Turns scans, sorts, flips, products and changes of shape into layout conversions and arithmetic.
 mlir::LogicalResult expandToConversions(lane::ProgramOp Program, const FaultSet &Faults);
 
 /// Turns reductions into arithmetic on registers, shuffles and layout conversions.

@@ -138,7 +138,9 @@ std::string Report::summary() const {
     Text += llvm::formatv(" compiles this kernel{0} to code that {1}.\n", For, effectOf(Case.Kind));
   if (const Verdict Before = Case.BaselineKind; Case.isRegression())
     Text += llvm::formatv("This is a regression: the case {0} on {1}.\n",
-                          Before == Verdict::Pass ? "passes" : "gives " + verdictName(Before).str(),
+                          Before == Verdict::Pass       ? "passes"
+                          : Before == Verdict::Compiled ? "compiles"
+                                                        : "gives " + verdictName(Before).str(),
                           text(Case.Baseline));
   return Text;
 }

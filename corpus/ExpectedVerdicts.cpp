@@ -146,8 +146,9 @@ std::string expectationLines(StringRef Target, StringRef Version, Verdict Kind,
 Standing standingOf(Verdict Found, const ExpectedVerdicts &Wanted,
                     llvm::ArrayRef<std::string> Symptoms) {
   const bool Allowed = llvm::is_contained(Wanted.Allowed, Found);
-  if (Found == Verdict::Pass)
-    return Allowed ? Standing::Pass : Standing::UnexpectedPass;
+  if (isClean(Found))
+    return Allowed || llvm::is_contained(Wanted.Allowed, Verdict::Pass) ? Standing::Pass
+                                                                        : Standing::UnexpectedPass;
   const bool ShowsIt =
       Wanted.Signature.empty() || !isFailure(Found) ||
       llvm::is_contained(llvm::map_range(Symptoms, signatureText), Wanted.Signature);

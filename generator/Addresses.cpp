@@ -13,7 +13,8 @@ class AddressWriter {
 public:
   AddressWriter(Draft &D, RankedTensorType Index, Overlap Meeting)
       : D(D), Index(Index), MayOverlap(Meeting == Overlap::Allowed),
-        IsTidy(D.Draw.chance(D.Mix.Leans == Leaning::Indexing ? 75 : 40)),
+        IsTidy(D.Draw.chance(
+            D.Mix.Leans == Leaning::Indexing || D.Mix.Leans == Leaning::Multiplying ? 75 : 40)),
         IsMasked(D.Mix.uses(Feature::Masks) && D.Draw.chance(IsTidy ? 50 : 75)),
         IsSeparable(D.allows(Feature::Broadcast) && D.Draw.chance(80)) {
     for (auto [Axis, Extent] : llvm::enumerate(D.Mix.Grid))
@@ -22,6 +23,7 @@ public:
   }
 
   Addresses write();
+  Addresses writeWindow();
 
 private:
   Value shifted(Value Coordinate, int64_t By) {
@@ -206,11 +208,41 @@ Addresses AddressWriter::write() {
   return {Offsets, Mask};
 }
 
+Addresses AddressWriter::writeWindow() {
+  const unsigned Rank = Index.getRank(), Moving = MayOverlap ? D.Draw.below(Rank) : 0;
+  SmallVector<Value> Corner(Rank);
+  SmallVector<int32_t> Extents(Rank);
+  for (unsigned Turn = 1; Turn <= Rank; ++Turn) {
+    const unsigned Dim = (Moving + Turn) % Rank;
+    const int64_t Extent = Index.getDimSize(Dim);
+    auto [Tile, Tiles] = tileAlong(Dim == Moving);
+    const int64_t Start = D.Draw.chance(75) ? 0
+                          : Dim + 1 == Rank ? lane::WindowAlignment
+                                            : D.Draw.between(1, 8);
+    Corner[Dim] = Tile ? scalar("muli", Tile, Extent)
+                  : D.Mix.uses(Feature::Arguments) && D.Draw.chance(30) ? addArgument(D, Start)
+                                                                        : addNumber(D, Start);
+    if (Tile && Start)
+      Corner[Dim] = scalar("addi", Corner[Dim], Start);
+    if (Tile && Dim == Moving && !D.Scope.Counters.empty())
+      Tiles *= D.Draw.between(2, 4) - (D.Mix.uses(Feature::Ranges) ? LeastCounter : 0);
+    Extents[Dim] = Start + Tiles * Extent - (D.Draw.chance(50) ? 0 : D.Draw.below(Extent));
+  }
+  if (llvm::is_contained(Corner, Value()) ||
+      productOf(ArrayRef(Extents)) > 1 << (lane::MaxElementBits - 2))
+    return {};
+  auto Window = lane::WindowOp::create(D, Index, lane::maskTypeOf(Index), Corner, Extents);
+  addHints(D, Window);
+  return D.commit(Window) ? Addresses{Window.getOffsets(), Window.getMask()} : Addresses();
+}
+
 Addresses addAddresses(Draft &D, RankedTensorType Tile, Overlap Meeting) {
   const bool IsWide = !D.allows(Feature::I32) || (D.Mix.uses(Feature::I64) && D.Draw.chance(40));
   const size_t Earlier = D.Scope.Tensors.size();
   const Addresses At =
-      AddressWriter(D, Tile.clone(D.getIntegerType(IsWide ? 64 : 32)), Meeting).write();
+      D.Mix.uses(Feature::Descriptors) && Tile.getRank() && D.Draw.chance(75)
+          ? AddressWriter(D, Tile.clone(D.getI32Type()), Meeting).writeWindow()
+          : AddressWriter(D, Tile.clone(D.getIntegerType(IsWide ? 64 : 32)), Meeting).write();
   // Later ops mostly work on data.
   if (D.Draw.chance(80))
     D.Scope.Tensors.truncate(Earlier);
@@ -219,7 +251,11 @@ Addresses addAddresses(Draft &D, RankedTensorType Tile, Overlap Meeting) {
 
 Value loadAt(Draft &D, RankedTensorType T, const Addresses &At, lane::RecipeAttr Recipe) {
   Value Other;
-  if (At.Mask)
+  // A descriptor fills with zeros, and so must an asynchronous copy.
+  if (At.Mask && (At.Mask.getDefiningOp<lane::WindowOp>() || D.Mix.Leans == Leaning::Multiplying) &&
+      D.Draw.chance(90))
+    Other = D.splat(T, 0);
+  else if (At.Mask)
     Other = D.Draw.chance(75) ? D.splat(T, D.Draw.pick({0, 0, 1, -1, 3})) : D.operand(T);
   if (!At.Offsets || (At.Mask && !Other) || T.getElementType().isInteger(1))
     return {};

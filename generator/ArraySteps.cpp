@@ -30,8 +30,11 @@ static bool fitsArray(const Draft &D, RankedTensorType T) {
 }
 
 bool addStoreAt(Draft &D) {
-  Value Stored = D.pickTensor([&](RankedTensorType T) { return fitsArray(D, T); });
-  if (!Stored || !canKeepRunsApart(D))
+  return storeAt(D, D.pickTensor([&](RankedTensorType T) { return fitsArray(D, T); }));
+}
+
+bool storeAt(Draft &D, Value Stored) {
+  if (!Stored || !fitsArray(D, cast<RankedTensorType>(Stored.getType())) || !canKeepRunsApart(D))
     return false;
   const Addresses At = addAddresses(D, cast<RankedTensorType>(Stored.getType()), Overlap::Never);
   if (!At.Offsets)

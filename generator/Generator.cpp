@@ -60,6 +60,14 @@ static void observeResults(Draft &D) {
   });
 }
 
+/// One instruction of a tensor core may need more registers than a low cap leaves.
+static void leaveRegistersForProducts(lane::ProgramOp Program) {
+  constexpr llvm::StringLiteral Cap = "maxnreg";
+  if (Program->hasAttr(Cap))
+    Program.walk(
+        [&](lane::DotOp) { Program->setAttr(Cap, Builder(Program).getI32IntegerAttr(128)); });
+}
+
 /// A callee or a loop may run again on other values than those that it was written for, and so do
 /// the other programs of a grid.
 static bool certify(lane::ProgramOp Program, const FeatureSet &Allowed) {
@@ -83,8 +91,10 @@ static lane::OwnedProgram draftUntilAccepted(MLIRContext &Context, Random &Draw,
     eraseLeftovers(*D.Program);
     observeResults(D);
     lane::fitArenaToSlices(*D.Program);
+    leaveRegistersForProducts(*D.Program);
     FeatureSet Features = featuresOf(*D.Program);
-    bool Reduces = !(Features & FeatureSet::of(FeatureGroup::Rank)).empty();
+    bool Reduces =
+        Features.has(Feature::Products) || !(Features & FeatureSet::of(FeatureGroup::Rank)).empty();
     if (Reduces && Filter.accepts(Features) && certify(*D.Program, Filter.Allowed))
       return std::move(D.Program);
   }

@@ -101,6 +101,18 @@ Layout LayoutSource::layout(const Shape &S) {
   return Result;
 }
 
+unsigned LayoutSource::mostTileBits() const {
+  return std::min(MaxIndexBits + (Mix.Leans == Leaning::Multiplying),
+                  Mix.threadBits() + std::min(Mix.MostRegisterBits, 6U));
+}
+
+Layout LayoutSource::tile(const Shape &S) {
+  if (S.indexBits() <= mostIndexBits())
+    return layout(S);
+  const Layout Result = tiled(S, /*IsMma=*/false);
+  return Result[Level::Register].size() <= Mix.MostRegisterBits ? Result : scrambled(S);
+}
+
 Layout LayoutSource::relative(const Layout &From) {
   if (Draw.chance(35))
     return layout(From.shape());

@@ -15,6 +15,9 @@ public:
   Shape shape(unsigned Rank);
   Shape shapeWithBits(unsigned Rank, unsigned IndexBits);
   Layout layout(const Shape &S);
+  /// The most elements of a product's operand, as a power of two, and a layout for up to so many.
+  unsigned mostTileBits() const;
+  Layout tile(const Shape &S);
   /// Another layout of the same shape, which often differs only in its inner levels.
   Layout relative(const Layout &From);
   /// A layout of one more dimension, whose slice along `Axis` is `Slice`.

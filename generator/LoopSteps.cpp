@@ -104,7 +104,19 @@ static std::array<Value, 3> addRange(Draft &D) {
   return Range;
 }
 
-static void fillBody(Draft &D, scf::ForOp Loop, ArrayRef<Accumulator> Accumulators) {
+scf::ForOp startLoop(Draft &D, ValueRange Initial) {
+  if (D.Scope.Nesting == MaxNesting)
+    return {};
+  const auto [Start, End, Step] = addRange(D);
+  if (!Start || !End || !Step)
+    return {};
+  auto Loop = scf::ForOp::create(D, Start, End, Step, Initial,
+                                 [](OpBuilder &, Location, Value, ValueRange) {});
+  addHints(D, Loop);
+  return Loop;
+}
+
+void enterLoop(Draft &D, scf::ForOp Loop) {
   ++D.Scope.Nesting;
   D.Machine.bind(Loop.getInductionVar(), Loop.getLowerBound());
   D.Scope.Counters.push_back(Loop.getInductionVar());
@@ -112,6 +124,10 @@ static void fillBody(Draft &D, scf::ForOp Loop, ArrayRef<Accumulator> Accumulato
     D.Machine.bind(Argument, Operand);
     D.Scope.Tensors.push_back(Argument);
   }
+}
+
+static void fillBody(Draft &D, scf::ForOp Loop, ArrayRef<Accumulator> Accumulators) {
+  enterLoop(D, Loop);
   const size_t OuterBuffers = D.Scope.Buffers.size();
   SmallVector<Value> Next;
   auto NextCarried = [&] { return Loop.getRegionIterArg(Next.size()); };
@@ -126,9 +142,11 @@ static void fillBody(Draft &D, scf::ForOp Loop, ArrayRef<Accumulator> Accumulato
     }
     Next.push_back(accumulate(D, Own, NextCarried(), Offsets));
   }
-  if (Loop->hasAttr(lane::FlattenHint))
+  if (D.Mix.Leans == Leaning::Multiplying && D.Mix.uses(Feature::Products) && D.Draw.chance(70))
+    addProductLoop(D);
+  else if (Loop->hasAttr(lane::FlattenHint))
     addLoop(D);
-  if (Accumulators.empty() || D.Draw.chance(60))
+  if (D.Draw.chance(Accumulators.empty() && D.Mix.Leans != Leaning::Multiplying ? 100 : 60))
     fillBlock(D, D.Draw.between(1, 3));
   readUnreadBuffers(D, OuterBuffers);
   for (Value Carried : Loop.getRegionIterArgs().drop_front(Next.size()))
@@ -151,12 +169,12 @@ bool addLoop(Draft &D) {
     Initial.push_back(Own.Initial);
   }
   llvm::append_range(Initial, someOperands(D, Accumulators.empty() ? 2 : 1));
-  const auto [Start, End, Step] = addRange(D);
-  if (!Start || !End || !Step)
+  scf::ForOp Loop = startLoop(D, Initial);
+  if (!Loop)
     return false;
-  auto Loop = scf::ForOp::create(D, Start, End, Step, Initial,
-                                 [](OpBuilder &, Location, Value, ValueRange) {});
-  addHints(D, Loop);
+  // Triton documents it only for loops of products.
+  if (D.Mix.Leans != Leaning::Multiplying && D.Draw.chance(80))
+    Loop->removeAttr(lane::WarpSpecializeHint);
   D.within(*Loop.getBody(), [&] { fillBody(D, Loop, Accumulators); });
   return D.commit(Loop);
 }

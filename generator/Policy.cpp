@@ -49,6 +49,10 @@ static unsigned shareOf(Feature F) {
   case Feature::NegativeSteps:
   case Feature::Rounding:
   case Feature::Fp8:
+  case Feature::Descriptors:
+  case Feature::Products:
+  case Feature::Batches:
+  case Feature::BlockScales:
     return 15;
   default:
     return 33;
@@ -59,12 +63,17 @@ static unsigned shareOf(Feature F, Leaning Leans) {
   using enum Feature;
   if (Leans == Leaning::None)
     return shareOf(F);
-  const bool Indexes = Leans == Leaning::Indexing;
-  const FeatureSet Usual = Indexes ? FeatureSet{I32, Rank2, Addresses, Elementwise, Division}
-                                   : FeatureSet{F32, Add, Rank2, Loops, Elementwise};
-  const FeatureSet Frequent =
-      Indexes ? FeatureSet{F32, F16, I8, Add, Rank1}
-              : FeatureSet{I32, Max, Rank1, Broadcast, Addresses, Ranges, Splats};
+  const auto [Usual, Frequent] =
+      Leans == Leaning::Indexing
+          ? std::pair<FeatureSet, FeatureSet>({I32, Rank2, Addresses, Elementwise, Division},
+                                              {F32, F16, I8, Add, Rank1})
+      : Leans == Leaning::Accumulating
+          ? std::pair<FeatureSet, FeatureSet>(
+                {F32, Add, Rank2, Loops, Elementwise},
+                {I32, Max, Rank1, Broadcast, Addresses, Ranges, Splats})
+          : std::pair<FeatureSet, FeatureSet>(
+                {Products, F32, Rank2, Blocked, Loops, Addresses},
+                {F16, Add, Max, Descriptors, Pipelining, WarpSpecialization, Casts});
   if (Usual.has(F))
     return 90;
   if (Frequent.has(F))
@@ -74,7 +83,8 @@ static unsigned shareOf(Feature F, Leaning Leans) {
 }
 
 static Leaning drawLeaning(Random &Draw, const FeatureFilter &Filter) {
-  return Leaning(Draw.weighted({65, 20, Filter.Allowed.has(Feature::Addresses) ? 15U : 0}));
+  return Leaning(Draw.weighted({65, 20, Filter.Allowed.has(Feature::Addresses) ? 15U : 0,
+                                Filter.Allowed.has(Feature::Products) ? 30U : 0}));
 }
 
 Policy::Policy(Random &Draw, const FeatureFilter &Filter, lane::Arch Target)
@@ -83,6 +93,7 @@ Policy::Policy(Random &Draw, const FeatureFilter &Filter, lane::Arch Target)
     Enabled.set(F, featureGroup(F) == FeatureGroup::Trait || Draw.chance(shareOf(F, Leans)));
   Enabled.set(Feature::Atomics, uses(Feature::Atomics) && uses(Feature::Addresses));
   Enabled.set(Feature::Handovers, uses(Feature::Handovers) && uses(Feature::Grids));
+  Enabled.set(Feature::Descriptors, uses(Feature::Descriptors) && uses(Feature::Addresses));
   Enabled.addIf(Feature::Rounding, uses(Feature::Approximations));
   Enabled = (Enabled | withPrerequisites(Filter.AnyOf)) & Filter.Allowed;
   for (FeatureGroup Group :
@@ -105,10 +116,16 @@ Policy::Policy(Random &Draw, const FeatureFilter &Filter, lane::Arch Target)
   Steps = Draw.chance(8) ? Draw.between(21, 40) : Draw.between(6, 20);
   CallDepth = Draw.between(1, 5);
   Records = Draw.pick({2, 4, 16, 16, 64});
+  if (Leans == Leaning::Multiplying) {
+    // The instructions of a warpgroup need four warps or eight.
+    WarpBits = Draw.weighted({4, 8, 60, 25, 3});
+    Steps = Draw.between(2, 6);
+    MostRegisterBits = lane::MaxRegisterBits - 1;
+  }
   if (uses(Feature::Grids))
     drawGrid(Draw, Filter);
   // Only a compiler that takes a cap on its registers is expected to cope.
-  if (uses(Feature::CompileOptions) && Draw.chance(8))
+  if (Leans != Leaning::Multiplying && uses(Feature::CompileOptions) && Draw.chance(8))
     drawOutsize(Draw, Filter);
 }
 
@@ -146,6 +163,11 @@ void Policy::drawOutsize(Random &Draw, const FeatureFilter &Filter) {
 }
 
 bool fitsScratch(mlir::Operation *Op, uint64_t MostBytes) {
+  // The operands of a product pass through it one at a time.
+  if (llvm::isa<lane::DotOp>(Op))
+    return llvm::all_of(Op->getOperandTypes(), [=](mlir::Type T) {
+      return lane::bytesOf(getElementTypeOrSelf(T)) * lane::shapeOf(T).size() <= MostBytes;
+    });
   uint64_t Bytes = 0;
   for (mlir::Value Operand : Op->getOperands())
     Bytes += lane::bytesOf(getElementTypeOrSelf(Operand));

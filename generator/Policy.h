@@ -17,6 +17,8 @@ enum class Leaning {
   Accumulating,
   /// It mostly moves data between arrays, at offsets that it computes.
   Indexing,
+  /// It mostly loops over products of tiles.
+  Multiplying,
 };
 
 /// The mix of one program, drawn before any of it. Each program leaves out most features and leans

@@ -89,4 +89,16 @@ lane::RecipeAttr anyRecipe(Random &Draw, const Policy &Mix, Type Element) {
   return makeRecipe(Draw, Element.getContext(), Chosen.Kind, Chosen.Arguments);
 }
 
+void drawHint(Random &Draw, const lane::Hint &H, mlir::Operation *Op) {
+  mlir::Builder B(Op->getContext());
+  if (!H.Most)
+    return Op->setAttr(H.Name, B.getUnitAttr());
+  // A large count only multiplies the code.
+  const int32_t Most = std::min(H.Least + (H.Gives == Feature::Pipelining ? 3 : 2), H.Most);
+  const int64_t Number = H.IsPowerOfTwo
+                             ? bit(Draw.between(llvm::Log2_32(H.Least), llvm::Log2_32(H.Most)))
+                             : Draw.between(H.Least, Most);
+  Op->setAttr(H.Name, B.getI32IntegerAttr(Number));
+}
+
 } // namespace lanesmith

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "generator/Policy.h"
+#include "ir/dialect/Hints.h"
 
 namespace lanesmith {
 
@@ -14,5 +15,8 @@ lane::RecipeAttr anyRecipe(Random &Draw, const Policy &Mix, mlir::Type Element);
 
 lane::RecipeAttr makeRecipe(Random &Draw, mlir::MLIRContext *Context, lane::Pattern Kind,
                             llvm::ArrayRef<int64_t> Arguments = {});
+
+/// Gives the op this hint, with a drawn value if it takes one.
+void drawHint(Random &Draw, const lane::Hint &H, mlir::Operation *Op);
 
 } // namespace lanesmith

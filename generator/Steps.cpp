@@ -1,34 +1,31 @@
 #include "generator/Steps.h"
 
+#include "generator/Recipes.h"
 #include "ir/dialect/Hints.h"
 
 namespace lanesmith {
 
 void addHints(Draft &D, mlir::Operation *Op) {
-  for (const lane::Hint *H : lane::hintsFor(Op)) {
-    if (!D.Mix.uses(H->Gives) || D.Draw.chance(50))
-      continue;
-    if (!H->Most) {
-      Op->setAttr(H->Name, D.getUnitAttr());
-      continue;
-    }
-    // A large count only multiplies the code.
-    const int64_t Number =
-        H->IsPowerOfTwo ? bit(D.Draw.between(llvm::Log2_32(H->Least), llvm::Log2_32(H->Most)))
-                        : D.Draw.between(H->Least, std::min(H->Least + 2, H->Most));
-    Op->setAttr(H->Name, D.getI32IntegerAttr(Number));
-  }
+  // The flags of a pipeline only turn something off, so they are rarer.
+  for (const lane::Hint *H : lane::hintsFor(Op))
+    if (D.Mix.uses(H->Gives) &&
+        D.Draw.chance(H->Gives == Feature::Pipelining && !H->Most ? 12 : 50))
+      drawHint(D.Draw, *H, Op);
 }
 
 void addSteps(Draft &D, unsigned Count) {
   constexpr unsigned TriesPerStep = 4;
   auto If = [&](Feature F, unsigned Weight) { return D.Mix.uses(F) ? Weight : 0; };
   const bool Indexes = D.Mix.Leans == Leaning::Indexing;
+  const bool Multiplies = D.Mix.Leans == Leaning::Multiplying;
   for (unsigned Tries = Count * TriesPerStep; Count && Tries && D.StepsLeft; --Tries) {
     // A callee is short, so it needs more weight on calls to make a deep chain.
     bool Deepens = D.Scope.CallDepth && D.Scope.CallDepth < D.Mix.CallDepth;
     const std::pair<bool (*)(Draft &), unsigned> Steps[] = {
         {addReduction, 30},
+        {addProduct, If(Feature::Products, Multiplies ? 50 : 10)},
+        {addProductLoop,
+         D.Mix.uses(Feature::Loops) ? If(Feature::Products, Multiplies ? 150 : 5) : 0},
         {addScan, If(Feature::Scans, 12)},
         {addSort, If(Feature::Sorts, 10)},
         {addFlip, If(Feature::Flips, 8)},
@@ -57,7 +54,7 @@ void addSteps(Draft &D, unsigned Count) {
         {addTemporary, If(Feature::Temporaries, 12)},
         {addBufferAccess, D.Scope.Buffers.empty() ? 0 : 12},
         {addCall, If(Feature::Calls, Deepens ? 40 : 22)},
-        {addLoop, If(Feature::Loops, D.Mix.Leans == Leaning::Accumulating ? 45 : 12)},
+        {addLoop, If(Feature::Loops, D.Mix.Leans == Leaning::Accumulating || Multiplies ? 45 : 12)},
         {addBranch, If(Feature::Branches, 9)},
         {addMarkers, If(Feature::Markers, 10)}};
     auto Step = Steps[D.Draw.weighted(llvm::to_vector(llvm::make_second_range(Steps)))].first;

@@ -41,12 +41,16 @@ bool addOutput(Draft &D);
 /// A tensor of this type, which is often made from an earlier value of another.
 mlir::Value operandFor(Draft &D, mlir::RankedTensorType T);
 
+bool addProduct(Draft &D);
+bool addProductLoop(Draft &D);
+
 bool addReshape(Draft &D);
 bool addJoin(Draft &D);
 bool addSplit(Draft &D);
 
 bool addLoadAt(Draft &D);
 bool addStoreAt(Draft &D);
+bool storeAt(Draft &D, mlir::Value Stored);
 bool addAtomic(Draft &D);
 bool addHandover(Draft &D);
 
@@ -73,6 +77,10 @@ void readUnreadBuffers(Draft &D, size_t First);
 
 bool addCall(Draft &D);
 bool addLoop(Draft &D);
+/// A loop with an empty body, which is yet to be committed. Null if none can start here.
+mlir::scf::ForOp startLoop(Draft &D, mlir::ValueRange Initial);
+/// Makes the arguments of its first trip visible.
+void enterLoop(Draft &D, mlir::scf::ForOp Loop);
 bool addBranch(Draft &D);
 bool addMarkers(Draft &D);
 llvm::SmallVector<mlir::Value> someOperands(Draft &D, int64_t Most);

@@ -2,8 +2,8 @@
 lanesmith_library(launch_judge SOURCES LaunchJudge.cpp LINK lanesmith_cuda lanesmith_simulator)
 
 lanesmith_library(oracle
-  SOURCES JudgePool.cpp Judgement.cpp Oracle.cpp Outputs.cpp Profile.cpp Reproducer.cpp
-          StageBlame.cpp
+  SOURCES JudgePool.cpp Judgement.cpp Oracle.cpp Outputs.cpp Profile.cpp Reach.cpp
+          Reproducer.cpp StageBlame.cpp
   LINK lanesmith_features lanesmith_interpreter lanesmith_launch_judge lanesmith_process
        lanesmith_targets)
 # Its users are cold code, but it is not.

@@ -54,7 +54,7 @@ private:
     llvm::append_range(Detoured.Passes.Skipped, Result.Skipped);
     if (llvm::Error Failure = Own.judge(Program, Detoured, Where).moveInto(Result.Result))
       return Failure;
-    if (Result.Skipped.empty() || Result.Result.verdict() == Verdict::Pass)
+    if (Result.Skipped.empty() || isClean(Result.Result.verdict()))
       return llvm::Error::success();
     // What goes wrong only without a pass is no bug that a user could meet.
     llvm::Expected<Judgement> Whole = Own.judge(Program, Work.Extra, Where);
@@ -73,7 +73,7 @@ private:
 
 JudgePool::JudgePool(unsigned Workers, const OracleOptions &Options, const Source &Programs,
                      Limits Bounds)
-    : Programs(Programs), Passes(Options.Compiler.Passes),
+    : Programs(Programs), Passes(Options.Compiler.Passes), Routes(Options.Compiler.Routes),
       Pool(
           Workers,
           [Options, Programs]() -> Handler {

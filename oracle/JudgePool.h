@@ -60,6 +60,7 @@ public:
   unsigned size() const { return Pool.size(); }
   /// Those of the compiler.
   llvm::ArrayRef<PassInfo> passes() const { return Passes; }
+  llvm::ArrayRef<Route> routes() const { return Routes; }
   /// A job keeps its worker until `wait` returns it, since it may have to run again.
   bool hasIdle() const { return Requests.size() < size(); }
   bool hasBusy() const { return Pool.hasBusy(); }
@@ -86,6 +87,7 @@ private:
 
   Source Programs;
   std::vector<PassInfo> Passes;
+  std::vector<Route> Routes;
   WorkerPool Pool;
   std::map<uint64_t, InFlight> Requests;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "oracle/Note.h"
-#include "targets/Target.h"
+#include "oracle/Reach.h"
 
 #include <array>
 #include <chrono>
@@ -57,13 +57,15 @@ struct Judgement {
   Attachments Attached;
   /// As in a `Compilation`.
   std::vector<PassRun> Passes;
+  /// Empty unless a trace was asked for.
+  Reach Reached;
   /// After a failure, as `Target::validate` gives them.
   std::vector<Violation> Violations;
 };
 
 void fields(auto &Visit, Judgement &J) {
   Visit(J.Problems, J.Counts, J.Seconds, J.Assembled, J.RanOnGpu, J.SimulatorSaid, J.GpuSaid,
-        J.Notes, J.Ptx, J.Profile, J.Blame, J.Attached, J.Passes, J.Violations);
+        J.Notes, J.Ptx, J.Profile, J.Blame, J.Attached, J.Passes, J.Reached, J.Violations);
 }
 
 } // namespace lanesmith

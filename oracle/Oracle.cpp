@@ -176,6 +176,8 @@ llvm::Expected<Judgement> Oracle::judge(lane::ProgramOp Program, const Extras &E
   auto Compiled = In(Stage::Compile, [&] { return Compiler->compile(Program, Extra.Passes); });
   if (!Compiled)
     return Compiled.takeError();
+  if (Extra.Passes.Trace != Tracing::None)
+    Result.Reached = Reach::of(*Compiled);
   Result.Passes = std::move(Compiled->Passes);
   if (auto *Failure = std::get_if<Problem>(&Compiled->Result)) {
     if (Extra.Explain && isFailure(Failure->Kind))

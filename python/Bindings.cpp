@@ -112,7 +112,7 @@ void lanesmith_free(char *Answer) { std::free(Answer); }
 uint64_t lanesmith_address_of_buffer(size_t Index) { return addressOfBuffer(Index); }
 
 char *lanesmith_architecture(const char *Spelling) {
-  if (const Architecture *Found = findArchitecture(Spelling))
+  if (const Architecture *Found = findArchitecture(Spelling); Found && Found->takesPtx())
     return answer(json::Object{{"name", Found->Name},
                                {"capability", Found->ComputeCapability},
                                {"shared_bytes", Found->SharedBytes},

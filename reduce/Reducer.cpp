@@ -4,6 +4,7 @@
 #include "reduce/Passes.h"
 #include "reduce/Weight.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/xxhash.h"
 
@@ -51,6 +52,9 @@ private:
     return TriedOps + opsOf(Batch) < Test.MostOps;
   }
 
+  /// Of all in it that the predicate can see.
+  uint64_t hashOf(StringRef Text) const;
+
   /// These three return whether anything was kept.
   llvm::Expected<bool> runPass(const Pass &P);
   llvm::Expected<bool> sweep(const Pass &P, size_t Run);
@@ -66,6 +70,16 @@ private:
   uint64_t TriedOps = 0;
 };
 } // namespace
+
+uint64_t Reducer::hashOf(StringRef Text) const {
+  if (!Test.IgnoresLayouts)
+    return llvm::xxh3_64bits(Text);
+  // A printed case defines its layouts first, and names each as `#l` and a number.
+  std::string Rest;
+  for (StringRef Part : llvm::split(Text.substr(Text.find("lane.program")), "#l"))
+    Rest += Part.drop_while(llvm::isDigit);
+  return llvm::xxh3_64bits(Rest);
+}
 
 static bool isDefined(lane::ProgramOp Program) {
   return !llvm::errorToBool(interpret(Program).takeError());
@@ -96,7 +110,7 @@ std::optional<Candidate> Reducer::propose(const Pass &P, size_t First, size_t Co
     return std::nullopt;
   C.Text = lane::printCase(*C.Program);
   C.Position = First;
-  if (Rejected.contains(llvm::xxh3_64bits(C.Text)) || !isDefined(*C.Program))
+  if (Rejected.contains(hashOf(C.Text)) || !isDefined(*C.Program))
     return std::nullopt;
   return C;
 }
@@ -104,15 +118,22 @@ std::optional<Candidate> Reducer::propose(const Pass &P, size_t First, size_t Co
 llvm::Expected<bool> Reducer::keepFirst(const Pass &P, std::vector<Candidate> &Batch) {
   if (Batch.empty())
     return false;
-  auto Texts = llvm::map_to_vector(Batch, [](const Candidate &C) { return C.Text; });
+  // Only the candidates before it need asking about.
+  const auto Alike =
+      llvm::find_if(Batch, [&](const Candidate &C) { return hashOf(C.Text) == hashOf(Best.Text); });
+  auto Texts =
+      llvm::map_to_vector(llvm::make_range(Batch.begin(), Alike), std::mem_fn(&Candidate::Text));
   std::optional<size_t> First;
-  if (llvm::Error Failure = Test.FirstInteresting(Texts).moveInto(First))
-    return Failure;
-  const size_t Judged = First ? *First + 1 : Batch.size();
+  if (!Texts.empty())
+    if (llvm::Error Failure = Test.FirstInteresting(Texts).moveInto(First))
+      return Failure;
+  const size_t Judged = First ? *First + 1 : Texts.size();
   Tried += Judged;
   TriedOps += opsOf(ArrayRef(Batch).take_front(Judged));
-  for (const std::string &Text : ArrayRef(Texts).take_front(Judged))
-    Rejected.insert(llvm::xxh3_64bits(Text));
+  for (const std::string &Text : ArrayRef(Texts).take_front(First.value_or(Judged)))
+    Rejected.insert(hashOf(Text));
+  if (!First && Alike != Batch.end())
+    First = Texts.size();
   if (!First)
     return false;
   Best = std::move(Batch[*First]);

@@ -28,6 +28,8 @@ struct Predicate {
   std::function<bool(const FeatureSet &Had, const FeatureSet &Gained)> AllowsGain;
   /// The reduction ends once the candidates that were tried have so many ops together.
   uint64_t MostOps = UINT64_MAX;
+  /// Cases that differ only in their layouts get one answer, so it is asked of one of them.
+  bool IgnoresLayouts = false;
 };
 
 enum class Goal {

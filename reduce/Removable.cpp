@@ -33,9 +33,11 @@ llvm::MapVector<Operation *, FeatureSet> removableFeaturesByOp(lane::ProgramOp P
   const FeatureSet Removable = removableFeatures();
   llvm::MapVector<Operation *, FeatureSet> Features = featuresByOp(Program);
   for (auto &[Op, Own] : Features) {
-    for (TypeRange Types : {TypeRange(Op->getOperandTypes()), TypeRange(Op->getResultTypes())})
-      for (Type T : Types)
-        Own = Own | FeaturesOfType(T);
+    // The mask of a window is no use of i1 that could go.
+    for (ValueRange Values : {ValueRange(Op->getOperands()), ValueRange(Op->getResults())})
+      for (Value Each : Values)
+        if (auto Window = Each.getDefiningOp<lane::WindowOp>(); !Window || Each != Window.getMask())
+          Own = Own | FeaturesOfType(Each.getType());
     Own = Own & Removable;
   }
   Features[Program] = lane::featuresOfOp(Program);

@@ -80,7 +80,7 @@ CREATE VIEW campaign_list AS
 SELECT c.id, started, target, compiler_version, compiler_build, seed, shard, shards, finished,
   (SELECT coalesce(sum(programs), 0) FROM ranges WHERE campaign = uid) AS programs,
   (SELECT coalesce(sum(programs), 0) FROM ranges
-   WHERE campaign = uid AND verdict NOT IN ('pass', 'refused', 'unsupported')) AS failures,
+   WHERE campaign = uid AND verdict NOT IN ('pass', 'compiled', 'refused', 'unsupported')) AS failures,
   (SELECT count(DISTINCT finding) FROM members CROSS JOIN meetings USING (cause)
    WHERE campaign = uid) AS findings
 FROM campaigns AS c;

@@ -12,6 +12,9 @@ const Architecture *findArchitecture(llvm::StringRef Spelling) {
     for (const Architecture &Each : Architectures)
       if (Each.Name == "sm_" + Parts[2].str() + Parts[3].str())
         return &Each;
+  for (const Architecture &Each : AmdArchitectures)
+    if (Spelling.equals_insensitive(Each.Name))
+      return &Each;
   return nullptr;
 }
 

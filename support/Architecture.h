@@ -7,8 +7,11 @@
 namespace lanesmith {
 
 /// What the dialect, the generator, the reference compiler and the simulator know of one kind of
-/// GPU. This is the only table of them.
+/// GPU. These are the only tables of them.
 struct Architecture {
+  /// The others' code is only compiled, since lanesmith can run nothing but PTX.
+  constexpr bool takesPtx() const { return ComputeCapability != 0; }
+
   llvm::StringRef Name;
   /// 90 for sm_90.
   unsigned ComputeCapability;
@@ -29,7 +32,7 @@ struct Architecture {
   bool HasFloatRedux = false;
 };
 
-/// In order of compute capability.
+/// NVIDIA's, in order of compute capability.
 inline constexpr std::array<Architecture, 6> Architectures = {{
     {"sm_80", 80, 163 << 10, 1, "sm_80", 80},
     {"sm_86", 86, 99 << 10, 1, "sm_86", 80},
@@ -37,6 +40,13 @@ inline constexpr std::array<Architecture, 6> Architectures = {{
     {"sm_90", 90, 227 << 10, 16, "sm_90", 80, true, true, false, true},
     {"sm_100", 100, 227 << 10, 16, "sm_100a", 86, true, true, true, true, true},
     {"sm_120", 120, 99 << 10, 8, "sm_120", 87, true, true, true, true},
+}};
+
+inline constexpr std::array<Architecture, 4> AmdArchitectures = {{
+    {"gfx942", 0, 64 << 10, 1, "", 0, true},
+    {"gfx950", 0, 160 << 10, 1, "", 0, true},
+    {"gfx1100", 0, 64 << 10, 1, "", 0, true},
+    {"gfx1201", 0, 64 << 10, 1, "", 0, true},
 }};
 
 /// The newest that is no newer than this compute capability, or else the oldest.
@@ -48,8 +58,8 @@ constexpr const Architecture &architectureUpTo(unsigned ComputeCapability) {
   return *Found;
 }
 
-/// Takes the spellings of other tools too: sm_90a, sm90, compute_90, 90 and 9.0. Null if the table
-/// has no such architecture.
+/// Takes the spellings of other tools too: sm_90a, sm90, compute_90, 90 and 9.0. Null if neither
+/// table has such an architecture.
 const Architecture *findArchitecture(llvm::StringRef Spelling);
 
 } // namespace lanesmith

@@ -69,11 +69,20 @@ static bool fromJSON(const json::Value &V, Route &Out, json::Path P) {
   json::ObjectMapper Fields(V, P);
   std::map<std::string, bool> Features;
   std::vector<std::vector<std::string>> OftenRefused;
+  std::vector<std::string> Targets;
   int Weight = 1, Alignment = Out.Alignment;
   if (!Fields || !Fields.mapOptional("name", Out.Name) || !Fields.mapOptional("weight", Weight) ||
       !Fields.mapOptional("alignment", Alignment) || !Fields.map("features", Features) ||
-      !Fields.mapOptional("often_refused", OftenRefused))
+      !Fields.mapOptional("often_refused", OftenRefused) ||
+      !Fields.mapOptional("architectures", Targets) ||
+      !Fields.mapOptional("ignores_layouts", Out.IgnoresLayouts))
     return false;
+  for (const std::string &Name : Targets) {
+    const std::optional<lane::Arch> Known = lane::symbolizeArch(Name);
+    if (!Known)
+      return reject(P.field("architectures"), "expected only the architectures that lanesmith has");
+    Out.Targets.push_back(*Known);
+  }
   for (const std::vector<std::string> &Names : OftenRefused)
     if (llvm::errorToBool(
             FeatureSet::parse(llvm::join(Names, ",")).moveInto(Out.OftenRefused.emplace_back())))
@@ -129,7 +138,7 @@ static bool fromJSON(const json::Value &V, PassRun &Out, json::Path P) {
   json::ObjectMapper Fields(V, P);
   return readPassName(Fields, Out.Name, P) && Fields.mapOptional("changed", Out.Changed) &&
          Fields.mapOptional("failed", Out.Failed) && Fields.mapOptional("before", Out.Before) &&
-         Fields.mapOptional("after", Out.After);
+         Fields.mapOptional("after", Out.After) && Fields.mapOptional("touched", Out.Touched);
 }
 
 /// Runs `Read` on the fields of an answer.
@@ -196,6 +205,15 @@ llvm::Expected<Compilation> readCompiled(const json::Value &Answer, lane::Progra
     if (!Fields.map("verdict", Name) || !Fields.mapOptional("passes", Made.Passes) ||
         !Fields.mapOptional("stages", Made.Stages))
       return false;
+    if (!Fields.mapOptional("edges", Made.Edges))
+      return false;
+    const bool TakesPtx = lane::architectureOf(Program.getArch()).takesPtx();
+    if (!TakesPtx && (!Name || Name == verdictName(Verdict::Compiled))) {
+      Made.Result =
+          Problem{Verdict::Compiled, "no value was checked, since lanesmith runs only PTX"};
+      return Name ||
+             reject(P.field("verdict"), "expected one, since this architecture takes no PTX");
+    }
     if (!Name) {
       auto &Code = std::get<Executable>(Made.Result);
       return Fields.map("ptx", Code.Ptx) && Fields.map("kernels", Code.Kernels) &&

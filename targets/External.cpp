@@ -141,6 +141,10 @@ private:
     if (!Way)
       return problemFrom(Verdict::Refused,
                          "the target has no route '" + routeOf(Program).str() + "'", "");
+    if (!Way->leadsTo(Program.getArch()))
+      return Problem{Verdict::Refused, "the target does not compile for " +
+                                           stringifyArch(Program.getArch()).str() +
+                                           (Routes.size() > 1 ? " on this route" : "")};
     if (FeatureSet Beyond = featuresOf(Program) & ~Way->Accepted; !Beyond.empty())
       return Problem{Verdict::Refused, "the target does not accept " + Beyond.str()};
     return std::nullopt;

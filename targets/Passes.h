@@ -39,6 +39,9 @@ struct PassRun {
   bool Failed = false;
   /// With `Tracing::Ir`, at least if it changed the IR or failed.
   std::string Before, After;
+  /// The kinds of op that it added, removed or changed, each with an encoding, if the compiler
+  /// tells.
+  std::vector<std::string> Touched;
 };
 void fields(auto &Visit, PassRun &R) { Visit(R.Name, R.Changed, R.Failed, R.Before, R.After); }
 

@@ -149,6 +149,17 @@ json::Object Writer::attributes(Operation *Op) {
       })
       .Case<lane::ToFp8Op, lane::FromFp8Op>(
           [](auto Own) { return json::Object{{"format", stringifyFp8(Own.getFormat())}}; })
+      .Case([](lane::DotOp Own) {
+        json::Array Formats;
+        for (std::optional<lane::Narrow> Format : {Own.getLeftFormat(), Own.getRightFormat()})
+          if (Format)
+            Formats.push_back(stringifyNarrow(*Format));
+        return json::Object{{"formats", std::move(Formats)}};
+      })
+      .Case([](lane::WindowOp Own) {
+        return json::Object{{"extents", json::Array(Own.getExtents())},
+                            {"strides", json::Array(Own.getStrides())}};
+      })
       .Case([](lane::ReduceOp Reduce) { return attributesOf(Reduce); })
       .Case([&](lane::TemporaryOp Own) {
         return json::Object{{"name", json::fixUTF8(Own.getName())}, {"offset", Plan.offsetOf(Own)}};

@@ -69,6 +69,9 @@ public:
   llvm::Expected<Compilation> compile(lane::ProgramOp Program,
                                       const PassOptions &Options) override {
     using enum Compiler::Output;
+    if (!Route().leadsTo(Program.getArch()))
+      return Compilation{Problem{Verdict::Refused, "the target does not compile for " +
+                                                       stringifyArch(Program.getArch()).str()}};
     Compilation Made;
     if (llvm::Expected<CompiledProgram> Compiled = run(Program, Ptx, Options, Made.Passes))
       Made.Result = executableOf(std::move(*Compiled), Program);

@@ -35,6 +35,8 @@ struct Compilation {
   std::vector<PassRun> Passes;
   /// With `Tracing::Ir`: what the compiler was given, named "source", and the result of each stage.
   std::vector<NamedFile> Stages;
+  /// With a trace: the edges of its own code that it took, if it was built to count them.
+  std::vector<uint64_t> Edges;
 };
 
 /// What a compiler's maintainers want in a bug report.

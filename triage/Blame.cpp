@@ -62,7 +62,7 @@ std::vector<std::string> Inquiry::suspects() const {
 
 bool Inquiry::isCured(const Judgement &Seen) const {
   const auto Before = llvm::map_to_vector(Symptom::allOf(Traced), std::mem_fn(&Symptom::str));
-  return (Seen.verdict() == Verdict::Pass || isFailure(Seen.verdict())) && !Shown.shownIn(Seen) &&
+  return (isClean(Seen.verdict()) || isFailure(Seen.verdict())) && !Shown.shownIn(Seen) &&
          llvm::all_of(Symptom::allOf(Seen),
                       [&](const Symptom &S) { return llvm::is_contained(Before, S.str()); });
 }

@@ -78,10 +78,10 @@ std::string Needs::describe() const {
   llvm::append_range(Names, Arithmetic);
   using enum Feature;
   const FeatureSet SaidByOps{
-      Elementwise, Casts,      Calls,     Loops,        Branches, Buffers,        Markers,
-      Broadcast,   ArgMax,     ArgMin,    SharedMemory, Division, Splats,         Transposes,
-      Flips,       Scans,      Sorts,     Addresses,    Atomics,  Reshapes,       Joins,
-      Gathers,     Histograms, Handovers, Assumptions,  Maths,    Approximations, Fp8};
+      Elementwise, Casts,     Calls,          Loops,    Branches, Buffers,    Markers,    Broadcast,
+      ArgMax,      ArgMin,    SharedMemory,   Division, Splats,   Transposes, Flips,      Scans,
+      Sorts,       Addresses, Atomics,        Reshapes, Joins,    Gathers,    Histograms, Handovers,
+      Assumptions, Maths,     Approximations, Fp8,      Products, Descriptors};
   const FeatureSet Traits = traits() & ~SaidByOps;
   return (Names.empty() ? "load and store" : llvm::join(Names, ", ")) +
          (Traits.empty() ? "" : " (" + llvm::join(llvm::split(Traits.str(), ','), ", ") + ")");

@@ -14,7 +14,7 @@ inline bool isWorse(Verdict Now, Verdict Before) {
     return V == Verdict::DeviceFault || V == Verdict::Timeout ? Noticed::WhenRun : Noticed::Never;
   };
   return isFailure(Now) && Before != Verdict::Unsupported &&
-         (Before == Verdict::Pass || When(Now) > When(Before));
+         (isClean(Before) || When(Now) > When(Before));
 }
 
 } // namespace lanesmith

@@ -131,12 +131,16 @@ static llvm::Expected<Shrunk> shrink(const TriageWorkers &Workers, StringRef Tex
   Same.IsFreeOfReplicas = Fails == true;
   // A bug that needs a long program survives few changes, and each of those is slow to compile.
   constexpr uint64_t MostOps = 60'000;
-  const Predicate Test{[&](llvm::ArrayRef<std::string> Cases) { return Same.firstOf(Cases); },
-                       Workers.Judges.size(),
-                       [&] { return Workers.ShouldStop() || Workers.HasHadEnough(); },
-                       Improved,
-                       allowsGain,
-                       MostOps};
+  const Predicate Test{
+      [&](llvm::ArrayRef<std::string> Cases) { return Same.firstOf(Cases); },
+      Workers.Judges.size(),
+      [&] { return Workers.ShouldStop() || Workers.HasHadEnough(); },
+      Improved,
+      allowsGain,
+      MostOps,
+      llvm::any_of(Workers.Judges.routes(), [Name = routeOf(*Same.parse(Text))](const Route &Way) {
+        return Way.Name == Name && Way.IgnoresLayouts;
+      })};
   Shrunk Result;
   if (llvm::Error Failure = reduceCase(Text, Test, Goal::FewestFeatures).moveInto(Result.Small))
     return Failure;

@@ -10,7 +10,6 @@ namespace lanesmith::guided {
 
 /// Until it has seen so many, a new program is likelier to reach something new than a mutant is.
 static constexpr unsigned FirstGeneration = 500;
-static constexpr unsigned FreshPercentage = 40;
 /// Of the times that libFuzzer asks for one, which is every other.
 static constexpr unsigned CrossOverPercentage = 40;
 

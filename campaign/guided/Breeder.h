@@ -25,6 +25,8 @@ public:
   llvm::Expected<lane::ProgramOp> programOf(llvm::StringRef Text);
 
   GeneratorOptions Wanted;
+  /// Of libFuzzer's rounds, those that start afresh.
+  unsigned FreshPercentage = 40;
 
 private:
   llvm::StringRef keep(lane::OwnedProgram Program);

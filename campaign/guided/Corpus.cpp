@@ -1,6 +1,7 @@
 #include "campaign/guided/Corpus.h"
 
 #include "campaign/guided/Breeder.h"
+#include "campaign/guided/Feedback.h"
 #include "generator/mutate/Admission.h"
 #include "process/PrivateFolder.h"
 #include "process/Tool.h"
@@ -30,6 +31,15 @@ llvm::Expected<SeedPrograms> SeedPrograms::list(StringRef Folder, GeneratorOptio
       if (llvm::Error Invalid = lane::readCase(Path, *Seeds.Context).takeError())
         return Invalid;
   return Seeds;
+}
+
+void SeedPrograms::keepTo(llvm::ArrayRef<std::string> Aims) {
+  llvm::erase_if(Paths, [&](StringRef Path) {
+    std::string Text;
+    llvm::consumeError(lane::readCaseText(Path).moveInto(Text));
+    const std::optional<Feedback> Given = Feedback::in(Text);
+    return Given && !Given->suits(Aims);
+  });
 }
 
 std::optional<std::string> SeedPrograms::programIn(StringRef Path) {

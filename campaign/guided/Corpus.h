@@ -17,6 +17,9 @@ public:
   static llvm::Expected<SeedPrograms> list(llvm::StringRef Folder, GeneratorOptions Wanted,
                                            std::optional<llvm::sys::TimePoint<>> Until = {});
 
+  /// Leaves out the programs whose feedback says that none of these passes changes them.
+  void keepTo(llvm::ArrayRef<std::string> Aims);
+
   bool isDone() const { return NextPath == Paths.size(); }
   /// How many programs `read` has given.
   uint64_t given() const { return Given; }

@@ -9,6 +9,7 @@ CorpusStream::CorpusStream(const StreamOptions &Options, const OracleOptions &Or
     : Options(Options), Oracle(Oracle), Seeds(std::move(Seeds)),
       Judges(std::in_place, Options.Workers, Oracle, nullptr, Options.PerProgram),
       Submitted(Options.Done), Taken(Options.Done) {
+  this->Options.TracesAll = Chosen && Chosen->FollowsTarget;
   if (Chosen)
     Guidance.emplace(std::move(*Chosen), Options);
 }
@@ -61,6 +62,8 @@ llvm::Error CorpusStream::collect(std::chrono::milliseconds AtMost) {
   Given.Text = std::move(InFlight.extract(Position).mapped());
   if (Given.BadProgram)
     Given.Result.Problems = {{Verdict::Unsupported, "it is no valid case: " + *Given.BadProgram}};
+  else if (Guidance)
+    Guidance->report(Given);
   Early.emplace(Position, std::move(Given));
   return llvm::Error::success();
 }

@@ -16,12 +16,21 @@ namespace lanesmith::guided {
 
 // libFuzzer finds these by their section. Their number also bounds the corpus.
 [[gnu::section("__libfuzzer_extra_counters"), gnu::aligned(64)]] static uint8_t Extra[1 << 15];
+[[gnu::section("__libfuzzer_extra_counters"), gnu::aligned(64),
+  gnu::used]] static uint8_t Relayed[1 << 18];
 
 static MutableArrayRef<uint8_t> edges() { return {FirstEdge, PastLastEdge}; }
 
 void clearCounters() {
   llvm::fill(edges(), 0);
   llvm::fill(Extra, 0);
+  llvm::fill(Relayed, 0);
+}
+
+void setSignals(ArrayRef<uint32_t> Signals) {
+  clearCounters();
+  for (uint32_t Signal : Signals)
+    Relayed[Signal % std::size(Relayed)] = 1;
 }
 
 static uint64_t codeOf(StringRef Name) { return llvm::xxh3_64bits(Name); }

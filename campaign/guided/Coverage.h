@@ -18,6 +18,9 @@ struct Trace {
 /// and leaves in libFuzzer's counters that and nothing else.
 Trace trace(lane::ProgramOp Program);
 
+/// Leaves in libFuzzer's counters these signals of another compiler, and nothing else.
+void setSignals(llvm::ArrayRef<uint32_t> Signals);
+
 /// For an input that libFuzzer is to learn nothing from.
 void clearCounters();
 

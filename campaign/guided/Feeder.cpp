@@ -1,7 +1,8 @@
 #include "campaign/guided/Feeder.h"
 
+#include "campaign/guided/Scout.h"
+#include "campaign/guided/Tracker.h"
 #include "generator/mutate/Admission.h"
-#include "ir/features/Detect.h"
 #include "process/Message.h"
 
 #include "llvm/Support/MemoryBuffer.h"
@@ -12,21 +13,21 @@
 
 namespace lanesmith::guided {
 
-/// Together they cost about half of what judging one does.
-static constexpr unsigned LoweredPerRequest = 3;
-
 llvm::Expected<std::unique_ptr<Feeder>> Feeder::start() {
   auto Packed = llvm::MemoryBuffer::getOpenFile(BriefDescriptor, "brief", /*FileSize=*/-1);
   if (!Packed)
     return llvm::createStringError("cannot read the campaign's brief: " +
                                    Packed.getError().message());
-  return std::make_unique<Feeder>(unpackMessage<Brief>((*Packed)->getBuffer()));
+  const auto Told = unpackMessage<Brief>((*Packed)->getBuffer());
+  if (Told.FollowsTarget)
+    return std::make_unique<Scout>(Told);
+  return std::make_unique<Tracker>(Told);
 }
 
 static void say(llvm::StringRef Text) { (llvm::outs() << Text << '\0').flush(); }
 
 /// If this fails, a death only goes unexplained.
-static void recordSuspect(llvm::StringRef Text) {
+void Feeder::recordSuspect(llvm::StringRef Text) {
   if (ftruncate(SuspectDescriptor, 0) == 0)
     std::ignore = pwrite(SuspectDescriptor, Text.data(), Text.size(), 0);
 }
@@ -40,30 +41,34 @@ bool Feeder::run(llvm::StringRef Text) {
   std::optional<lane::ProgramOp> Program = llvm::expectedToOptional(Programs.programOf(Text));
   if (!Program || !(IsNew || fitToOptions(*Program, Programs.Wanted)))
     return false;
-  FeatureSet Features = featuresOf(*Program);
-  recordSuspect(Text);
-  Trace Result = trace(*Program);
-  recordSuspect("");
-  // The campaign has begun with the corpus, or another guide has had this one.
-  if (!IsNew) {
-    Candidates.count(Result);
-    return true;
-  }
-  Candidates.add({Text.str(), Features, std::move(Result)});
-  ++*Lowered;
-  return true;
+  if (IsNew)
+    ++*Made;
+  return study(Text, *Program, IsNew);
 }
 
-void Feeder::beforeMutation() {
+std::string Feeder::beforeMutation() {
+  if (!Made || *Made >= PerRequest) {
+    if (Made)
+      say(takeBest(Programs.Wanted.Avoided));
+    awaitRequest();
+  }
+  if (Inbox.empty())
+    return "";
+  std::string Next = std::move(Inbox.front());
+  Inbox.pop_front();
+  return Next;
+}
+
+void Feeder::awaitRequest() {
   std::vector<FeatureSet> &Avoided = Programs.Wanted.Avoided;
-  if (Lowered && *Lowered < LoweredPerRequest)
-    return;
-  if (Lowered)
-    say(Candidates.take(Avoided));
   std::string Request;
   if (!std::getline(std::cin, Request))
     _exit(0);
-  Lowered = 0;
+  Made = 0;
+  if (auto Judged = llvm::MemoryBuffer::getOpenFile(InboxDescriptor, "inbox", /*FileSize=*/-1))
+    for (llvm::StringRef Text : llvm::split((*Judged)->getBuffer(), '\0'))
+      if (!Text.empty())
+        Inbox.push_back(Text.str());
   Avoided.clear();
   if (++Requests % (100 / VisitPercentage) == 0)
     return;

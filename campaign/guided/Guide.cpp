@@ -19,7 +19,7 @@ static void execute(llvm::ArrayRef<std::string> Command) {
   std::signal(SIGTERM, SIG_IGN);
   // A corpus that cannot grow is no reason to stop.
   std::signal(SIGXFSZ, SIG_IGN);
-  for (int Kept : {BriefDescriptor, SuspectDescriptor})
+  for (int Kept : {BriefDescriptor, SuspectDescriptor, InboxDescriptor})
     fcntl(Kept, F_SETFD, 0);
   std::vector<char *> Arguments;
   for (const std::string &Argument : Command)
@@ -36,7 +36,8 @@ llvm::Expected<std::unique_ptr<Guide>> Guide::start(llvm::ArrayRef<std::string> 
   const std::string Packed = packMessage(Told);
   Descriptor BriefFile(memfd_create("brief", MFD_CLOEXEC));
   Own->Suspect = Descriptor(memfd_create("suspect", MFD_CLOEXEC));
-  if (!BriefFile.isOpen() || !Own->Suspect.isOpen() ||
+  Own->Inbox = Descriptor(memfd_create("inbox", MFD_CLOEXEC));
+  if (!BriefFile.isOpen() || !Own->Inbox.isOpen() || !Own->Suspect.isOpen() ||
       pwrite(BriefFile.get(), Packed.data(), Packed.size(), 0) != std::ssize(Packed))
     return systemError("create a file in memory for a guide");
 
@@ -53,7 +54,7 @@ llvm::Expected<std::unique_ptr<Guide>> Guide::start(llvm::ArrayRef<std::string> 
 
   llvm::Expected<ChildProcess> Started =
       ChildProcess::start({ChildInput.get(), Answers.Write.get(), Messages.Write.get(),
-                           BriefFile.get(), Own->Suspect.get()},
+                           BriefFile.get(), Own->Suspect.get(), Own->Inbox.get()},
                           Bounds.MemoryBytes, [&] { execute(Command); });
   if (!Started)
     return Started.takeError();
@@ -64,7 +65,10 @@ llvm::Expected<std::unique_ptr<Guide>> Guide::start(llvm::ArrayRef<std::string> 
   return Own;
 }
 
-void Guide::ask(llvm::ArrayRef<FeatureSet> Avoided) {
+void Guide::ask(llvm::ArrayRef<FeatureSet> Avoided, llvm::StringRef Judged) {
+  // If this fails, the guide only learns less.
+  if (ftruncate(Inbox.get(), 0) == 0)
+    std::ignore = pwrite(Inbox.get(), Judged.data(), Judged.size(), 0);
   std::string Request;
   for (const FeatureSet &Set : Avoided)
     Request += Set.str() + " ";

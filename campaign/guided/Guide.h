@@ -13,7 +13,7 @@ public:
                                                       const Brief &Told, Limits Bounds);
 
   bool isAsked() const { return Due.has_value(); }
-  void ask(llvm::ArrayRef<FeatureSet> Avoided);
+  void ask(llvm::ArrayRef<FeatureSet> Avoided, llvm::StringRef Judged);
   /// Adds the descriptors that an answer waits on.
   void watch(llvm::SmallVectorImpl<pollfd> &Descriptors) const;
 
@@ -29,7 +29,7 @@ public:
 private:
   Answer bury();
 
-  Descriptor Input, Output, Log, Suspect;
+  Descriptor Input, Output, Log, Suspect, Inbox;
   std::optional<ChildProcess> Child;
   std::chrono::milliseconds TimeLimit{};
   std::optional<Deadline> Due;

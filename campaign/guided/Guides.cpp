@@ -5,9 +5,11 @@
 namespace lanesmith::guided {
 
 Guides::Guides(GuideOptions Chosen, const StreamOptions &Stream)
-    : Chosen(std::move(Chosen)), Bounds(Stream.PerProgram), Told{Stream.Generator},
+    : Chosen(std::move(Chosen)), Bounds(Stream.PerProgram),
+      Told{Stream.Generator, this->Chosen.FollowsTarget, this->Chosen.Aims},
       // Each shard and each resumed run goes its own way.
-      Seeds(Stream.Seed, Stream.indexAt(Stream.Done)), Running(Stream.Workers) {}
+      Seeds(Stream.Seed, Stream.indexAt(Stream.Done)), Signals(Told.Aims), Running(Stream.Workers) {
+}
 
 static bool isAsked(const std::unique_ptr<Guide> &Each) { return Each && Each->isAsked(); }
 
@@ -28,8 +30,18 @@ llvm::Error Guides::ask(llvm::ArrayRef<FeatureSet> Avoided) {
   if (!Free)
     if (llvm::Error Failure = Guide::start(nextCommand(), Told, Bounds).moveInto(Free))
       return Failure;
-  Free->ask(Avoided);
+  Free->ask(Avoided, std::exchange(Unreported, ""));
   return llvm::Error::success();
+}
+
+void Guides::report(const JobResult &Judged) {
+  // Only a large corpus comes near, and the guides read that from its folder too.
+  constexpr size_t MostBytes = 64 << 20;
+  if (!Told.FollowsTarget)
+    return;
+  const Feedback Given = Signals.add(Judged.Result);
+  if (Unreported.size() < MostBytes)
+    Unreported += Judged.Text + Given.comments() + '\0';
 }
 
 llvm::Error Guides::mourn(Guide::Answer Last) {

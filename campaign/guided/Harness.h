@@ -12,8 +12,9 @@ public:
 
   /// Returns whether the input may join the corpus.
   virtual bool run(llvm::StringRef Text) = 0;
-  /// Called between runs, where libFuzzer keeps no time.
-  virtual void beforeMutation() {}
+  /// Called between runs, where libFuzzer keeps no time. May give a text to run in place of a
+  /// mutant.
+  virtual std::string beforeMutation() { return ""; }
 
   Breeder Programs;
 };

@@ -146,6 +146,41 @@ Value instruction(Emitter &E, const Twine &Text, StringRef Constraints, Type Res
       .getRes();
 }
 
+static Registers callMma(Emitter &E, StringRef Form, Registers Operands, ValueRange Sums) {
+  llvm::append_range(Operands, Sums);
+  const Type All =
+      LLVM::LLVMStructType::getLiteral(E.getContext(), llvm::to_vector(Sums.getTypes()));
+  Value Results =
+      LLVM::CallIntrinsicOp::create(E, All, E.getStringAttr("llvm.nvvm.mma." + Form), Operands)
+          .getResult(0);
+  return llvm::map_to_vector(llvm::seq<int64_t>(Sums.size()), [&](int64_t Index) -> Value {
+    return LLVM::ExtractValueOp::create(E, Results, Index);
+  });
+}
+
+Registers multiplyTiles(Emitter &E, ValueRange Left, ValueRange Right, ValueRange Sums) {
+  const Type Element = Right.front().getType();
+  if (Element.isF64()) {
+    Registers Both;
+    for (size_t Half : {0, 1})
+      Both.append(
+          callMma(E, "m8n8k4.row.col.f64", {Left[Half], Right[0]}, Sums.slice(2 * Half, 2)));
+    return Both;
+  }
+  const Registers Words = llvm::map_to_vector(
+      std::array{Left.take_front(Right.size()), Left.drop_front(Right.size()), Right},
+      [&](ValueRange Part) -> Value {
+        Value Word = Part.size() == 1 ? Part.front() : makeVector(E, Part);
+        return Element.isF16() ? Word : LLVM::BitcastOp::create(E, E.getI32Type(), Word);
+      });
+  return callMma(E,
+                 Element.isF16()    ? "m16n8k8.row.col.f32.f32"
+                 : Element.isBF16() ? "m16n8k8.row.col.bf16"
+                 : Element.isF32()  ? "m16n8k4.row.col.tf32"
+                                    : "m16n8k16.row.col.s8",
+                 Words, Sums);
+}
+
 Value makeVector(Emitter &E, ValueRange Elements) {
   Value Vector =
       LLVM::PoisonOp::create(E, VectorType::get(Elements.size(), Elements.front().getType()));

@@ -35,6 +35,11 @@ mlir::Value logic3(Emitter &E, lane::Combiner C, mlir::ValueRange Operands);
 mlir::Value instruction(Emitter &E, const llvm::Twine &Text, llvm::StringRef Constraints,
                         mlir::Type Result, mlir::ValueRange Operands);
 
+/// One `mma.sync` of 16 rows, 8 columns and the depth that four words hold. The operands are this
+/// thread's elements, in the order of the ISA's fragments.
+Registers multiplyTiles(Emitter &E, mlir::ValueRange Left, mlir::ValueRange Right,
+                        mlir::ValueRange Sums);
+
 mlir::Value makeVector(Emitter &E, mlir::ValueRange Elements);
 Registers splitVector(Emitter &E, mlir::Value Vector);
 

@@ -4,6 +4,7 @@
 
 #include "compiler/Passes.h"
 #include "compiler/emit/Emitter.h"
+#include "compiler/expand/Product.h"
 #include "ir/dialect/Combiner.h"
 
 using namespace mlir;
@@ -134,9 +135,17 @@ static Tensors expand(Emitter &E, lane::SplitOp Split, const FaultSet &) {
           E.pack(Half, ValueRange(Both).drop_front(Half.numRegisters()))};
 }
 
+static Tensors expand(Emitter &E, lane::DotOp Dot, const FaultSet &Faults) {
+  return {expandDot(E, Dot, Faults)};
+}
+
+static Tensors expand(Emitter &E, lane::WindowOp Window, const FaultSet &) {
+  return expandWindow(E, Window);
+}
+
 LogicalResult expandToConversions(lane::ProgramOp Program, const FaultSet &Faults) {
   using namespace lane;
-  rewriteEach<ScanOp, SortOp, FlipOp, ReshapeOp, JoinOp, SplitOp>(
+  rewriteEach<ScanOp, SortOp, FlipOp, ReshapeOp, JoinOp, SplitOp, DotOp, WindowOp>(
       Program, [&](Emitter &E, auto Op) { Op->replaceAllUsesWith(expand(E, Op, Faults)); });
   return success();
 }

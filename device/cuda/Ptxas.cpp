@@ -132,6 +132,9 @@ Problem Assembly::rejection() const {
   if (NeedsNewerPtxas)
     return {Verdict::Unsupported,
             "this ptxas is older than the PTX; set LANESMITH_PTXAS to another", Detail};
+  if (llvm::StringRef(Log).contains("Try to compile with register target"))
+    return {Verdict::Unsupported, "an instruction needs more registers than the kernel may have",
+            Detail};
   std::string Summary = "ptxas rejects the PTX";
   for (llvm::StringRef Line : llvm::split(Log, '\n'))
     if (isDiagnostic(Line))

@@ -7,7 +7,7 @@
 
 namespace llvm::json {
 class Value;
-}
+} // namespace llvm::json
 
 namespace lanesmith {
 

@@ -7,8 +7,9 @@
 namespace lanesmith {
 
 static constexpr std::array<llvm::StringRef, NumVerdicts> Names = {
-    "compile-crash", "compile-error", "bad-access", "barrier-error", "race",        "uninitialized",
-    "wrong-result",  "device-fault",  "timeout",    "refused",       "unsupported", "pass"};
+    "compile-crash", "compile-error", "bad-access",   "barrier-error", "race",
+    "uninitialized", "wrong-result",  "device-fault", "timeout",       "refused",
+    "unsupported",   "compiled",      "pass"};
 
 llvm::StringRef verdictName(Verdict V) { return Names[static_cast<unsigned>(V)]; }
 

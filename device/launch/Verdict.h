@@ -19,6 +19,8 @@ enum class Verdict {
   Timeout,
   Refused,
   Unsupported,
+  /// The compiler gave code that lanesmith cannot run, so no value was checked.
+  Compiled,
   Pass,
 };
 
@@ -29,5 +31,7 @@ std::optional<Verdict> parseVerdict(llvm::StringRef Name);
 
 /// Whether the verdict is a finding: neither a pass nor a failure to judge.
 inline bool isFailure(Verdict V) { return V < Verdict::Refused; }
+/// Whether nothing was wrong in all that can be checked for its architecture.
+inline bool isClean(Verdict V) { return V >= Verdict::Compiled; }
 
 } // namespace lanesmith

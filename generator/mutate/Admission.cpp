@@ -28,9 +28,10 @@ bool fitToOptions(lane::ProgramOp Program, const GeneratorOptions &Options) {
   return true;
 }
 
-static bool isSmallTensor(Type T) {
-  return !isa<TensorType>(T) || (lane::shapeOf(T).indexBits() <= MaxIndexBits &&
-                                 lane::numRegistersOf(T) <= bit(MaxGeneratedRegisterBits));
+static bool isSmallTensor(Type T, bool Multiplies) {
+  return !isa<TensorType>(T) ||
+         (lane::shapeOf(T).indexBits() <= MaxIndexBits + Multiplies &&
+          lane::numRegistersOf(T) <= bit(MaxGeneratedRegisterBits + Multiplies));
 }
 
 static bool fitsOneCta(lane::ReduceOp Reduce) {
@@ -38,11 +39,13 @@ static bool fitsOneCta(lane::ReduceOp Reduce) {
                                                        << MaxGeneratedRegisterBits;
 }
 
-static bool fitsEveryGpu(lane::ProgramOp Program) {
+/// The tiles of a product may be twice as large as other tensors.
+static bool fitsEveryGpu(lane::ProgramOp Program, bool Multiplies) {
   bool Fits = Program.getArena() <= MaxArenaBytes;
   int64_t BufferBytes = 0;
   Program.walk([&](Operation *Op) {
-    Fits &= llvm::all_of(Op->getResultTypes(), isSmallTensor);
+    Fits &=
+        llvm::all_of(Op->getResultTypes(), [=](Type T) { return isSmallTensor(T, Multiplies); });
     if (lane::movementOf(Op) == lane::Movement::Exchange)
       Fits &= fitsScratch(Op, MaxTupleBytes);
     if (auto Reduce = dyn_cast<lane::ReduceOp>(Op); Reduce && Reduce.getAllreduce())
@@ -100,11 +103,15 @@ static bool isDefined(lane::ProgramOp Program, const FeatureSet &Allowed) {
   return Wanted && !Wanted->Outputs.front().empty() && givesOnly(Allowed, *Wanted);
 }
 
+template <typename Op>
+static bool has(lane::ProgramOp Program) {
+  return Program.walk([](Op) { return WalkResult::interrupt(); }).wasInterrupted();
+}
+
 static bool keepsBounds(lane::ProgramOp Program) {
-  bool Reduces =
-      Program.walk([](lane::ReduceOp) { return WalkResult::interrupt(); }).wasInterrupted();
-  return Reduces && lane::sizeOf(Program).Ops <= MaxOps && fitsEveryGpu(Program) &&
-         isQuick(Program) && hasNestedMarkers(Program);
+  const bool Multiplies = has<lane::DotOp>(Program);
+  return (Multiplies || has<lane::ReduceOp>(Program)) && lane::sizeOf(Program).Ops <= MaxOps &&
+         fitsEveryGpu(Program, Multiplies) && isQuick(Program) && hasNestedMarkers(Program);
 }
 
 bool admit(lane::ProgramOp Program, const GeneratorOptions &Options) {

@@ -44,6 +44,7 @@ bool changeElementType(Mutant &M);
 bool changeCombiner(Mutant &M);
 bool changeStrategy(Mutant &M);
 bool redrawInput(Mutant &M);
+bool redrawHint(Mutant &M);
 
 bool reduceAnotherAxis(Mutant &M);
 bool eraseOp(Mutant &M);

@@ -20,7 +20,8 @@ ArrayRef<Mutation> mutations() {
       {"erase", eraseOp, 8},           {"move", moveOp, 5},
       {"repeat", repeatOp, 5},         {"rewire", rewireOperand, 3},
       {"outline", outlineOps, 6},      {"inline", inlineCall, 2},
-      {"loop", wrapInLoop, 3},         {"branch", wrapInBranch, 2}};
+      {"loop", wrapInLoop, 3},         {"branch", wrapInBranch, 2},
+      {"hint", redrawHint, 10}};
   return All;
 }
 

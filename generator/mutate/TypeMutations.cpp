@@ -141,6 +141,20 @@ bool changeCombiner(Mutant &M) {
   return true;
 }
 
+bool redrawHint(Mutant &M) {
+  Operation *Op = M.pickOp([](Operation *Each) { return !lane::hintsFor(Each).empty(); });
+  if (!Op || M.Draw.chance(15))
+    Op = *M.Program;
+  // The hints of a loop decide most.
+  if (auto Loop = M.pick<scf::ForOp>(); Loop && M.Draw.chance(40))
+    Op = Loop;
+  const lane::Hint &H = *M.Draw.pick(lane::hintsFor(Op));
+  const Attribute Before = Op->removeAttr(H.Name);
+  if (!Before || H.Most)
+    drawHint(M.Draw, H, Op);
+  return Op->getAttr(H.Name) != Before;
+}
+
 bool changeStrategy(Mutant &M) {
   auto Reduce = M.pick<lane::ReduceOp>();
   if (!Reduce)

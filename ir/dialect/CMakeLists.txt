@@ -19,7 +19,8 @@ lanesmith_library(dialect LAYER ir
   SOURCES ArrayOps.cpp BufferOps.cpp CallGraph.cpp Case.cpp CaseOp.cpp CaseRules.cpp CaseText.cpp
           Combiner.cpp ElementwiseOps.cpp Feature.cpp Forms.cpp GridOps.cpp Hints.cpp Lane.cpp
           LaneAttrs.cpp LaneTypes.cpp
-          MemoryPlan.cpp OpFeatures.cpp OpSyntax.cpp ProgramOp.cpp ReduceOp.cpp RowOps.cpp
+          MemoryPlan.cpp OpFeatures.cpp OpSyntax.cpp ProductOps.cpp ProgramOp.cpp
+          ReduceOp.cpp RowOps.cpp
           ShapeOps.cpp Temporaries.cpp TensorOps.cpp UpstreamOps.cpp Verifiers.cpp
   LINK lanesmith_layout lanesmith_support MLIRArithDialect MLIRFuncDialect MLIRMathDialect
        MLIRParser MLIRSCFDialect)

@@ -44,7 +44,7 @@ static void addTypeFeatures(Operation *Op, FeatureSet &Found) {
   if (auto *Condition = llvm::find(Operands, conditionOf(Op)); Condition != Operands.end())
     Operands.erase(Condition);
   Add(Operands);
-  if (!isComparison(Op))
+  if (!isComparison(Op) && !isa<WindowOp>(Op))
     Add(Op->getResults());
 }
 
@@ -55,7 +55,7 @@ FeatureSet featuresOfOp(Operation *Op) {
   addTypeFeatures(Op, Found);
   for (const Hint *H : hintsOn(Op))
     Found.set(H->Gives);
-  if (movementOf(Op) == Movement::Exchange)
+  if (movementOf(Op) == Movement::Exchange && !isa<DotOp>(Op))
     Found.set(MixedWidths, !llvm::all_equal(llvm::map_range(Op->getOperandTypes(), [](Type T) {
                 return bytesOf(getElementTypeOrSelf(T));
               })));

@@ -9,7 +9,8 @@
 namespace lanesmith::lane {
 
 inline constexpr llvm::StringLiteral FlattenHint = "flatten", PointersHint = "pointers",
-                                     EarlyReturnHint = "early_return";
+                                     EarlyReturnHint = "early_return",
+                                     WarpSpecializeHint = "warp_specialize";
 
 struct Hint {
   bool appliesTo(mlir::Operation *Op) const;

@@ -56,8 +56,10 @@ bool isLaneTensor(Type T) {
 unsigned bytesOf(Type Element) { return llvm::divideCeil(Element.getIntOrFloatBitWidth(), 8); }
 
 const Architecture &architectureOf(Arch A) {
-  static_assert(Architectures.size() == getMaxEnumValForArch() + 1);
-  return Architectures[static_cast<unsigned>(A)];
+  static_assert(Architectures.size() + AmdArchitectures.size() == getMaxEnumValForArch() + 1);
+  const auto Row = static_cast<unsigned>(A);
+  return Row < Architectures.size() ? Architectures[Row]
+                                    : AmdArchitectures[Row - Architectures.size()];
 }
 
 Shape shapeOf(Type Tensor) { return Shape(cast<RankedTensorType>(Tensor).getShape()); }

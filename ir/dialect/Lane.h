@@ -21,6 +21,11 @@ inline constexpr unsigned MaxGridRank = 3, MaxPrograms = 64;
 /// What an argument that is marked `divisible` is a multiple of.
 inline constexpr unsigned ArgumentDivisor = 16;
 
+/// The least depth of a product, and the elements along it that share a scale.
+inline constexpr unsigned LeastDepth = 16, ScaleBlock = 32;
+/// The rows of a window's tensor start at multiples of so many elements.
+inline constexpr unsigned WindowAlignment = 16;
+
 bool isElementType(mlir::Type T);
 bool isLaneTensor(mlir::Type T);
 /// The i1 tensor of the same shape and layout. Any other type stays as it is.

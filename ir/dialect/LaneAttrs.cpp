@@ -127,13 +127,13 @@ LogicalResult LayoutAttr::verifyEncoding(ArrayRef<int64_t> Extents, Type,
 
 LogicalResult RecipeAttr::verify(function_ref<InFlightDiagnostic()> EmitError, Pattern Kind,
                                  ArrayRef<int64_t> Arguments, uint32_t) {
-  size_t Wanted = Kind == Pattern::Range                            ? 2
+  size_t Wanted = Kind == Pattern::Range || Kind == Pattern::Codes  ? 2
                   : Kind == Pattern::Bits || Kind == Pattern::Reals ? 0
                                                                     : 1;
   if (Arguments.size() != Wanted)
     return EmitError() << "'" << stringifyPattern(Kind) << "' takes " << Wanted
                        << " arguments, found " << Arguments.size();
-  if (Wanted == 2 && Arguments[0] > Arguments[1])
+  if (Kind == Pattern::Range && Arguments[0] > Arguments[1])
     return EmitError() << "a range must ascend, found " << Arguments[0] << " to " << Arguments[1];
   if (Wanted == 1 && Arguments[0] < 1)
     return EmitError() << "a rarity must be positive, found " << Arguments[0];

@@ -32,7 +32,8 @@ class Lane_Enum<string name, string summary, list<list<string>> names>
 // The keywords of the rows of support/Architecture.h.
 def Lane_Arch : Lane_Enum<"Arch", "GPU architecture",
     [["Sm80", "sm_80"], ["Sm86", "sm_86"], ["Sm89", "sm_89"], ["Sm90", "sm_90"],
-     ["Sm100", "sm_100"], ["Sm120", "sm_120"]]>;
+     ["Sm100", "sm_100"], ["Sm120", "sm_120"], ["Gfx942", "gfx942"], ["Gfx950", "gfx950"],
+     ["Gfx1100", "gfx1100"], ["Gfx1201", "gfx1201"]]>;
 
 def Lane_Space : Lane_Enum<"Space", "memory space",
     [["Shared", "shared"], ["Global", "global"], ["Local", "local"]]>;
@@ -46,7 +47,8 @@ def Lane_Edge : Lane_Enum<"Edge", "end of a profiled region", [["Begin", "begin"
 
 def Lane_Pattern : Lane_Enum<"Pattern", "pattern of input values",
     [["Range", "range"], ["Bits", "bits"], ["Reals", "reals"], ["Edges", "edges"],
-     ["Nans", "nans"], ["Factors", "factors"], ["Sparse", "sparse"], ["Holes", "holes"]]>;
+     ["Nans", "nans"], ["Factors", "factors"], ["Sparse", "sparse"], ["Holes", "holes"],
+     ["Codes", "codes"]]>;
 
 def Lane_Combiner : Lane_Enum<"Combiner", "combiner",
     [["AddI", "addi"], ["MulI", "muli"], ["MinSI", "minsi"], ["MaxSI", "maxsi"],
@@ -60,6 +62,9 @@ def Lane_Ordering : Lane_Enum<"Ordering", "memory ordering",
      ["AcquireRelease", "acq_rel"]]>;
 
 def Lane_Fp8 : Lane_Enum<"Fp8", "8-bit float", [["E4M3", "e4m3"], ["E5M2", "e5m2"]]>;
+
+def Lane_Narrow : Lane_Enum<"Narrow", "float of a byte or less",
+    [["E4M3", "e4m3"], ["E5M2", "e5m2"], ["E2M1", "e2m1"]]>;
 
 def Lane_LayoutAttr : AttrDef<Lane_Dialect, "Layout",
     [DeclareAttrInterfaceMethods<VerifiableTensorEncoding>]> {

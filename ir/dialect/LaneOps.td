@@ -105,6 +105,18 @@ def Lane_AtomicOp : Lane_ArrayOp<"atomic", [MemoryEffects<[MemRead, MemWrite]>]>
   }]);
 }
 
+def Lane_WindowOp : Lane_Op<"window", "InThread", [Pure,
+    TypesMatchWith<"the mask has the layout of the offsets", "offsets", "mask",
+                   "::lanesmith::lane::maskTypeOf($_self)">], 2> {
+  let summary = "the offsets of a tile in a row-major tensor, and which of them lie within it";
+  let description = [{ A target may access such a tile through a tensor descriptor. }];
+  let arguments = (ins Variadic<I32>:$corner, DenseI32ArrayAttr:$extents);
+  let results = (outs Lane_Tensor:$offsets, Lane_Tensor:$mask);
+  let assemblyFormat = "`at` `[` $corner `]` `of` $extents attr-dict `:` type($offsets)";
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{ ::llvm::SmallVector<int64_t> getStrides(); }];
+}
+
 def Lane_ArgumentOp : Lane_Op<"argument", "Source", [Pure], 2> {
   let summary = "a scalar argument of the kernel, whose value the compiler does not see";
   let arguments = (ins I32Attr:$value, UnitAttr:$divisible);
@@ -264,6 +276,26 @@ def Lane_HistogramOp : Lane_Op<"histogram", "Exchange", [Pure, MaskFits<"input">
   let results = (outs Lane_Tensor:$result);
   let assemblyFormat = "$input (`if` $mask^)? attr-dict `:` type($input) `to` type($result)";
   let hasVerifier = 1;
+}
+
+def Lane_DotOp : Lane_Op<"dot", "Exchange",
+    [Pure, SameVariadicOperandSize, AllTypesMatch<["sums", "result"]>], 2> {
+  let summary = "adds the product of two matrices, or of two batches of them, to a third";
+  let description = [{
+    With formats, the factors are the bits of narrow floats, and two of `e2m1` share a byte along the
+    depth. Scales are biased exponents, with a row for each row or column of the result.
+  }];
+  let arguments = (ins Lane_Tensor:$left, Lane_Tensor:$right, Lane_Tensor:$sums,
+                       Optional<Lane_Tensor>:$left_scales, Optional<Lane_Tensor>:$right_scales,
+                       OptionalAttr<Lane_Narrow>:$left_format, OptionalAttr<Lane_Narrow>:$right_format);
+  let results = (outs Lane_Tensor:$result);
+  let assemblyFormat = [{
+    $left (`as` $left_format^)? `,` $right (`as` $right_format^)? `plus` $sums
+    (`scaled` $left_scales^ `,` $right_scales)? attr-dict `:` type($left) `,` type($right) `to`
+    type($result) (`scaled` type($left_scales)^ `,` type($right_scales))?
+  }];
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{ int64_t getDepth(); }];
 }
 
 def Lane_ReshapeOp : Lane_Op<"reshape", "Exchange", [Pure], 2> {

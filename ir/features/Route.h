@@ -7,6 +7,11 @@ namespace lanesmith {
 
 /// A way into a compiler, such as its IR or its source language. A case names the one it takes.
 struct Route {
+  bool leadsTo(lane::Arch Target) const {
+    return Targets.empty() ? lane::architectureOf(Target).takesPtx()
+                           : llvm::is_contained(Targets, Target);
+  }
+
   /// Empty for the compiler's main one.
   std::string Name;
   FeatureSet Accepted = FeatureSet::all();
@@ -16,6 +21,10 @@ struct Route {
   unsigned Alignment = lane::MemoryPlan::FullAlignment;
   /// Sets of features that the compiler often refuses together. Most programs lack each set.
   std::vector<FeatureSet> OftenRefused;
+  /// The compiler gets the same source whatever the layouts are.
+  bool IgnoresLayouts = false;
+  /// Empty for all that take PTX.
+  std::vector<lane::Arch> Targets;
 };
 
 llvm::StringRef routeOf(lane::ProgramOp Program);

@@ -1,6 +1,7 @@
 #include "ir/interpreter/Arithmetic.h"
 
 #include "ir/interpreter/Maths.h"
+#include "ir/interpreter/Product.h"
 
 #include <cmath>
 
@@ -208,6 +209,8 @@ static llvm::Expected<Tensor> evaluateElements(Operation *Op, ArrayRef<const Ten
 }
 
 llvm::Expected<Tensor> evaluateElementwise(Operation *Op, ArrayRef<const Tensor *> Operands) {
+  if (isa<arith::AddFOp>(Op) && !survivesFolding(*Operands[0], *Operands[1]))
+    return undefined("would round if a compiler made it part of the product before it");
   llvm::Expected<Tensor> Result = evaluateElements(Op, Operands);
   if (Result)
     Result->HasWrapped = wraps(Op, Operands);

@@ -80,6 +80,9 @@ uint64_t recipeValue(lane::RecipeAttr Recipe, ElementType T, uint64_t Index) {
     return sparse(T, Rare, Noise);
   case lane::Pattern::Holes:
     return T.isFloat() ? sparse(T, Rare, Noise) : T.wrap(~sparse(T, Rare, Noise));
+  case lane::Pattern::Codes:
+    return anyFinite(T,
+                     (Arguments[0] + Noise % 4 * Arguments[1]) ^ (Noise >> 63 ? T.signBit() : 0));
   }
   llvm_unreachable("unknown pattern");
 }

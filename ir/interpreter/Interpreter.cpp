@@ -4,6 +4,7 @@
 #include "ir/dialect/CaseRules.h"
 #include "ir/interpreter/Arithmetic.h"
 #include "ir/interpreter/Inputs.h"
+#include "ir/interpreter/Product.h"
 #include "ir/interpreter/Rearrangement.h"
 #include "ir/interpreter/Reduction.h"
 #include "ir/layout/Total.h"
@@ -134,6 +135,9 @@ static uint64_t costOf(Operation *Op) {
     Cost += cast<lane::BufferType>(Op->getResult(0).getType()).getBytes();
   if (auto Array = dyn_cast<lane::ArrayOp>(Op))
     Cost += Array.getLength();
+  // A multiplication takes far less than an element of another op.
+  if (auto Dot = dyn_cast<lane::DotOp>(Op))
+    Cost += Dot.getType().getNumElements() * Dot.getDepth() / 8;
   return Cost;
 }
 
@@ -353,6 +357,8 @@ llvm::Error Interpreter::stepTensor(Operation *Op) {
         llvm::fill(Result.Elements, Operands[0]->Elements.front());
         return define(Splat, std::move(Result));
       })
+      .Case([&](lane::DotOp Own) { return define(Own, evaluateDot(Own, Operands)); })
+      .Case([&](lane::WindowOp Own) { return defineAll(Op, evaluateWindow(Own, Operands)); })
       .Case([&](lane::JoinOp Own) { return define(Own, evaluateJoin(Own, Operands)); })
       .Case([&](lane::SplitOp Own) { return defineAll(Op, evaluateSplit(Own, *Operands[0])); })
       .Case([&](lane::GatherOp Own) { return define(Own, evaluateGather(Own, Operands)); })

@@ -36,6 +36,14 @@ struct Tensor {
   std::vector<Element> Elements;
   /// An addition on the way to it overflowed, which one on pointers would not have.
   bool HasWrapped = false;
+
+  /// They are multiples of `Unit`, add up to at most `Magnitude`, and are summed in so many bits.
+  struct Terms {
+    double Unit, Magnitude;
+    int Precision;
+  };
+  /// If it is the result of a product that started from zeros.
+  std::optional<Terms> Product;
 };
 
 using TensorRef = std::shared_ptr<const Tensor>;

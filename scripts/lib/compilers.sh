@@ -6,6 +6,7 @@
 triton_release=3.9.0
 tvm_release=0.27.0.post1
 jax_release=0.12.1
+tilelang_release=0.1.16
 torch_release=2.14.1
 jax_release_before_python_3_12=0.10.2
 
@@ -31,13 +32,25 @@ triton_python() {
     echo "$cache/triton-$1/bin/python"
 }
 
-# The same beside PyTorch and pytest. PyPI's PyTorch would bring gigabytes of CUDA, and its own Triton.
-torch_triton_python() {
+# beside_torch FOLDER PACKAGE... makes an environment that also has PyTorch and pytest. PyPI's PyTorch
+# would bring gigabytes of CUDA, and its own Triton.
+beside_torch() {
   local torch=$cache/torch-$torch_release
   conda_environment "$torch" "pytorch-cpu=$torch_release" numpy pip pytest pytest-xdist &&
-    base_python=$torch/bin/python inherit_packages=1 \
-      python_environment "$cache/torch_triton-$1" --only-binary :all: "triton==$1" &&
-    echo "$cache/torch_triton-$1/bin/python"
+    base_python=$torch/bin/python inherit_packages=1 python_environment "$1" --only-binary :all: "${@:2}"
+}
+
+torch_triton_python() {
+  beside_torch "$cache/torch_triton-$1" "triton==$1" && echo "$cache/torch_triton-$1/bin/python"
+}
+
+# With no conda, its NVRTC is the one that PyPI's PyTorch asks for.
+tilelang_python() {
+  if conda_tool >/dev/null; then
+    beside_torch "$cache/tilelang-$1" "tilelang==$1" "${nvrtc_wheels[@]}"
+  else
+    python_environment "$cache/tilelang-$1" --only-binary :all: "tilelang==$1" "${nvrtc_wheels[@]%%==*}"
+  fi && echo "$cache/tilelang-$1/bin/python"
 }
 
 tvm_python() {
@@ -85,4 +98,5 @@ provide_compilers() {
   provide_compiler triton triton.language "$triton_release" "$@"
   provide_compiler tvm tvm.s_tir "$tvm_release" "$@"
   provide_compiler mosaic jax.experimental.pallas.mosaic_gpu "$jax_release" "$@"
+  provide_compiler tilelang tilelang "$tilelang_release" "$@"
 }

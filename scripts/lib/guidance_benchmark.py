@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 # Those that take the most programs to catch, by the table of docs/selftest.md.
 FAULTS = [
@@ -74,14 +75,28 @@ class Benchmark:
         ((edges, counters),) = re.findall(r"DONE +cov: (\d+) ft: (\d+)", log)
         return int(edges), int(counters)
 
-    def coverage(self, seed: int, guided: bool) -> str:
-        """Runs a campaign, and then counts what the corpus of its programs reaches."""
-        options = ["--guided", "--corpus", str(self.corpus(seed))] if guided else []
+    def campaign(self, seed: int, *options: str) -> Any:
         with tempfile.TemporaryDirectory() as name, self.start(Path(name), seed, *options) as run:
             while run.poll() is None and processor_seconds(run.pid) < self.seconds:
                 time.sleep(0.5)
             run.send_signal(signal.SIGINT)
-            summary = json.loads(run.communicate()[0])
+            return json.loads(run.communicate()[0])
+
+    def reach(self, seed: int, guided: bool, target: list[str]) -> str:
+        """Nothing is reduced, so the findings are the distinct symptoms."""
+        summary = self.campaign(seed, *target, "--reduce-share", "0", *["--guided"] * guided)
+        if summary["traced"] < 0.9 * summary["programs"]:
+            raise SystemExit("too few programs were traced to compare; give fewer --seconds")
+        reached, kind = summary["reached"], "guided" if guided else "unguided"
+        counts = summary["programs"], reached["changes"], reached["instructions"]
+        return f"{seed:<6}{kind:10}" + "".join(
+            f"{n:13}" for n in (*counts, len(summary["findings"]))
+        )
+
+    def coverage(self, seed: int, guided: bool) -> str:
+        """Runs a campaign, and then counts what the corpus of its programs reaches."""
+        options = ["--guided", "--corpus", str(self.corpus(seed))] if guided else []
+        summary = self.campaign(seed, *options)
         programs = summary["programs"]
         corpus = self.corpus(seed) if guided else self.scratch / f"unguided-{seed}"
         if not guided:
@@ -121,12 +136,22 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
     parser.add_argument("--faults", nargs="*", default=FAULTS)
     parser.add_argument("--jobs", type=int, default=1, help="campaigns at a time, for coverage")
+    parser.add_argument("--triton", metavar="PYTHON", help="compare them on this Triton instead")
+    parser.add_argument("--arch", default="sm_100", help="for Triton")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
         bench = Benchmark(options.lanesmith.resolve(), options.seconds, Path(scratch))
-        print(f"{'seed':6}{'campaign':10}{'programs':>9}{'passed':>9}{'edges':>7}{'extra':>7}")
         runs = [(seed, guided) for seed in options.seeds for guided in (False, True)]
+        if options.triton:
+            python = os.path.abspath(options.triton)
+            target = ["--target", "triton", "--python", python, "--arch", options.arch]
+            columns = "programs", "changes", "instructions", "findings"
+            print(f"{'seed':6}{'campaign':10}" + "".join(f"{name:>13}" for name in columns))
+            for row in pool.map(lambda run: bench.reach(run[0], run[1], target), runs):
+                print(row, flush=True)
+            return
+        print(f"{'seed':6}{'campaign':10}{'programs':>9}{'passed':>9}{'edges':>7}{'extra':>7}")
         for row in pool.map(lambda run: bench.coverage(*run), runs):
             print(row, flush=True)
 

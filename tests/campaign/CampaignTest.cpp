@@ -37,7 +37,7 @@ protected:
                            size_t MostWaiting = 1000) {
     StopAt = std::exchange(Options.Count, UINT64_MAX);
     Tally Counts =
-        run(Options, Compiler, {.Steer = false, .ReduceShare = -1, .MostWaiting = MostWaiting});
+        run(Options, Compiler, {.Steer = false, .ReduceShare = 0, .MostWaiting = MostWaiting});
     StopAt = UINT64_MAX;
     return Counts;
   }

@@ -117,8 +117,8 @@ TEST(Options, APercentageMayHaveItsSign) {
     ASSERT_EQ(llvm::toString(Opts.parse({"--share", Text})), "");
     EXPECT_EQ(std::exchange(Share, std::nullopt), 50U);
   }
-  for (const char *Bad : {"0.5", "0%", "101%", "%", "5%%"})
-    EXPECT_THAT(llvm::toString(Opts.parse({"--share", Bad})), HasSubstr("from 1 to 100")) << Bad;
+  for (const char *Bad : {"0.5", "101%", "%", "5%%"})
+    EXPECT_THAT(llvm::toString(Opts.parse({"--share", Bad})), HasSubstr("from 0 to 100")) << Bad;
 }
 
 } // namespace

@@ -1,12 +1,16 @@
 """Runs the shell steps of the workflows. scripts/lint checks the rest, with actionlint."""
 
+import os
 import re
+import sqlite3
 import subprocess
 import time
 import unittest
+from contextlib import closing
 from xml.etree import ElementTree
 
 from harness import CASE, LANESMITH, ROOT, CommandTest
+from wheels import python_with
 
 
 class Workflows(CommandTest):
@@ -40,6 +44,24 @@ class Workflows(CommandTest):
         merged = self.lanesmith("merge", "campaign-state/lanesmith.db").stdout
         self.assertIn("has 2 campaigns", merged)
         self.assertIn("0 new", (self.folder / "summary.md").read_text())
+
+    @unittest.skipUnless(LANESMITH.with_name("lanesmith-guided").exists(), "needs a clang build")
+    def test_a_pull_request_is_aimed_at_the_passes_that_it_names(self):
+        python = python_with("triton", "3.9.0")
+        if not os.path.exists(python):
+            self.skipTest("there is no Triton, which scripts/test installs")
+        description = "It is quicker.\r\nFuzz-passes: `cse`, triton-licm\r\n$(touch x)"
+        self.run_steps(
+            "pull-request.yml",
+            CHANGE=python,
+            BASE=python,
+            TIME="15s",
+            DESCRIPTION=description,
+            CASES="cases",
+        )
+        with closing(sqlite3.connect(self.folder / "lanesmith.db")) as database:
+            self.assertIn("--pass cse,triton-licm ", "".join(database.iterdump()))
+        self.assertFalse((self.folder / "x").exists())
 
     @unittest.skipUnless(LANESMITH.with_name("lanesmith-guided").exists(), "needs a clang build")
     def test_a_cancelled_night_stops_its_campaign_before_the_report(self):

@@ -137,6 +137,20 @@ TEST(Reducer, ShrinksTypesLayoutsAndThreadsToThePlainest) {
   }
 }
 
+TEST(Reducer, AsksLessOfAPredicateThatIgnoresLayouts) {
+  std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();
+  const GeneratorOptions Scrambled{
+      .Filter = valueOf(
+          FeatureFilter::make({Feature::Scrambled}, {Feature::Products}, lane::Arch::Sm90))};
+  const std::string Text = lane::printCase(*valueOf(generate(*Context, 1, 0, Scrambled)));
+  Predicate Test = containing({"lane.reduce"});
+  const Reduction Asked = valueOf(reduceCase(Text, Test));
+  Test.IgnoresLayouts = true;
+  const Reduction Unasked = valueOf(reduceCase(Text, Test));
+  EXPECT_EQ(Unasked.Text, Asked.Text);
+  EXPECT_LT(Unasked.Candidates, Asked.Candidates);
+}
+
 TEST(Reducer, DifferentProgramsWithOneCauseEndAtThatCause) {
   using enum Feature;
   std::unique_ptr<mlir::MLIRContext> Context = lane::makeContext();

@@ -24,6 +24,39 @@ class NewestTritonTest(AdapterTest):
     def test_a_grid_hands_over_inexact_values(self):
         self.assertEqual(self.verdicts([INPUTS / "grid.mlir"], []), ["pass"])
 
+    def pipelined_product(self, arch):
+        return self.write(
+            f"{arch}.mlir", (INPUTS / "product.mlir").read_text().replace("sm_90", arch)
+        )
+
+    def test_a_product_reaches_each_generations_tensor_cores_and_copies(self):
+        for arch, wanted in (
+            ("sm_80", ["mma.sync", "cp.async.cg"]),
+            ("sm_90", ["wgmma.mma_async", "cp.async.bulk.tensor"]),
+            ("sm_100", ["tcgen05.mma", "cp.async.bulk.tensor"]),
+        ):
+            case = self.folder / self.pipelined_product(arch)
+            self.assertEqual(self.verdicts([case], []), ["pass"])
+            answer = self.traced(*self.programs(case))
+            for instruction in wanted:
+                self.assertIn(instruction, answer["ptx"])
+            (matmul,) = (run for run in answer["passes"] if "accelerate-matmul" in run["name"])
+            self.assertIn("tt.dot ttg.dot_op", matmul["touched"])
+
+    def test_amds_code_is_compiled_with_its_own_passes_and_buffer_instructions(self):
+        target = ("--target", "triton", "--python", python_with("triton", RELEASE))
+        for arch, instruction in (("gfx942", "v_mfma"), ("gfx1201", "v_wmma")):
+            case = self.pipelined_product(arch)
+            self.assertEqual(self.json("check", case, *target)["verdict"], "compiled")
+            (program,) = self.programs(self.folder / case)
+            answer = self.adapter.compile(program, trace="ir")
+            self.assertLessEqual(set(names(answer["passes"])), set(self.adapter.passes()))
+            self.assertIn(instruction, answer["stages"][-1]["text"])
+            self.assertIn("buffer_store", answer["stages"][-1]["text"])
+        self.write("repro.py", self.reported(program)[0]["repro.py"]["text"])
+        self.environment["TRITON_CACHE_DIR"] = str(self.folder / "cache")
+        self.shell(shlex.join([self.command[0], "repro.py"]))
+
     def test_each_route_is_traced_through_passes_that_are_listed(self):
         listed = self.adapter.passes()
         (program,) = self.programs(RUNNING_TOTAL)

@@ -14,7 +14,7 @@ RELEASE, NEWEST = "3.6.0", "3.9.0"
 TRITON = triton(RELEASE)
 # What this release gets wrong needs one of these.
 KNOWN_BAD = "scrambled,zero-bases,clusters,loops,encodings,memory-before-call,live-across-call"
-KNOWN_BAD += ",handovers,fp8,flips"
+KNOWN_BAD += ",products,handovers,fp8,flips,division,maths"
 SUM = """#l = #lane.layout<register = [[1, 0], [2, 0], [4, 0]],
                   lane = [[0, 1], [0, 2], [0, 4], [0, 8], [0, 16]]>
 #rows = #lane.layout<register = [[1], [2], [4]], lane = [[0], [0], [0], [0], [0]]>

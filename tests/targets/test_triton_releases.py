@@ -16,7 +16,7 @@ SPLIT_LANES = shlex.split(
 # What a repro says, where that is not the driver's report of a hazard.
 SYMPTOMS = {
     "wrong-result": "AssertionError: element",
-    "compile-error": "(Compilation|Runtime|PTXAS)Error",
+    "compile-error": "(Compilation|Runtime|PTXAS)Error|CompileTimeAssertionFailure",
     "compile-crash": "Assertion|LLVM ERROR|UNREACHABLE|PassManager::run failed|Stack dump",
 }
 

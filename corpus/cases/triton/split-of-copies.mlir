@@ -1,6 +1,6 @@
 // Gluon splits a tensor whose threads hold each element in two registers.
 // expect: triton <3.9 compile-error
-// expect-signature: compile-error in front-end: 'tt.split' op inferred type(s) 'tensor<>', 'tensor<>' are incompatible with return type(s) of operation 't
+// expect-signature: compile-error in front-end: 'tt.split' op inferred type(s) 'tensor<>', 'tensor<>' are incompatible with return type(s) of operation 'tensor<>', 'tensor<>'
 // expect: triton pass
 // expect: * pass|refused
 #pairs = #lane.layout<register = [[0, 1], [0, 0]], lane = [[1, 0], [2, 0], [4, 0], [8, 0], [16, 0]]>

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 ARCHITECTURES = ("sm_80", "sm_86", "sm_89", "sm_90", "sm_100", "sm_120")
+# Code for these is compiled and not run.
+AMD_ARCHITECTURES = ("gfx942", "gfx950", "gfx1100", "gfx1201")
 
 Dim3 = tuple[int, int, int]
-Verdict = Literal["compile-crash", "compile-error", "timeout", "refused", "unsupported"]
+Verdict = Literal["compile-crash", "compile-error", "timeout", "refused", "unsupported", "compiled"]
 
 
 @dataclass
@@ -21,6 +23,10 @@ class Route:
     alignment: int = 256
     # Sets of features that most programs are to lack, since the compiler often refuses them.
     often_refused: list[list[str]] = field(default_factory=list)
+    # Empty for all of NVIDIA's.
+    architectures: list[str] = field(default_factory=list)
+    # The compiler gets the same source whatever the program's layouts are.
+    ignores_layouts: bool = False
 
 
 @dataclass
@@ -78,6 +84,7 @@ class PassRun:
     failed: bool | None = None
     before: str | None = None
     after: str | None = None
+    touched: list[str] | None = None
 
 
 @dataclass
@@ -104,7 +111,9 @@ def summary_of(error: Exception) -> str:
 
 
 class Failure(Exception):
-    """Raised instead of giving PTX. Any other exception is a fault of the adapter."""
+    """Raised instead of giving PTX, so also for code of another kind, which is `compiled`.
+
+    Any other exception is a fault of the adapter."""
 
     def __init__(self, verdict: Verdict, summary: str, log: str = "") -> None:
         super().__init__(verdict, summary, log)

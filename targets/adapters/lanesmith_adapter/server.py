@@ -66,6 +66,8 @@ class _Server:
         if detail := request.get("trace"):
             trace = self._tracer.take()
             answer["passes"] = trace.passes
+            if trace.edges:
+                answer["edges"] = trace.edges
             if detail == "ir":
                 answer["stages"] = trace.stages
         return answer

@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 class Trace:
     passes: list[PassRun] = field(default_factory=list)
     stages: list[Stage] = field(default_factory=list)
+    edges: list[int] = field(default_factory=list)
 
 
 class Tracer:
@@ -65,8 +66,12 @@ class Tracer:
         """If no `finish` follows, this is the pass that failed."""
         self._write("start", name, before)
 
-    def finish(self, changed: bool, after: object) -> None:
-        self._write("finish", changed, after if changed else None)
+    def finish(self, changed: bool, after: object, touched: Iterable[str] = ()) -> None:
+        """`touched` names the kinds of op that the pass added, removed or changed."""
+        self._write("finish", [changed, sorted(touched)], after if changed else None)
+
+    def took(self, edges: list[int]) -> None:
+        self._write("edges", edges, None)
 
     def translate(self, name: str, before: object, work: Callable[[], Result]) -> Result:
         """Runs a pass from one language to another, such as a front end or a back end."""
@@ -79,7 +84,7 @@ class Tracer:
         if self.wants_ir:
             self._write("stage", name, ir)
 
-    def _write(self, kind: str, value: str | bool, ir: object) -> None:
+    def _write(self, kind: str, value: object, ir: object) -> None:
         if self.is_recording:
             text = without_local_paths(str(ir)) if self.wants_ir and ir is not None else None
             self._journal.write(json.dumps([kind, value, text]).encode() + b"\n")
@@ -98,9 +103,10 @@ class Tracer:
                 trace.stages.append(Stage(value, text))
             elif kind == "start":
                 trace.passes.append(PassRun(value, changed=False, failed=True, before=text))
+            elif kind == "edges":
+                trace.edges = value
             else:
-                run = trace.passes[-1]
-                trace.passes[-1] = PassRun(
-                    run.name, value, None, run.before if value else None, text
-                )
+                run, (changed, touched) = trace.passes[-1], value
+                before = run.before if changed else None
+                trace.passes[-1] = PassRun(run.name, changed, None, before, text, touched or None)
         return trace

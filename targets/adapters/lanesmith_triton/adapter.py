@@ -43,7 +43,7 @@ def _build() -> str:
     library, package = Path(libtriton.__file__), Path(triton.__file__).parent
     with library.open("rb") as file:
         checksum = zlib.crc32(file.read(1 << 20), library.stat().st_size & 0xFFFFFFFF)
-    for folder in ("backends/nvidia", "compiler", "language"):
+    for folder in ("backends/nvidia", "backends/amd", "compiler", "language"):
         for path in sorted((package / folder).glob("*.py")):
             checksum = zlib.crc32(path.read_bytes(), checksum)
     return f"{checksum:08x}"
@@ -55,7 +55,8 @@ class TritonAdapter:
     limitations = re.compile(
         r"\bNYI\b|not (yet )?implemented|TODO: unsupported"
         r"|'ttng.cluster_barrier' op must be inside a kernel"
-        r"|only one function per module|The scope name '|^We don't support",
+        r"|only one function per module|The scope name '|^We don't support"
+        r"|^warp-specialized kernels requires num_warps",
         re.I,
     )
     # A kernel in Python does not spell the type of a result, so the front end chose it. The second

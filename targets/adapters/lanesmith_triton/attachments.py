@@ -15,6 +15,7 @@ from lanesmith_adapter import (
     Failure,
     File,
     Listing,
+    Op,
     Program,
     Report,
     Sandbox,
@@ -36,6 +37,11 @@ SECTIONS = [
     Section("Describe the bug", ["summary", "source", "expected", "actual", "pass", "steps"]),
     Section("Environment details", ["environment"]),
 ]
+SCOPE = Section(
+    "Scope",
+    text="The manual promises `warp_specialize` only for simple loops of a product on Blackwell. "
+    "This kernel goes beyond that, so a clear error would be a fair answer.",
+)
 COMPILES = "compiles the kernel{}, and needs only Triton"
 RUNS = (
     "runs the kernel{} and compares its result, and needs Triton, PyTorch and an NVIDIA GPU. "
@@ -79,10 +85,20 @@ def _bisect_script(compiles: bool) -> File:
     return File("bisect.sh", text, executable=True, purpose=BISECTS)
 
 
+def _specializes_beyond_the_manual(program: Program) -> bool:
+    def is_simple(loop: Op) -> bool:
+        names = [op.name for op in loop.blocks[0].walk()]
+        return names.count("dot") == 1 and not {"if", "call", "reduce", "scan"} & set(names)
+
+    loops = [op for op in program.walk() if "warp_specialize" in op.attributes]
+    return any(program.arch != "sm_100" or not is_simple(loop) for loop in loops)
+
+
 def _report(source: Source) -> Report:
     language = "mlir" if source.language == "ttgir" else "python"
     environment = environment_of([f"Triton {triton.__version__}"], settings())
-    return Report("Triton", Listing(source.file_name, language, source.text), environment, SECTIONS)
+    sections = SECTIONS + [SCOPE] * _specializes_beyond_the_manual(source.program)
+    return Report("Triton", Listing(source.file_name, language, source.text), environment, sections)
 
 
 def attachments(program: Program, data: Data | None, seconds: float) -> Attachments:

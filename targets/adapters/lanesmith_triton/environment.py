@@ -10,8 +10,7 @@ UNSET = (
     # Findings name the lines of the source, and are grouped by what Triton prints.
     "TRITON_(DISABLE_LINE_INFO|FRONT_END_DEBUGGING|REPRODUCER_PATH|ENABLE_PYTHON_STACKTRACE)",
     "USE_IR_LOC|LLVM_EXTRACT_DI_LOCAL_VARIABLES|MLIR_ENABLE_DIAGNOSTICS",
-    "(TRITON|MLIR|LLVM|NVPTX)_(.*_)?(DUMP|TIMING|LLVM_DEBUG)(_.*)?",
-    "AMDGCN_.*|TRITON_HIP_.*",
+    "(TRITON|MLIR|LLVM|NVPTX|AMDGCN)_(.*_)?(DUMP|TIMING|LLVM_DEBUG)(_.*)?",
 )
 # The build id has the version of each ptxas instead, and the other tools never run.
 TOOLS = ("PTXAS", "PTXAS_BLACKWELL", "CUOBJDUMP", "NVDISASM", "LIBCUDA")
@@ -23,6 +22,6 @@ def settings() -> Settings:
     from triton._C.libtriton import get_cache_invalidating_env_vars
 
     names = {*get_cache_invalidating_env_vars(), "TRITON_PLUGIN_PATHS", "TRITON_PASS_PLUGIN_PATH"}
-    for group in (knobs.compilation, knobs.runtime, knobs.language, knobs.nvidia):
+    for group in (knobs.compilation, knobs.runtime, knobs.language, knobs.nvidia, knobs.amd):
         names.update(knob.key for knob in group.knob_descriptors.values())
     return settings_among(names - {f"TRITON_{tool}_PATH" for tool in TOOLS})

@@ -8,9 +8,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from triton._C import libtriton
-from triton._C.libtriton import ir, llvm, nvidia, passes
+from triton._C.libtriton import amd, ir, llvm, nvidia, passes
 
 from lanesmith_adapter import Tracer
+from lanesmith_adapter.changes import Ops
+from lanesmith_adapter.edges import counting_edges
 from lanesmith_adapter.patching import Replacement, replacing
 
 from .passes import LINE_INFO, LLVM_OPTIMISER, TO_LLVM_IR
@@ -43,17 +45,18 @@ class Pipeline:
         if not self._tracer.is_recording:
             self._whole.run(module, *arguments)
             return
-        text = module.str_nodebug()
+        ops = Ops(text := module.str_nodebug())
         for name, alone in self.steps:
             # Locations are left out, except for the pass that changes nothing else.
             before = module.str() if name == LINE_INFO else text
             self._tracer.start(name, before)
             alone.run(module, *arguments)
-            if name == LINE_INFO:
-                after = module.str()
-            else:
-                after = text = module.str_nodebug()
-            self._tracer.finish(after != before, after)
+            after, earlier = module.str() if name == LINE_INFO else module.str_nodebug(), ops
+            if name != LINE_INFO and after != before:
+                ops = Ops(text := after)
+            self._tracer.finish(
+                after != before, after, () if ops is earlier else ops.touched_since(earlier)
+            )
 
 
 def _adder(name: str, add: Callable[..., None]) -> Callable[..., None]:
@@ -74,7 +77,12 @@ def _adders_in(module: types.ModuleType) -> Iterator[Replacement]:
 def with_pipelines(make: Callable[[Any], Pipeline]) -> contextlib.AbstractContextManager[None]:
     """Within it, Triton's stages get a pass manager by calling `make` with their context."""
     # Triton can be built without Proton.
-    owners = [passes, nvidia.passes, *filter(None, [getattr(libtriton, "proton", None)])]
+    owners = [
+        passes,
+        nvidia.passes,
+        amd.passes,
+        *filter(None, [getattr(libtriton, "proton", None)]),
+    ]
     adders = (adder for owner in owners for adder in _adders_in(owner))
     return replacing((ir, "pass_manager", make), *adders)
 
@@ -100,6 +108,7 @@ def reporting_to(tracer: Tracer) -> Iterator[None]:
         tracer.finish(after != before, after)
 
     with (
+        counting_edges(libtriton.__file__, tracer),
         with_pipelines(functools.partial(Pipeline, tracer)),
         replacing((llvm, "to_module", translate), (llvm, "optimize_module", optimise)),
     ):

@@ -86,3 +86,11 @@ def whole_in_each_cta(type_: Type) -> Type:
     register = tuple(basis for basis in register + block if any(basis))
     layout = Layout(register, lane, warp, ((0,) * len(type_.shape),) * len(block))
     return replace(unsliced(type_), layout=layout)
+
+
+def over_lanes(type_: Type, lanes: int) -> Layout:
+    """A warp of 64 lanes takes the place of two, or holds one twice."""
+    register, lane, warp, block = type_.layout
+    if lanes > 1 << len(lane):
+        lane, warp = lane + (warp[:1] or ((0,) * len(type_.shape),)), warp[1:]
+    return Layout(register, lane, warp, block)

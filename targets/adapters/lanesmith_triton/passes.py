@@ -2,11 +2,10 @@
 
 from lanesmith_adapter import Pass
 
-# These four have no flag in triton-opt.
+# These have no flag in triton-opt.
 FRONT_END = "front-end"
 TO_LLVM_IR = "mlir-to-llvmir"
 LLVM_OPTIMISER = "llvm-opt"
-BACK_END = "llvm-nvptx"
 
 LINE_INFO = "enable-line-info"
 TO_LLVM_DIALECT = "convert-triton-gpu-to-llvm"
@@ -25,6 +24,15 @@ OPTIONAL = frozenset(
         "triton-loop-unroll",
         "triton-nvidia-gpu-optimize-cta-locality",
         "triton-reorder-broadcast",
+        "tritonamdgpu-block-pingpong",
+        "tritonamdgpu-canonicalize-pointers",
+        "tritonamdgpu-convert-buffer-ops",
+        "tritonamdgpu-fold-true-cmpi",
+        "tritonamdgpu-hoist-layout-conversions",
+        "tritonamdgpu-in-thread-transpose",
+        "tritonamdgpu-optimize-dot-operands",
+        "tritonamdgpu-optimize-epilogue",
+        "tritonamdgpu-sink-layout-conversions",
         "tritongpu-coalesce",
         "tritongpu-combine-tensor-select-and-if",
         "tritongpu-fuse-nested-loops",
@@ -40,7 +48,7 @@ OPTIONAL = frozenset(
 # Arithmetic is left out: its instructions owe as much to LLVM as to this pass.
 LOWERED = """load store reduce convert broadcast iota scalar alloc read write call scan splat
     transpose load_at store_at atomic handover gather histogram reshape join split
-    to_fp8 from_fp8"""
+    to_fp8 from_fp8 dot"""
 
 
 def describe_passes(names: list[str]) -> list[Pass]:

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from triton._C.libtriton import ir
-from triton.backends.compiler import GPUTarget
 from triton.compiler.compiler import ASTSource, IRSource, make_backend
 
 from lanesmith_adapter import Compiled, Failure, Kernel, Pointer, Tracer
@@ -20,13 +19,15 @@ from lanesmith_adapter.blame import blaming_compiler
 from lanesmith_adapter.sandbox import discard_log
 
 from .blame import checking_source
+from .gpus import Gpu
 from .hooks import reporting_to
-from .passes import BACK_END, FRONT_END
+from .passes import FRONT_END
 from .proton import instrumentation
-from .source import ALIGNMENT, KERNEL, Source, aligned, has_markers, signature
+from .source import KERNEL, Source, has_markers, signature
 
 # A kernel has 4 KiB of parameters.
 MOST_POINTERS = 500
+TENSOR_MEMORY_COLUMNS, SCRATCH_ALIGNMENT = 512, 128
 OP_NAME = re.compile(r"\b(?:tt|ttg|arith|scf|tl|gl)\.(?!u?int|b?float|ptr|memdesc|slice)[\w.]+")
 
 
@@ -36,14 +37,13 @@ def _python_source(source: Source, file_name: str) -> Any:
     module = sys.modules["kernel"] = types.ModuleType("kernel")
     exec(compile(source.text, file_name, "exec"), module.__dict__)
     taken = source.parameters
-    hints = {(position,): [["tt.divisibility", ALIGNMENT]] for position in aligned(taken)}
     kind = ASTSource
     if source.language == "gluon":
         # Only this route fails if it moves.
         from triton.experimental.gluon._runtime import GluonASTSource
 
         kind = GluonASTSource
-    return kind(getattr(module, KERNEL), signature(taken), attrs=hints)
+    return kind(getattr(module, KERNEL), signature(taken), attrs=source.attributes)
 
 
 def _front_end(source: Source, target: Any, backend: Any, options: Any) -> tuple[Any, Any]:
@@ -96,8 +96,8 @@ def compile_source(source: Source, tracer: Tracer) -> Compiled:
         # Integers wrap on purpose here.
         options: dict[str, Any] = {**source.options, "sanitize_overflow": False}
         if has_markers(source.program):
-            limit = source.program.shared_limit
-            options["instrumentation_mode"] = scope.enter_context(instrumentation(limit))
+            device = source.program.shared_limit, source.program.arch
+            options["instrumentation_mode"] = scope.enter_context(instrumentation(*device))
         return _compile(source, options, tracer)
 
 
@@ -105,7 +105,8 @@ def _compile(source: Source, chosen: dict[str, Any], tracer: Tracer) -> Compiled
     program = source.program
     if len(source.parameters) > MOST_POINTERS:
         raise Failure("unsupported", f"the case has more than {MOST_POINTERS} loads and stores")
-    target = GPUTarget("cuda", program.capability, 32)
+    gpu = Gpu(program.arch)
+    target = gpu.target
     tracer.start(FRONT_END, source.text)
     with checking_source():
         backend = make_backend(target)
@@ -122,29 +123,46 @@ def _compile(source: Source, chosen: dict[str, Any], tracer: Tracer) -> Compiled
     metadata = {"target": target, **vars(options)}
     first = names.index(start.ext) + (source.language == "ttgir")
     with reporting_to(tracer):
-        for name in names[first : names.index("ptx") + 1]:
+        for name in names[first : names.index([*gpu.stages][-1]) + 1]:
             run = functools.partial(stages[name], module, metadata)
             with blaming_compiler(functools.partial(_summary_in, name)):
-                module = tracer.translate(BACK_END, module, run) if name == "ptx" else run()
-            tracer.stage(name, module)
+                module = (
+                    run()
+                    if gpu.runs_passes_in(name)
+                    else tracer.translate(gpu.stages[name], module, run)
+                )
+            if not isinstance(module, bytes):
+                tracer.stage(name, module)
+    if gpu.is_amd:
+        raise Failure("compiled", "")
 
     if (shared := metadata["shared"]) > (limit := program.shared_limit):
         summary = (
             f"the kernel needs {shared} bytes of shared memory, and {program.arch} has {limit}"
         )
         raise Failure("unsupported", summary)
-    if metadata.get("global_scratch_size"):
-        raise Failure("unsupported", "the kernel needs scratch in global memory")
+    if (columns := metadata.get("tmem_size") or 0) > TENSOR_MEMORY_COLUMNS:
+        raise Failure("unsupported", f"the kernel needs {columns} columns of tensor memory")
+    # Triton appends pointers to its own scratch and to Proton's. Only a grid has mailboxes among
+    # the temporaries, and it has no markers.
     records = metadata.get("profile_scratch_size", 0) * program.ctas
-    # Triton appends pointers to that scratch and to Proton's. Only a grid has other temporaries,
-    # and it has no markers.
+    scratch = metadata.get("global_scratch_size", 0) * program.ctas * program.programs
+    scratch_start = (
+        -(-max(records, source.mailboxes_end()) // SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT
+    )
     arguments: list[Pointer | bytes] = [
         *(p.argument for p in source.parameters),
-        bytes(8),
+        Pointer("temporaries", scratch_start) if scratch else bytes(8),
         Pointer("temporaries") if records else bytes(8),
     ]
     cluster, block = (program.ctas, 1, 1), (32 * metadata["num_warps"], 1, 1)
     grid = (program.grid[0] * program.ctas, *program.grid[1:])
     kernel = Kernel(metadata["name"], block, arguments, grid, cluster, shared)
     copies = [stored.shape[0] for stored in source.stored().values()]
-    return Compiled(_name_places(module, source), [kernel], copies, records, profile=False)
+    return Compiled(
+        _name_places(module, source),
+        [kernel],
+        copies,
+        scratch_start + scratch if scratch else records,
+        profile=False,
+    )

@@ -15,6 +15,7 @@ from lanesmith_adapter import (
     Type,
     Value,
 )
+from lanesmith_adapter.answers import AMD_ARCHITECTURES, ARCHITECTURES
 
 from .routes import GLUON, LANGUAGE, OPTIMISER, TTGIR, WEIGHTS, source_of
 from .source import ALIGNMENT, Source
@@ -31,7 +32,9 @@ IN_PYTHON = """arguments addresses masks pointers atomics reshapes joins gathers
     while-loops negative-steps early-return grids handovers assumptions cache-hints library-calls
     compile-options maths approximations fp8"""
 # Scans want a blocked layout, sorts and flips are library code, and hints are for the optimiser.
-PLAIN = f"{COMMON} {IN_PYTHON} scans recurrences sorts flips unrolling flattening"
+# Gluon would leave the layouts of a product and its copies to the adapter.
+PLAIN = f"""{COMMON} {IN_PYTHON} scans recurrences sorts flips unrolling flattening pipelining
+    warp-specialization products batches block-scales descriptors"""
 CERTAIN = {
     TTGIR: WITH_LAYOUTS.split(),
     OPTIMISER: WITH_LAYOUTS.split(),
@@ -145,4 +148,15 @@ def route(compiler: Compiler, name: str, seconds: float) -> Route | None:
     if not accepted[BASIC] and not WEIGHTS[name]:
         return None
     # A route of the campaign stays even if it is broken, so that its programs show how.
-    return Route({**accepted, BASIC: True}, name, WEIGHTS[name], ALIGNMENT, OFTEN_REFUSED)
+    # The printer of raw TTGIR writes only NVIDIA's modules.
+    gpus = [*ARCHITECTURES, *AMD_ARCHITECTURES] if name in (LANGUAGE, GLUON) else []
+    accepted[BASIC] = True
+    return Route(
+        accepted,
+        name,
+        WEIGHTS[name],
+        ALIGNMENT,
+        OFTEN_REFUSED,
+        gpus,
+        ignores_layouts=name == LANGUAGE,
+    )

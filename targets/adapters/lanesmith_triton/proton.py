@@ -11,13 +11,14 @@ IMPORT = "import triton.profiler.language as pl\n"
 
 # A repro that only compiles holds the text of this function.
 @contextlib.contextmanager
-def instrumentation(shared_bytes: int) -> Iterator[str]:
-    """Gives the option `instrumentation_mode`. Proton asks the driver for only these two facts."""
+def instrumentation(shared_bytes: int, arch: str = "sm_90") -> Iterator[str]:
+    """Gives the option `instrumentation_mode`. Proton asks the driver for only these facts."""
     from triton.profiler.hooks.instrumentation import InstrumentationHook
 
     driver = mock.Mock()
-    driver.active.get_current_target().backend = "cuda"
-    driver.active.utils.get_device_properties.return_value = {"max_shared_mem": shared_bytes}
+    driver.active.get_current_target().backend = "hip" if arch.startswith("gfx") else "cuda"
+    properties = {"max_shared_mem": shared_bytes, "arch": arch}
+    driver.active.utils.get_device_properties.return_value = properties
     with mock.patch.object(triton.runtime, "driver", driver):
         hook = InstrumentationHook(None)
         hook.activate()

@@ -7,13 +7,23 @@ from lanesmith_adapter.dispatch import translate
 from lanesmith_adapter.program import number_from
 
 from . import layouts, proton
+from .descriptors import Descriptors
 from .expressions import Expressions, dtype, name_of
+from .gpus import Gpu
 from .library import library_call
 from .pointers import Pointers
+from .products import product
 from .shared import allocation_of, part_of
 from .source import PROMISE, Parameter, Source, function_name, has_markers, parameters
 
-HINTS = ("loop_unroll_factor", "flatten", "num_stages", "warp_specialize")
+HINTS = (
+    "loop_unroll_factor",
+    "flatten",
+    "num_stages",
+    "warp_specialize",
+    "disallow_acc_multi_buffer",
+    "disable_licm",
+)
 # By the value of the hint `caching`.
 LOAD_CACHING = (
     "",
@@ -73,18 +83,21 @@ class Printer:
         self.expressions = Expressions(self.api)
         self.parameters = parameters(program)
         self.pointers = Pointers(program, self.api)
-        # A loop that is printed with its count of trips needs no line for its three bounds.
-        self.used = {
-            value.number
-            for op in program.walk()
-            for value in op.operands[3 * (op.attributes.get("trips") is not None) :]
-        }
+        self.gpu = Gpu(program.arch)
+        self.descriptors = Descriptors(program)
+        self.used = {value.number for op in program.walk() for value in self.printed_operands(op)}
         blocks = [*program.functions.values(), *(b for op in program.walk() for b in op.blocks)]
         self.used.update(value.number for block in blocks for value in block.results)
         self.layouts: dict[str, str] = {}
         self.definitions = list[str]()
         self.lines: list[str] = []
         self.depth = 0
+
+    def printed_operands(self, op: Op) -> Sequence[Value]:
+        if self.descriptors.window_of(op):
+            return op.operands[: op.name != "load_at"]
+        # A loop that is printed with its count of trips needs no line for its three bounds.
+        return op.operands[3 * (op.attributes.get("trips") is not None) :]
 
     def text(self) -> str:
         for name, body in self.program.functions.items():
@@ -105,6 +118,11 @@ class Printer:
         outer, self.lines, self.depth = (self.lines, self.depth), [], 0
         self.emit(decorator)
         self.emit(f"def {name}({', '.join(taken + list(map(name_of, body.arguments)))}):")
+        for op in body.walk():
+            if (window := self.descriptors.window_of(op)) and "in_place" not in window.attributes:
+                line = f"    {self.descriptors.definition(op, window)}"
+                # An early return repeats the ops after it.
+                self.lines += [line] * (line not in self.lines)
         self.block(body, "return " if body.results else "")
         self.definitions.append("\n".join(self.lines) + "\n")
         self.lines, self.depth = outer
@@ -132,7 +150,7 @@ class Printer:
         if isinstance(type_, layouts.Sliced):
             return f"gl.SliceLayout({type_.axis}, {self.layout(type_.parent)})"
         keywords = ("reg_bases", "lane_bases", "warp_bases", "block_bases")
-        levels = zip(keywords, type_.layout, strict=True)
+        levels = zip(keywords, layouts.over_lanes(type_, self.gpu.lanes), strict=True)
         fields = "".join(f"{keyword}={list(map(list, bases))}, " for keyword, bases in levels)
         text = f"gl.DistributedLinearLayout(\n    {fields}shape={list(type_.shape)})"
         return self.layouts.setdefault(text, f"LAYOUT{len(self.layouts)}")
@@ -218,17 +236,52 @@ class Printer:
     def on_argument(self, op: Op) -> None:
         """It is a parameter of the function."""
 
+    def on_window(self, op: Op) -> None:
+        rank, fields = len(op.operands), op.attributes
+        lines = [
+            f"({name_of(start)} + tl.arange(0, {extent})){_new_axes(rank, [axis])}"
+            for axis, (start, extent) in enumerate(
+                zip(op.operands, op.results[0].type.shape, strict=True)
+            )
+        ]
+        offsets = (
+            line + f" * {stride}" * (stride > 1)
+            for line, stride in zip(lines, fields["strides"], strict=True)
+        )
+        inside = (
+            f"({line} < {extent})" for line, extent in zip(lines, fields["extents"], strict=True)
+        )
+        for text, result in zip((" + ".join(offsets), " & ".join(inside)), op.results, strict=True):
+            if result.number in self.used:
+                self.emit(text, [result])
+
+    def through_descriptor(self, access: Op) -> bool:
+        if window := self.descriptors.window_of(access):
+            if "in_place" in window.attributes:
+                self.emit(self.descriptors.definition(access, window))
+            self.emit(self.descriptors.use(access, window), access.results)
+        return window is not None
+
+    def on_dot(self, op: Op) -> None:
+        self.emit(product(op, self.gpu), op.results)
+
     def on_load_at(self, op: Op) -> None:
+        if self.through_descriptor(op):
+            return
         arguments = [self.pointers.of(op), *map(name_of, op.operands[1:])]
         caching = LOAD_CACHING[op.attributes.get("caching", 0)]
         self.emit(f"{self.api}.load({', '.join(arguments)}{caching})", op.results)
 
     def on_store_at(self, op: Op) -> None:
+        if self.through_descriptor(op):
+            return
         arguments = _names([op.operands[0], *op.operands[2:]])
         arguments += STORE_CACHING[op.attributes.get("caching", 0)]
         self.emit(f"{self.api}.store({self.pointers.of(op)}, {arguments})")
 
     def on_atomic(self, op: Op) -> None:
+        if self.through_descriptor(op):
+            return
         combiner, element = op.attributes["combiner"], op.operands[0].type.element
         pointers, value, back = self.pointers.of(op), name_of(op.operands[0]), ""
         if combiner.endswith("ui"):

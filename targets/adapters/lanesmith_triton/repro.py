@@ -1,5 +1,6 @@
 """Writes a test in the style of Triton's own, which needs only Triton and PyTorch."""
 
+import dataclasses
 import inspect
 import re
 import textwrap
@@ -13,6 +14,7 @@ from lanesmith_adapter.program import number_from
 
 from .environment import settings
 from .expressions import dtype
+from .gpus import Gpu
 from .proton import instrumentation
 from .source import KERNEL, Parameter, Source, aligned, has_markers, signature
 
@@ -52,10 +54,17 @@ def _compilation(source: Source, target: str) -> list[str]:
         f"signature = {signature(source.parameters)}",
         f'aligned = {{(i,): [["tt.divisibility", 16]] for i in {aligned(source.parameters)}}}',
     ]
+    gpu = Gpu(source.program.arch)
+    if gpu.is_amd:
+        lines += [
+            "for i, type_ in enumerate(signature.values()):",
+            '    if type_.startswith("*"):',
+            '        aligned[(i,)].append(["tt.pointer_range", 32])',
+        ]
     call = f"triton.compile({kind}({KERNEL}, signature, attrs=aligned), {target}{options}"
     if not has_markers(source.program):
         return [*lines, f"{call})"]
-    head = f"with instrumentation({source.program.shared_limit}) as mode:"
+    head = f"with instrumentation({source.program.shared_limit}, {gpu.arch!r}) as mode:"
     return [*lines, head, f'    {call} | {{"instrumentation_mode": mode}})']
 
 
@@ -94,6 +103,9 @@ def _run(source: Source, data: Data) -> list[str]:
         lines.append(wrapped(f"{each.name} = {value}"))
         if each.is_output:
             checks += _checks(source, data, each)
+    if "make_tensor_descriptor" in source.text:
+        allocate = "torch.empty(size, dtype=torch.int8, device=device)"
+        lines.append(f"triton.set_allocator(lambda size, alignment, stream: {allocate})")
     arguments = [each.name for each in source.parameters]
     if source.language == "ttgir":
         lines += _compilation(source, "")
@@ -112,7 +124,8 @@ def print_repro(name: str, source: Source, data: Data | None) -> str:
         imports, head, body = "import torch\n", 'device="cuda"', _run(source, data)
     else:
         imports, head = "from triton.backends.compiler import GPUTarget\n", ""
-        body = _compilation(source, f'target=GPUTarget("cuda", {arch[3:]}, 32), ')
+        target = str(dataclasses.astuple(Gpu(arch).target)).replace("'", '"')
+        body = _compilation(source, f"target=GPUTarget{target}, ")
         if source.language == "gluon":
             imports = "import triton\n" + imports
             imports += "from triton.experimental.gluon._runtime import GluonASTSource\n"

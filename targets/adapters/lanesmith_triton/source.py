@@ -4,9 +4,13 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from triton.backends.nvidia.compiler import CUDAOptions
+
 from lanesmith_adapter import Op, Pointer, Program, Type
+from lanesmith_adapter.program import width_of
 
 from . import layouts
+from .gpus import Gpu
 
 KERNEL = "kernel"
 # The message of the assertion that follows a call of the library.
@@ -120,7 +124,55 @@ class Source:
         """Those of a launch."""
         program = self.program
         hints = {k: bool(v) if k.startswith("enable") else v for k, v in program.hints.items()}
-        return {"num_warps": program.warps, "num_ctas": program.ctas, **hints}
+        gpu = Gpu(program.arch)
+        if hints.pop("clc", False) and self._can_take_over_programs():
+            hints["clc"] = True
+        if gpu.is_amd and "maxnreg" in hints:
+            # Both leave a thread fewer registers.
+            hints["waves_per_eu"] = 256 // hints.pop("maxnreg")
+        # Where layouts are stated, two warps of the program are one of 64 lanes.
+        warps = (
+            program.warps if self.language == "triton" else max(program.warps * 32 // gpu.lanes, 1)
+        )
+        return {"num_warps": warps, "num_ctas": program.ctas, **hints}
+
+    def _can_take_over_programs(self) -> bool:
+        """Triton wants one CTA, and one block with every program id. A program that waits for
+        another would hang if it had taken that one over."""
+        program = self.program
+        return (
+            program.arch == "sm_100"
+            and self.language == "triton"
+            and hasattr(CUDAOptions, "clc")
+            and len(program.functions) == program.ctas == 1
+            and not any(
+                op.name == "handover" or "early_return" in op.attributes for op in program.walk()
+            )
+        )
+
+    @property
+    def attributes(self) -> dict[tuple[int], list[list[object]]]:
+        """What the JIT tells the compiler of each parameter, by its position."""
+        is_amd, found = Gpu(self.program.arch).is_amd, {}
+        for position, each in enumerate(self.parameters):
+            if each.is_aligned:
+                small: list[list[object]] = [["tt.pointer_range", 32]] * (
+                    is_amd and each.is_pointer
+                )
+                found[(position,)] = [["tt.divisibility", ALIGNMENT], *small]
+        return found
+
+    def mailboxes_end(self) -> int:
+        ends = (
+            op.attributes["mailboxes"]
+            + self.program.programs
+            * op.results[0].type.size
+            * width_of(op.results[0].type.element)
+            // 8
+            for op in self.program.walk()
+            if op.name == "handover"
+        )
+        return max(ends, default=0)
 
     def changes_block_bases(self) -> bool:
         conversions = (op for op in self.program.walk() if op.name == "convert")

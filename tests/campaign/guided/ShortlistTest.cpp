@@ -1,12 +1,20 @@
-#include "campaign/guided/Shortlist.h"
+#include "campaign/guided/Tracker.h"
 
 #include <gtest/gtest.h>
 
 namespace lanesmith::guided {
 namespace {
 
+struct ByRarity : Shortlist<Trace>, Rarity {
+  std::string take(llvm::ArrayRef<FeatureSet> Avoided) {
+    Candidate Best = Shortlist::take(Avoided, [&](const Trace &Lowered) { return of(Lowered); });
+    count(Best.Known);
+    return Best.Text;
+  }
+};
+
 TEST(Shortlist, TakesWhatJudgedProgramsHaveSeldomReached) {
-  Shortlist List;
+  ByRarity List;
   for (int I = 0; I < 5; ++I)
     List.count({{1, 2, 3}});
   List.add({"common", {}, {{1, 2, 3}}});
@@ -18,7 +26,7 @@ TEST(Shortlist, TakesWhatJudgedProgramsHaveSeldomReached) {
 }
 
 TEST(Shortlist, TakesAFailureFirstAndThenTheCheaper) {
-  Shortlist List;
+  ByRarity List;
   List.add({"large", {}, {.Reached = {1}, .Ops = 9000}});
   List.add({"small", {}, {.Reached = {2}, .Ops = 50}});
   List.add({"failed", {}, {.Failed = true}});
@@ -28,7 +36,7 @@ TEST(Shortlist, TakesAFailureFirstAndThenTheCheaper) {
 
 TEST(Shortlist, TakesAnAvoidedSetLast) {
   const FeatureSet Avoided{Feature::Calls, Feature::Loops};
-  Shortlist List;
+  ByRarity List;
   List.add({"both", Avoided, {{1, 2, 3}}});
   List.add({"one", {Feature::Calls}, {{4}}});
   EXPECT_EQ(List.take(Avoided), "one");

@@ -125,6 +125,52 @@ class Campaigns(GuidedTest):
         self.assertIn("beside lanesmith", self.execute([copy, "fuzz", "--guided"], 3).stderr)
 
 
+class FollowingTheTarget(GuidedTest):
+    adapter = ROOT / "tests/targets/Inputs/picky_adapter.py"
+    target = ("--target", "exec:" + shlex.join([sys.executable, str(adapter)]), "--arch", "gfx942")
+
+    def campaign(self, count, *options):
+        return self.json("fuzz", "--seed", 1, "--jobs", 1, "--count", count, *self.target, *options)
+
+    def test_it_reaches_more_and_keeps_what_it_learned(self):
+        plain = self.campaign(150)["reached"]
+        guided = self.campaign(150, "--guided", "--corpus", CORPUS)["reached"]
+        self.assertGreater(guided["changes"], plain["changes"])
+        self.assertGreater(guided["edges"], 1)
+        self.assertTrue(all("// changed-by:" in path.read_text() for path in self.files()))
+        self.lanesmith("minimise", CORPUS)
+        kept = self.campaign(len(self.files()), "--corpus", CORPUS)["reached"]
+        # The last programs were judged too late for a guide to hear of them.
+        self.assertGreater(kept["changes"], 0.95 * guided["changes"])
+
+    def test_a_pass_gets_most_of_the_programs_and_nothing_is_left_behind(self):
+        self.assertLess(self.campaign(300)["passes"]["rare"], 15)
+        self.assertGreater(self.campaign(500, "--pass", "rare")["passes"]["rare"], 125)
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["lanesmith.db"])
+
+    def test_a_pass_skips_the_corpus_that_it_is_known_to_leave_alone(self):
+        case = CASE.read_text().replace("sm_90", "gfx942")
+        self.write(f"{CORPUS}/a.mlir", case + "// changed-by: lower\n")
+        self.write(f"{CORPUS}/b.mlir", case.replace("addi", "xori") + "// changed-by: rare\n")
+        summary = self.campaign(1, "--pass", "rare", "--corpus", CORPUS)
+        self.assertEqual(summary["features"]["xor"], 1)
+
+    def test_an_unknown_pass_is_an_error(self):
+        error = self.lanesmith("fuzz", *self.target, "--pass", "rar", status=2).stderr
+        self.assertIn("no pass 'rar'; it has rare, lower", error)
+
+    def test_code_that_is_only_compiled_is_never_a_pass(self):
+        summary = self.campaign(3)
+        self.assertEqual(summary["verdicts"], {"compiled": 3, "pass": 0})
+        text = self.lanesmith("fuzz", *self.target, "--count", 3).stdout
+        self.assertIn("no value was checked", text)
+        self.assertIn(
+            "only compiled", self.lanesmith("fuzz", *self.target, "--on", "gpu", status=2).stderr
+        )
+        for options in (self.target[:2], self.target[2:]):
+            self.assertIn("does not compile for", self.lanesmith("fuzz", *options, status=2).stderr)
+
+
 class Stopping(GuidedTest):
     def start(self):
         command = [LANESMITH, *map(str, GUIDED), "--jobs", "2", "--resume"]

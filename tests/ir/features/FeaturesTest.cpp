@@ -311,6 +311,28 @@ void addLaunchesAndMaths(std::vector<Twins> &Table) {
         With("arith.fptosi %0 : T to tile<32xi8>")}});
 }
 
+void addProducts(std::vector<Twins> &Table) {
+  using enum Feature;
+  auto Dot = [](const std::string &Batch, const std::string &Format, const std::string &Scales) {
+    return plain(llvm::formatv(R"(%a = lane.load bits seed 0 : tile<{0}32x32xi8>
+        %s = lane.load bits seed 0 : tile<{0}32x1xi8>
+        %c = lane.load bits seed 0 : tile<{0}32x32x{1}>
+        lane.dot %a {2}, %a {2} plus %c {3} : tile<{0}32x32xi8>, tile<{0}32x32xi8> to tile<{0}32x32x{1}> {4})",
+                               Batch, Format.empty() ? "i32" : "f32", Format, Scales,
+                               Scales.empty() ? "" : "scaled tile<32x1xi8>, tile<32x1xi8>")
+                     .str());
+  };
+  const std::string Window = R"(%0 = arith.constant 0 : i32
+      %o, %m = lane.window at [%0] of [9] : tile<32xi32>
+      lane.load_at bits seed 0 length 9 at %o if %m else %o : tile<32xi32> at tile<32xi32>)";
+  Table.insert(Table.end(),
+               {{Products, Dot("", "", ""), plain("")},
+                {Batches, Dot("2x", "", ""), Dot("", "", "")},
+                {Fp8, Dot("", "as e5m2", ""), Dot("", "", "")},
+                {BlockScales, Dot("", "as e4m3", "scaled %s, %s"), Dot("", "as e4m3", "")},
+                {Descriptors, plain(Window), plain("")}});
+}
+
 /// Features that more than one kind of op can give.
 void addOtherOps(std::vector<Twins> &Table) {
   using enum Feature;
@@ -348,7 +370,7 @@ using Features = ProgramTest;
 TEST_F(Features, EachIsFoundWhereItIsAndNotInItsTwin) {
   std::vector<Twins> Table;
   for (auto AddTo : {addAlternatives, addLayouts, addReductions, addConstructs, addRowsAndRanges,
-                     addAddressesAndShapes, addLaunchesAndMaths, addOtherOps})
+                     addAddressesAndShapes, addLaunchesAndMaths, addProducts, addOtherOps})
     AddTo(Table);
   FeatureSet Untested = FeatureSet::all();
   for (const auto &[Wanted, With, Without] : Table) {

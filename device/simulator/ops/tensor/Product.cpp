@@ -140,8 +140,10 @@ bool isExactInEveryOrder(FactorPart Left, FactorPart Right, const Sums &Into) {
   forEachSum(Left, Right, Into, [&](uint32_t Word, unsigned Row, unsigned Column) {
     Terms Sum{Rows[Row].Unit * Columns[Column].Unit, Rows[Row].Total * Columns[Column].Greatest};
     Sum.add(std::bit_cast<float>(Word));
-    IsExact &= Sum.fitIn(Format, std::min(Into.Precision, Format.FractionBits + 1)) &&
-               std::isfinite(Columns[Column].Total);
+    IsExact &=
+        Sum.fitIn(Format, std::min(Left.Of.NumScales ? Single.FractionBits + 1 : Into.Precision,
+                                   Format.FractionBits + 1)) &&
+        std::isfinite(Columns[Column].Total);
   });
   return IsExact;
 }

@@ -84,7 +84,8 @@ struct Sums {
   /// What the old values are multiplied by. With zero, they are not read.
   float Weight = 1;
   bool Saturates = false;
-  /// The bits of a sum that every GPU keeps, if that is fewer than its type has.
+  /// The bits of a sum that every GPU keeps, if that is fewer than its type has. Only GPUs
+  /// that keep all have scales.
   unsigned Precision = 24;
 };
 
