@@ -21,7 +21,7 @@ set_source_files_properties(Version.cpp PROPERTIES
 add_dependencies(lanesmith_version commit_header)
 
 lanesmith_library(cli_commands
-  SOURCES CampaignMonitor.cpp CampaignSummary.cpp CheckCommands.cpp CompileCommand.cpp
+  SOURCES AdapterChecks.cpp CampaignMonitor.cpp CampaignSummary.cpp CheckCommands.cpp CompileCommand.cpp
           DoctorCommand.cpp FindingCommands.cpp Findings.cpp FuzzCommand.cpp GenCommand.cpp
           Interrupt.cpp Judged.cpp MergeCommand.cpp ProfileCommand.cpp ProgramOptions.cpp ReduceCommand.cpp
           ReplayCommand.cpp ReportCommand.cpp SelftestCommand.cpp SourceOptions.cpp

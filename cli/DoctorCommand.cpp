@@ -1,4 +1,6 @@
+#include "cli/Check.h"
 #include "cli/Command.h"
+#include "cli/ProgramOptions.h"
 #include "cli/SharedOptions.h"
 #include "cli/Text.h"
 #include "generator/Generator.h"
@@ -12,14 +14,6 @@
 
 namespace lanesmith {
 namespace {
-
-/// Each check does a little real work, and returns what it found or why that failed.
-struct Check {
-  llvm::StringRef Name;
-  std::function<llvm::Expected<std::string>()> Run;
-  /// What the user loses without it and how to get it; empty if lanesmith cannot do without.
-  llvm::StringRef Advice;
-};
 
 llvm::Expected<std::string> checkSimulator() {
   // Every thread stores its own number to one word.
@@ -85,18 +79,11 @@ llvm::Expected<std::string> checkGpu() {
                        Assembler->path(), Gpu->architecture()->Name);
 }
 
-/// What the target's probes found, for each route that campaigns take.
 llvm::Expected<std::string> checkTarget(const TargetRequest &Request) {
   llvm::Expected<TargetChoice> Choice = chooseTarget(Request);
   if (!Choice)
     return Choice.takeError();
-  std::string Text = Choice->Version + " (" + Choice->Build + ")";
-  for (const Route &Way : Choice->Routes)
-    if (FeatureSet Missing = ~Way.Accepted; Way.Weight)
-      Text += llvm::formatv("\n{0} takes {1}",
-                            Way.Name.empty() ? "the main route" : "the route '" + Way.Name + "'",
-                            Missing.empty() ? "every feature" : "all but " + Missing.str());
-  return Text;
+  return describeTarget(*Choice);
 }
 
 std::vector<Check> checks(const std::optional<std::string> &Python) {
@@ -114,24 +101,38 @@ std::vector<Check> checks(const std::optional<std::string> &Python) {
       Check{"tvm", [=] { return checkTarget({"tvm", Python}); },
             "'scripts/run fuzz --target tvm' installs it; docs/tvm.md lists the wheels."},
       Check{"mosaic", [=] { return checkTarget({"mosaic", Python}); },
-            "'scripts/run fuzz --target mosaic' installs it; docs/mosaic.md lists the wheels."}};
+            "'scripts/run fuzz --target mosaic' installs it; docs/mosaic.md lists the wheels."},
+      Check{
+          "tilelang", [=] { return checkTarget({"tilelang", Python}); },
+          "'scripts/run fuzz --target tilelang' installs it; docs/tilelang.md lists the wheels."}};
 }
 
 class DoctorCommand final : public Command {
   void declare(Options &Opts) override {
-    Opts.text("python", "PATH", Python, "The interpreter that holds Triton, TVM or JAX");
+    Opts.text("target", "T", Tried,
+              "Instead try this target, such as exec:COMMAND, on a few small programs");
+    Opts.text("python", "PATH", Python, "The interpreter that holds Triton, TVM, JAX or TileLang");
     declareJson(Opts, Json);
   }
 
   llvm::Expected<ExitStatus> run(const Console &Io) override {
     ExitStatus Status = ExitStatus::Clean;
     llvm::json::Array Report;
-    for (const Check &C : checks(Python)) {
+    std::vector<Check> All = checks(Python);
+    if (Tried) {
+      llvm::Expected<TargetChoice> Choice = resolveTarget({*Tried, Python});
+      if (!Choice)
+        return Choice.takeError();
+      All = adapterChecks(*Choice);
+    }
+    for (const Check &C : All) {
       llvm::Expected<std::string> Found = C.Run();
       const bool Usable = static_cast<bool>(Found);
       const std::string Detail = Usable ? *Found : llvm::toString(Found.takeError());
       if (!Usable && C.Advice.empty())
         Status = ExitStatus::Unable;
+      else if (!Usable && Tried)
+        Status = ExitStatus::Failures;
       if (Json)
         Report.push_back(
             llvm::json::Object{{"name", C.Name}, {"usable", Usable}, {"detail", forJson(Detail)}});
@@ -151,7 +152,7 @@ class DoctorCommand final : public Command {
     Out.flush();
   }
 
-  std::optional<std::string> Python;
+  std::optional<std::string> Tried, Python;
   bool Json = false;
 };
 
@@ -159,7 +160,8 @@ class DoctorCommand final : public Command {
 
 extern const CommandEntry DoctorEntry{
     "doctor", "Show which targets, tools and devices are usable, and how to get the rest",
-    "Exits with status 3 only if a part that lanesmith cannot do without is broken.\n",
+    "Exits with status 3 only if a part that lanesmith cannot do without is broken.\nWith "
+    "--target, it exits 1 if a check fails.\n",
     "lanesmith doctor", makeCommand<DoctorCommand>};
 
 } // namespace lanesmith

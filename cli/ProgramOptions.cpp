@@ -113,9 +113,9 @@ std::string GeneratorFlags::str() const {
 }
 
 void declareTarget(Options &Opts, TargetRequest &Compiler) {
-  Opts.text(
-      "target", "T", Compiler.Name,
-      "The compiler under test: reference (the default), triton, tvm, mosaic or exec:COMMAND");
+  Opts.text("target", "T", Compiler.Name,
+            "The compiler under test: reference (the default), triton, tvm, mosaic, tilelang or "
+            "exec:COMMAND");
   Opts.text("python", "PATH", Compiler.Python, "The interpreter that holds that compiler");
 }
 

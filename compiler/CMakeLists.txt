@@ -14,7 +14,7 @@ lanesmith_library(compiler
     reduce/ByLayout.cpp reduce/ByThreads.cpp reduce/LowerReduce.cpp reduce/Partial.cpp
     reduce/RegisterTree.cpp
   LINK
-    lanesmith_simt llvm_codegen MLIRArithToLLVM MLIRBuiltinToLLVMIRTranslation
+    lanesmith_rewrite lanesmith_simt llvm_codegen MLIRArithToLLVM MLIRBuiltinToLLVMIRTranslation
     MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRLLVMToLLVMIRTranslation MLIRNVVMToLLVMIRTranslation
     MLIRMathToLLVM MLIRPass MLIRSCFToControlFlow MLIRTransforms)
 

@@ -5,6 +5,7 @@
 #include "compiler/emit/Hardware.h"
 #include "compiler/simt/Simt.h"
 #include "ir/dialect/CaseRules.h"
+#include "ir/rewrite/PadTiles.h"
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Transforms/Passes.h"
@@ -15,6 +16,11 @@ namespace lanesmith::compiler {
 
 ArrayRef<PipelinePass> pipeline() {
   static constexpr PipelinePass All[] = {
+      {"lane-pad-tiles", "Turn ragged tensors into masked tiles",
+       [](lane::ProgramOp Program, const FaultSet &) {
+         lane::padTiles(Program);
+         return success();
+       }},
       {"lane-place-temporaries", "Make private temporaries local", placeTemporaries, "",
        /*IsOptional=*/true},
       {"lane-instrument", "Lower profiling markers to circular buffers", instrument, "record"},

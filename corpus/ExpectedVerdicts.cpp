@@ -44,7 +44,8 @@ static std::string asWord(StringRef Target) {
   return Word;
 }
 
-static constexpr std::array<StringRef, 4> BuiltInTargets = {"reference", "triton", "tvm", "mosaic"};
+static constexpr std::array<StringRef, 5> BuiltInTargets = {"reference", "triton", "tvm", "mosaic",
+                                                            "tilelang"};
 /// It marks the name of any other compiler, which could not otherwise be told from a misspelling.
 static constexpr StringRef ExternalPrefix = "exec:";
 

@@ -2,22 +2,23 @@
 
 #include "generator/Recipes.h"
 #include "generator/ValueFeatures.h"
+#include "ir/dialect/Ragged.h"
 #include "ir/features/Detect.h"
 
 using namespace mlir;
 
 namespace lanesmith {
 
-Draft::Draft(MLIRContext &Context, Random &Draw, const FeatureFilter &Filter, lane::Arch Target)
+Draft::Draft(MLIRContext &Context, Random &Draw, const FeatureFilter &Filter,
+             const Declined &Declines, lane::Arch Target)
     : ImplicitLocOpBuilder(UnknownLoc::get(&Context), &Context), Draw(Draw),
-      Mix(Draw, Filter, Target), Layouts(Draw, Mix), Filter(Filter) {
+      Mix(Draw, Filter, Target), Layouts(Draw, Mix), Filter(Filter), Declines(Declines) {
   Program = lane::ProgramOp::create(*this, lane::FormatVersion, Target, bit(Mix.WarpBits),
-                                    bit(Mix.BlockBits), /*grid=*/nullptr, MaxArenaBytes);
+                                    bit(Mix.BlockBits), /*grid=*/nullptr, MaxArenaBytes,
+                                    Mix.Records, Mix.uses(Feature::Rounding), /*ragged=*/nullptr);
   if (!Mix.Grid.empty())
     Program->setGrid(Mix.Grid);
-  Program->setInexact(Mix.uses(Feature::Rounding));
-  if (Mix.uses(Feature::Markers))
-    Program->setRecords(Mix.Records);
+  lane::setRaggedExtents(*Program, Mix.RaggedExtents);
   Program->getBodyRegion().emplaceBlock();
   Machine.memory().Global.Grows = true;
 }
@@ -32,7 +33,8 @@ bool Draft::commit(Operation *Op) {
     return !IsInexact(V) || (Program->getInexact() ? hasTellingBounds(Machine.tensor(V))
                                                    : Mix.uses(Feature::InexactSums));
   };
-  if (!Filter.Allowed.includes(lane::featuresOfOp(Op)) ||
+  if (!Filter.Allowed.includes(lane::featuresOfOp(Op)) || lane::mixesPadding(Op) ||
+      Declines.ruleFor(Op, &Machine) ||
       (lane::movementOf(Op) == lane::Movement::Exchange &&
        !fitsScratch(Op, Mix.MostScratchBytes)) ||
       llvm::errorToBool(Machine.execute(Op)) || !llvm::all_of(Op->getResults(), HasAllowedValues)) {
@@ -76,11 +78,7 @@ Value Draft::load(RankedTensorType T) {
 }
 
 Value Draft::splat(RankedTensorType T, int64_t Number) {
-  Type Element = T.getElementType();
-  Attribute Scalar = Element.isInteger()
-                         ? Attribute(getIntegerAttr(
-                               Element, APInt(64, Number).trunc(Element.getIntOrFloatBitWidth())))
-                         : getFloatAttr(Element, Number);
+  const Attribute Scalar = lane::numberAttr(T.getElementType(), Number);
   return add<arith::ConstantOp>(cast<TypedAttr>(DenseElementsAttr::get(T, Scalar)));
 }
 

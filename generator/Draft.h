@@ -2,6 +2,7 @@
 
 #include "generator/Layouts.h"
 #include "ir/dialect/Case.h"
+#include "ir/features/Declined.h"
 #include "ir/interpreter/Interpreter.h"
 
 namespace lanesmith {
@@ -34,7 +35,8 @@ struct Visible {
 /// if its result is not defined, so the generator needs no rules for what is safe.
 class Draft : public mlir::ImplicitLocOpBuilder {
 public:
-  Draft(mlir::MLIRContext &Context, Random &Draw, const FeatureFilter &Filter, lane::Arch Target);
+  Draft(mlir::MLIRContext &Context, Random &Draw, const FeatureFilter &Filter,
+        const Declined &Declines, lane::Arch Target);
 
   /// Keeps `Op`, which was just built, if it is allowed and defined. Its results become visible.
   bool commit(mlir::Operation *Op);
@@ -85,6 +87,7 @@ private:
   static bool isNull(const auto &) { return false; }
 
   const FeatureFilter &Filter;
+  const Declined &Declines;
 };
 
 } // namespace lanesmith

@@ -3,6 +3,7 @@
 #include "generator/Steps.h"
 #include "generator/ValueFeatures.h"
 #include "ir/dialect/CallGraph.h"
+#include "ir/dialect/Ragged.h"
 #include "ir/features/Detect.h"
 
 #include "mlir/IR/Iterators.h"
@@ -82,20 +83,23 @@ static bool certify(lane::ProgramOp Program, const FeatureSet &Allowed) {
 
 /// Null if none of the drafts passes the filter.
 static lane::OwnedProgram draftUntilAccepted(MLIRContext &Context, Random &Draw, lane::Arch Target,
-                                             const FeatureFilter &Filter, unsigned Drafts) {
+                                             const FeatureFilter &Filter, const Route &Way,
+                                             unsigned Drafts) {
   while (Drafts--) {
-    Draft D(Context, Draw, Filter, Target);
+    Draft D(Context, Draw, Filter, Way.Declines, Target);
     addHints(D, *D.Program);
     for (unsigned I = 0; I < D.Mix.Kernels; ++I)
       addKernel(D, D.Mix.Kernels == 1 ? "main" : "stage" + std::to_string(I));
     eraseLeftovers(*D.Program);
     observeResults(D);
     lane::fitArenaToSlices(*D.Program);
+    lane::dropUnusedRaggedExtents(*D.Program);
     leaveRegistersForProducts(*D.Program);
     FeatureSet Features = featuresOf(*D.Program);
     bool Reduces =
         Features.has(Feature::Products) || !(Features & FeatureSet::of(FeatureGroup::Rank)).empty();
-    if (Reduces && Filter.accepts(Features) && certify(*D.Program, Filter.Allowed))
+    if (Reduces && Filter.accepts(Features) && certify(*D.Program, Filter.Allowed) &&
+        !Way.Declines.ruleIn(*D.Program))
       return std::move(D.Program);
   }
   return {};
@@ -163,14 +167,15 @@ llvm::Error checkSomeRouteFits(const GeneratorOptions &Options) {
 
 /// Null if there is no such program.
 static lane::OwnedProgram draftAvoiding(MLIRContext &Context, Random &Draw, lane::Arch Target,
-                                        const FeatureFilter &Filter, ArrayRef<FeatureSet> Avoided) {
+                                        const FeatureFilter &Filter, const Route &Way,
+                                        ArrayRef<FeatureSet> Avoided) {
   constexpr unsigned MostSteeredDrafts = 20;
   lane::OwnedProgram Program;
   if (!Avoided.empty())
-    Program = draftUntilAccepted(Context, Draw, Target, steered(Draw, Filter, Avoided),
+    Program = draftUntilAccepted(Context, Draw, Target, steered(Draw, Filter, Avoided), Way,
                                  MostSteeredDrafts);
   return Program ? std::move(Program)
-                 : draftUntilAccepted(Context, Draw, Target, Filter, MostDrafts);
+                 : draftUntilAccepted(Context, Draw, Target, Filter, Way, MostDrafts);
 }
 
 static bool isOftenRefused(lane::ProgramOp Program, const Route &Way) {
@@ -190,11 +195,12 @@ llvm::Expected<lane::OwnedProgram> generate(MLIRContext &Context, uint64_t Seed,
     if (!Filter)
       continue;
     std::vector<FeatureSet> Avoided = Options.Avoided;
-    lane::OwnedProgram Program = draftAvoiding(Context, Draw, Options.Target, *Filter, Avoided);
+    lane::OwnedProgram Program =
+        draftAvoiding(Context, Draw, Options.Target, *Filter, *Way, Avoided);
     // Steering every program would cost each member of a set much of its reach.
     if (Program && isOftenRefused(*Program, *Way) && !Draw.chance(VisitPercentage)) {
       llvm::append_range(Avoided, Way->OftenRefused);
-      Program = draftAvoiding(Context, Draw, Options.Target, *Filter, Avoided);
+      Program = draftAvoiding(Context, Draw, Options.Target, *Filter, *Way, Avoided);
     }
     if (Program) {
       setRoute(*Program, Way->Name);

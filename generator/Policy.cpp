@@ -37,6 +37,7 @@ static unsigned shareOf(Feature F) {
     return 45;
   // Each multiplies the time of a run, or keeps other ops from the values.
   case Feature::Grids:
+  case Feature::Ragged:
   case Feature::Approximations:
     return 22;
   // Each is a network of many exchanges.
@@ -53,6 +54,7 @@ static unsigned shareOf(Feature F) {
   case Feature::Products:
   case Feature::Batches:
   case Feature::BlockScales:
+  case Feature::RaggedThreads:
     return 15;
   default:
     return 33;
@@ -94,6 +96,7 @@ Policy::Policy(Random &Draw, const FeatureFilter &Filter, lane::Arch Target)
   Enabled.set(Feature::Atomics, uses(Feature::Atomics) && uses(Feature::Addresses));
   Enabled.set(Feature::Handovers, uses(Feature::Handovers) && uses(Feature::Grids));
   Enabled.set(Feature::Descriptors, uses(Feature::Descriptors) && uses(Feature::Addresses));
+  Enabled.addIf(Feature::Ragged, uses(Feature::RaggedThreads) && Draw.chance(70));
   Enabled.addIf(Feature::Rounding, uses(Feature::Approximations));
   Enabled = (Enabled | withPrerequisites(Filter.AnyOf)) & Filter.Allowed;
   for (FeatureGroup Group :
@@ -115,7 +118,7 @@ Policy::Policy(Random &Draw, const FeatureFilter &Filter, lane::Arch Target)
   Kernels = uses(Feature::Stages) ? Draw.between(2, 3) : 1;
   Steps = Draw.chance(8) ? Draw.between(21, 40) : Draw.between(6, 20);
   CallDepth = Draw.between(1, 5);
-  Records = Draw.pick({2, 4, 16, 16, 64});
+  Records = uses(Feature::Markers) ? Draw.pick({2, 4, 16, 16, 64}) : 16;
   if (Leans == Leaning::Multiplying) {
     // The instructions of a warpgroup need four warps or eight.
     WarpBits = Draw.weighted({4, 8, 60, 25, 3});
@@ -124,6 +127,8 @@ Policy::Policy(Random &Draw, const FeatureFilter &Filter, lane::Arch Target)
   }
   if (uses(Feature::Grids))
     drawGrid(Draw, Filter);
+  if (uses(Feature::Ragged))
+    drawRaggedExtents(Draw);
   // Only a compiler that takes a cap on its registers is expected to cope.
   if (Leans != Leaning::Multiplying && uses(Feature::CompileOptions) && Draw.chance(8))
     drawOutsize(Draw, Filter);
@@ -139,6 +144,19 @@ void Policy::drawGrid(Random &Draw, const FeatureFilter &Filter) {
   Grid = threadBits() >= ManyThreadBits
              ? Draw.pick<Extents>({{2}, {2}, {1, 2}})
              : Draw.pick<Extents>({{2}, {3}, {3}, {4}, {2, 2}, {2, 3}, {1, 3}, {2, 1, 2}});
+}
+
+/// Real sizes are mostly multiples of a power of two. Those of a product must suit a tensor core.
+void Policy::drawRaggedExtents(Random &Draw) {
+  const int64_t Least = uses(Feature::Products) ? lane::LeastDepth : 1;
+  // An odd count of threads mostly has the factor 3.
+  const bool SuitsThreads = uses(Feature::RaggedThreads) && Draw.chance(70);
+  for (int64_t Tile = 4 * Least; Tile <= int64_t{1} << MaxIndexBits; Tile *= 2) {
+    const int64_t Unit =
+        SuitsThreads ? Tile / 4 : std::max(Draw.pick<int64_t>({Tile / 4, Tile / 16, 2, 1}), Least);
+    if (Unit <= Tile / 4 && Draw.chance(SuitsThreads ? 90 : 65))
+      RaggedExtents.push_back(Tile - (Unit * Draw.between(1, (Tile / 2 / Unit) - 1)));
+  }
 }
 
 /// Tiles that spill registers, or now and then a kernel of many ops.

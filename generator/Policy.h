@@ -42,12 +42,14 @@ struct Policy {
   unsigned Kernels, Steps, CallDepth, Records;
   /// Empty for none.
   llvm::SmallVector<int32_t, lane::MaxGridRank> Grid;
+  llvm::SmallVector<int32_t> RaggedExtents;
   /// A program of large tiles has higher limits than the others.
   unsigned MostIndexBits = MaxIndexBits, MostRegisterBits = MaxGeneratedRegisterBits,
            MostScratchBytes = MaxTupleBytes;
 
 private:
   void drawGrid(Random &Draw, const FeatureFilter &Filter);
+  void drawRaggedExtents(Random &Draw);
   void drawOutsize(Random &Draw, const FeatureFilter &Filter);
 };
 

@@ -93,6 +93,11 @@ void drawHint(Random &Draw, const lane::Hint &H, mlir::Operation *Op) {
   mlir::Builder B(Op->getContext());
   if (!H.Most)
     return Op->setAttr(H.Name, B.getUnitAttr());
+  if (H.Gives == Feature::RaggedThreads)
+    return Op->setAttr(
+        H.Name, B.getI32IntegerAttr(Draw.chance(85)
+                                        ? WarpSize * Draw.pick({3, 3, 3, 6, 6, 6, 12, 12, 24, 5, 7})
+                                        : Draw.pick({3, 12, 24, 48, 80, 100})));
   // A large count only multiplies the code.
   const int32_t Most = std::min(H.Least + (H.Gives == Feature::Pipelining ? 3 : 2), H.Most);
   const int64_t Number = H.IsPowerOfTwo

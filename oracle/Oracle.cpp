@@ -31,7 +31,7 @@ static Problem unsupported(llvm::StringRef What, llvm::Error Cause) {
 struct Oracle::Trial {
   Trial(lane::ProgramOp Program, const Interpretation &Wanted, Executable Code)
       : Program(Program), Wanted(Wanted), Plan(Program, Code.Alignment),
-        Copies(std::move(Code.Copies)), WritesProfile(Code.WritesProfile),
+        Outputs(std::move(Code.Outputs)), WritesProfile(Code.WritesProfile),
         Run{.Ptx = std::move(Code.Ptx),
             .Buffers = initialBuffers(Plan, Wanted),
             .Kernels = std::move(Code.Kernels)} {
@@ -50,7 +50,7 @@ struct Oracle::Trial {
     if (WritesProfile)
       Profile = decodeProfile(Program, Final(GlobalBuffer::Profile));
     std::vector<Problem> Problems =
-        judgeOutputs(Plan, Wanted, Final(GlobalBuffer::Output), Copies, IsApproximate);
+        judgeOutputs(Plan, Wanted, Final(GlobalBuffer::Output), Outputs, IsApproximate);
     llvm::append_range(Problems, judgeInputs(Run.Buffers[index(GlobalBuffer::Input)].Initial,
                                              Final(GlobalBuffer::Input)));
     llvm::append_range(Problems, judgeProfile(Profile, Plan, Wanted));
@@ -60,7 +60,7 @@ struct Oracle::Trial {
   lane::ProgramOp Program;
   const Interpretation &Wanted;
   const lane::MemoryPlan Plan;
-  const std::vector<uint32_t> Copies;
+  const OutputForm Outputs;
   const bool WritesProfile;
   Launch Run;
   /// Of the last run that ended.
@@ -140,9 +140,10 @@ llvm::Error Oracle::explain(Trial &T, Judgement &Result) {
       T.Cubin = std::move(Made->Cubin);
   const bool OnlyOnGpu =
       Result.RanOnGpu && !isFailure(Result.SimulatorSaid.value_or(Verdict::Pass));
-  llvm::append_range(Result.Attached.Files,
-                     reproducerFiles(withExpectations(T.Run, T.Program, T.Plan, T.Wanted, T.Copies),
-                                     Kind, {T.Cubin, /*ComesFirst=*/OnlyOnGpu}));
+  llvm::append_range(
+      Result.Attached.Files,
+      reproducerFiles(withExpectations(T.Run, T.Program, T.Plan, T.Wanted, T.Outputs), Kind,
+                      {T.Cubin, /*ComesFirst=*/OnlyOnGpu}));
   if (!Result.RanOnGpu) {
     Result.Blame = blamePtx(Kind);
     return llvm::Error::success();

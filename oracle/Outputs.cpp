@@ -1,6 +1,7 @@
 #include "oracle/Outputs.h"
 
 #include "ir/dialect/Case.h"
+#include "ir/dialect/Ragged.h"
 
 using lanesmith::lane::GlobalBuffer;
 
@@ -61,13 +62,21 @@ static BitsList slotBases(const Layout &L, std::optional<uint32_t> Copies) {
   return Bases;
 }
 
-OutputSlots::OutputSlots(mlir::Operation *Writer, std::optional<uint32_t> Copies) {
+OutputSlots::OutputSlots(mlir::Operation *Writer, std::optional<uint32_t> Copies, bool HasPadding) {
   if (!llvm::isa<lane::StoreOp>(Writer)) {
     llvm::append_range(Elements, llvm::seq(lane::contentsOf(Writer).getNumElements()));
     return;
   }
+  if (Copies && !HasPadding && lane::isRagged(Writer)) {
+    const mlir::Type T = Writer->getOperand(0).getType();
+    Tile = lane::shapeOf(T);
+    for (uint32_t Copy = 0; Copy < *Copies; ++Copy)
+      llvm::append_range(Elements, lane::trueIndices(lane::programOf(Writer), T));
+    return;
+  }
   const Layout &L = Held.emplace(lane::programOf(Writer).layoutOf(Writer->getOperand(0).getType()));
   const LinearMap Map = L.map();
+  Tile = L.shape();
   Bases = slotBases(L, Copies);
   Elements = {0};
   for (Bits Location : Bases)
@@ -78,12 +87,13 @@ OutputSlots::OutputSlots(mlir::Operation *Writer, std::optional<uint32_t> Copies
 }
 
 void forEachOutput(const lane::MemoryPlan &Plan, const Interpretation &Wanted,
-                   llvm::ArrayRef<uint32_t> Copies,
-                   llvm::function_ref<void(const StoredOutput &)> Visit) {
+                   const OutputForm &Form, llvm::function_ref<void(const StoredOutput &)> Visit) {
   for (auto [Number, Entry] : llvm::enumerate(Plan.outputs())) {
     const auto [Writer, Start] = Entry;
-    const OutputSlots Slots(Writer, Copies.empty() ? std::nullopt : std::optional(Copies[Number]));
-    const bool IsOfEach = Slots.Held && lane::programOf(Writer).getGrid();
+    const OutputSlots Slots(Writer,
+                            Form.Copies.empty() ? std::nullopt : std::optional(Form.Copies[Number]),
+                            Form.HasPadding);
+    const bool IsOfEach = Slots.Tile && lane::programOf(Writer).getGrid();
     for (auto [Program, Stored] : llvm::enumerate(Wanted.Outputs))
       if (const TensorRef Values = Stored.lookup(Writer))
         Visit({Writer, static_cast<uint32_t>(Number),
@@ -116,7 +126,7 @@ static void judgeOutput(const StoredOutput &Own, const Bytes &Output, bool IsSto
       Wrong.Output->Locations.push_back(Location);
     if (Count++ >= MostShown)
       continue;
-    const Coordinates At = L ? L->shape().coordinates(Index) : Coordinates{Index};
+    const Coordinates At = Slots.Tile ? Slots.Tile->coordinates(Index) : Coordinates{Index};
     const std::string Element = llvm::formatv("[{0}]", llvm::iterator_range(At));
     std::string Line = llvm::formatv("element {0}: expected {1}, found {2}", Element,
                                      Wanted.describe(Index), Wanted.Type.describe(Found));
@@ -139,7 +149,7 @@ static void judgeOutput(const StoredOutput &Own, const Bytes &Output, bool IsSto
 }
 
 std::vector<Problem> judgeOutputs(const lane::MemoryPlan &Plan, const Interpretation &Wanted,
-                                  const Bytes &Output, llvm::ArrayRef<uint32_t> Copies,
+                                  const Bytes &Output, const OutputForm &Form,
                                   ApproximateBytes IsApproximate) {
   std::vector<Problem> Problems;
   uint64_t Judged = 0;
@@ -153,9 +163,10 @@ std::vector<Problem> judgeOutputs(const lane::MemoryPlan &Plan, const Interpreta
                          Stray - Output.begin()),
            "it lies in a guard zone, or in an output that the program never stores\n"});
   };
-  forEachOutput(Plan, Wanted, Copies, [&](const StoredOutput &Own) {
+  forEachOutput(Plan, Wanted, Form, [&](const StoredOutput &Own) {
     ExpectUntouched(Own.Offset);
-    judgeOutput(Own, Output, !Copies.empty() && Copies[Own.Number] == 1, IsApproximate, Problems);
+    judgeOutput(Own, Output, !Form.Copies.empty() && Form.Copies[Own.Number] == 1, IsApproximate,
+                Problems);
     Judged = Own.Offset + Own.Slots.Elements.size() * Own.Values.Type.bytes();
   });
   ExpectUntouched(Output.size());

@@ -3,6 +3,7 @@
 #include "device/launch/Outcome.h"
 #include "ir/dialect/MemoryPlan.h"
 #include "ir/interpreter/Interpreter.h"
+#include "targets/Target.h"
 
 namespace lanesmith {
 
@@ -14,12 +15,14 @@ std::vector<Buffer> initialBuffers(const lane::MemoryPlan &Plan, const Interpret
 
 /// What lies where in the output of a store, or in an array that is written.
 struct OutputSlots {
-  /// `Copies` is that output's entry in the `Executable`'s, if there is one.
-  OutputSlots(mlir::Operation *Writer, std::optional<uint32_t> Copies);
+  /// `Copies` is that output's entry in the `OutputForm`, if there is one.
+  OutputSlots(mlir::Operation *Writer, std::optional<uint32_t> Copies, bool HasPadding);
 
   /// The row-major index of the element that each slot holds.
   std::vector<uint32_t> Elements;
-  /// For a store: its layout, and the location that each bit of a slot's number stands for.
+  /// For a store.
+  std::optional<Shape> Tile;
+  /// If it keeps to a layout: that, and the location that each bit of a slot's number stands for.
   std::optional<Layout> Held;
   BitsList Bases;
 };
@@ -35,18 +38,17 @@ struct StoredOutput {
   uint64_t Offset;
 };
 
-/// In the order of their offsets. `Copies` is that of the `Executable`.
+/// In the order of their offsets.
 void forEachOutput(const lane::MemoryPlan &Plan, const Interpretation &Wanted,
-                   llvm::ArrayRef<uint32_t> Copies,
-                   llvm::function_ref<void(const StoredOutput &)> Visit);
+                   const OutputForm &Form, llvm::function_ref<void(const StoredOutput &)> Visit);
 
 using ApproximateBytes = llvm::function_ref<bool(uint64_t Offset, uint64_t Size)>;
 
 /// Judges every copy of every element on its own, and every byte that nothing should have stored.
-/// `Copies` is that of the `Executable`. An exact output that is wrong only in bytes that an
+/// An exact output that is wrong only in bytes that an
 /// approximate instruction gave is `unsupported`.
 std::vector<Problem> judgeOutputs(const lane::MemoryPlan &Plan, const Interpretation &Wanted,
-                                  const Bytes &Output, llvm::ArrayRef<uint32_t> Copies = {},
+                                  const Bytes &Output, const OutputForm &Form = {},
                                   ApproximateBytes IsApproximate = nullptr);
 
 /// No program stores to its inputs.

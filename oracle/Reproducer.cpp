@@ -39,9 +39,9 @@ static void expectAt(Buffer &B, const NumberFormat &F, uint64_t Offset, Accepted
 }
 
 static void expectOutputs(Buffer &B, const lane::MemoryPlan &Plan, const Interpretation &Wanted,
-                          llvm::ArrayRef<uint32_t> Copies) {
+                          const OutputForm &Form) {
   B.Expected = B.Least = B.Most = B.Initial;
-  forEachOutput(Plan, Wanted, Copies, [&](const StoredOutput &Own) {
+  forEachOutput(Plan, Wanted, Form, [&](const StoredOutput &Own) {
     const NumberFormat &F = formatOf(Own.Values.Type);
     B.Spans.push_back({Own.Name, F.Type, Own.Offset, Own.Slots.Elements.size()});
     for (auto [Slot, Index] : llvm::enumerate(Own.Slots.Elements))
@@ -77,12 +77,12 @@ static void expectProfile(Buffer &B, lane::ProgramOp Program, const lane::Memory
 }
 
 Launch withExpectations(Launch Run, lane::ProgramOp Program, const lane::MemoryPlan &Plan,
-                        const Interpretation &Wanted, llvm::ArrayRef<uint32_t> Copies) {
+                        const Interpretation &Wanted, const OutputForm &Form) {
   auto Of = [&](GlobalBuffer Which) -> Buffer & {
     return Run.Buffers[static_cast<unsigned>(Which)];
   };
   Of(GlobalBuffer::Input).Expected = Of(GlobalBuffer::Input).Initial;
-  expectOutputs(Of(GlobalBuffer::Output), Plan, Wanted, Copies);
+  expectOutputs(Of(GlobalBuffer::Output), Plan, Wanted, Form);
   if (Plan.bytes(GlobalBuffer::Profile) != 0)
     expectProfile(Of(GlobalBuffer::Profile), Program, Plan, Wanted);
   return Run;

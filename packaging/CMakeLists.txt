@@ -62,7 +62,7 @@ if(NOT CONDA_PREFIX)
 endif()
 set(CPACK_PACKAGE_FILE_NAME lanesmith-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "differential fuzzer for GPU compilers that needs no GPU")
-set(CPACK_PACKAGE_DESCRIPTION "It compiles random reduction kernels with Triton, TVM or Mosaic GPU,
+set(CPACK_PACKAGE_DESCRIPTION "It compiles random reduction kernels with Triton, TVM, Mosaic GPU or TileLang,
 runs the PTX on a race-checking simulator, and shrinks what fails.")
 set(CPACK_PACKAGE_CONTACT "The lanesmith project")
 set(CPACK_STRIP_FILES ON)

@@ -9,7 +9,7 @@ _lanesmith() {
   elif [[ $word == -* ]]; then
     choices=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-. \[ \)\?\(--[a-z-]*\).*/\2/p')
   elif [[ $before == --target ]]; then
-    choices='reference triton tvm mosaic'
+    choices='reference triton tvm mosaic tilelang'
   elif [[ $before =~ ^--[a-z-]+$ ]]; then
     choices=$("$program" "$command" --help 2>/dev/null | sed -n "s/^  $before \([^ ]*|[^ ]*\).*/\1/p")
   fi

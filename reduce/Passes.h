@@ -35,7 +35,7 @@ struct Pass {
 Pass dropStages(), removeOps(), bypassOps(), inlineRegions(), unrollLoops(), dropMembers(),
     plainRows(), cutValues(), freezeValues(), plainTypes(), plainCombiners(), plainInputs(),
     plainAttributes(), plainBuffers(), fewerThreads(), shrinkExtents(), plainLayouts(), moveBases(),
-    growAxes(), plainAccesses(), plainNumbers(), plainLaunch();
+    growAxes(), plainAccesses(), plainNumbers(), plainLaunch(), plainExtents();
 
 /// The ops outside combiners, inner ones before outer and later ones before earlier. In that order
 /// an edit may erase its op, what is inside it and what uses it.

@@ -1,5 +1,6 @@
 #include "reduce/Reducer.h"
 
+#include "ir/dialect/Ragged.h"
 #include "ir/interpreter/Interpreter.h"
 #include "reduce/Passes.h"
 #include "reduce/Weight.h"
@@ -93,6 +94,7 @@ static lane::OwnedProgram edited(lane::ProgramOp Program, const Pass &P, size_t 
   for (const reduce::Edit &Change : ArrayRef(All).drop_front(First).take_front(Count))
     Change();
   reduce::eraseDeadCode(*Copy);
+  lane::dropUnusedRaggedExtents(*Copy);
   if (llvm::errorToBool(lane::verifyCase(*Copy)))
     return {};
   return Copy;
@@ -187,8 +189,8 @@ llvm::Expected<Reduction> Reducer::run() {
   // are still large, since among a few elements a fault may hide by chance. Regions go before
   // ops: once a write is gone from an arm that is not taken, that arm can no longer be inlined.
   const std::vector<std::vector<Pass>> Rounds = {
-      {dropStages(), plainLaunch(), inlineRegions(), removeOps(), bypassOps(), dropMembers(),
-       plainRows(), plainAccesses(), cutValues()},
+      {dropStages(), plainLaunch(), plainExtents(), inlineRegions(), removeOps(), bypassOps(),
+       dropMembers(), plainRows(), plainAccesses(), cutValues()},
       {plainAttributes(), plainTypes(), plainCombiners(), plainBuffers(), unrollLoops(),
        freezeValues(), plainInputs(), fewerThreads(), plainLayouts(), shrinkExtents(),
        plainNumbers(), moveBases(), growAxes()}};

@@ -19,6 +19,15 @@ FeatureSet commonFeatures() {
   return {InThread, CrossLane, ConvertInThread, ConvertInWarp, I32};
 }
 
+FeatureSet layoutFeatures() {
+  using enum Feature;
+  return FeatureSet::of(FeatureGroup::Layout) |
+         FeatureSet{ZeroBases,        InThread,      Ternary,         Packed,        CrossLane,
+                    SplitLanes,       Redux,         CrossWarp,       CrossCta,      AllReduceWarp,
+                    AllReduceWarps,   AllReduceTree, ConvertInThread, ConvertInWarp, ConvertInCta,
+                    ConvertInCluster, CtaExchange};
+}
+
 llvm::MapVector<Operation *, FeatureSet> removableFeaturesByOp(lane::ProgramOp Program) {
   llvm::DenseMap<Type, FeatureSet> OfType;
   auto FeaturesOfType = [&](Type T) {

@@ -14,6 +14,9 @@ FeatureSet removableFeatures();
 /// Those of them that nearly every program has, so that they tell no bug from another.
 FeatureSet commonFeatures();
 
+/// Those that follow from layouts, and mean nothing to a compiler that chooses its own.
+FeatureSet layoutFeatures();
+
 /// The removable features of each op outside the combiners, with the types and layouts that it
 /// touches. The program itself has those that belong to no op.
 llvm::MapVector<mlir::Operation *, FeatureSet> removableFeaturesByOp(lane::ProgramOp Program);

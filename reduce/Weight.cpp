@@ -36,9 +36,13 @@ static uint64_t clutterOf(Operation *Op) {
     return Reduce.getFirst() ? Reduce.getExtent() : 0;
   if (auto Loop = dyn_cast<scf::ForOp>(Op))
     return lane::constantTripCount(Loop).value_or(0);
-  if (auto Program = dyn_cast<lane::ProgramOp>(Op))
-    return (Program.getRecords() != DefaultRecords) + !Program.lookupSymbol("main") +
-           Program.getNumPrograms();
+  if (auto Program = dyn_cast<lane::ProgramOp>(Op)) {
+    uint64_t Clutter = (Program.getRecords() != DefaultRecords) + !Program.lookupSymbol("main") +
+                       Program.getNumPrograms();
+    for (uint32_t Extent : Program.getRagged().value_or(ArrayRef<int32_t>()))
+      Clutter += std::bit_width(Extent) - std::countr_zero(Extent) + std::popcount(Extent);
+    return Clutter;
+  }
   if (isa<lane::SliceOp, lane::ViewOp>(Op))
     return Op->getAttrOfType<IntegerAttr>("offset").getInt();
   if (auto Update = dyn_cast<lane::AtomicOp>(Op))

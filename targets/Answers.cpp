@@ -1,5 +1,6 @@
 #include "targets/Answers.h"
 
+#include "device/launch/LaunchFile.h"
 #include "ir/dialect/CaseRules.h"
 #include "ir/dialect/MemoryPlan.h"
 #include "process/Descriptor.h"
@@ -14,6 +15,17 @@ namespace lanesmith {
 static bool reject(json::Path Where, llvm::StringLiteral Why) {
   Where.report(Why);
   return false;
+}
+
+/// A path takes only a literal, so `readFields` adds this to its message.
+static std::string &particulars() {
+  static std::string Text;
+  return Text;
+}
+
+static bool rejectAs(json::Path Where, std::string Why) {
+  particulars() = std::move(Why);
+  return reject(Where, "a wrong value");
 }
 
 static bool isWord(StringRef Text, StringRef Extra, size_t Longest = 64) {
@@ -51,7 +63,11 @@ static bool fromJSON(const json::Value &V, Argument &Out, json::Path P) {
   std::optional<lane::GlobalBuffer> Which = lane::symbolizeGlobalBuffer(Buffer.value_or(""));
   if (!Which || Hex)
     return reject(P, "expected a buffer's name, or bytes in hexadecimal");
-  Out = BufferArgument{static_cast<unsigned>(*Which), Offset};
+  const BufferArgument Start{static_cast<unsigned>(*Which), Offset};
+  Out = Start;
+  if (const json::Value *Map = V.getAsObject()->get("tensor_map"))
+    if (llvm::Error Why = parseTensorMap(Start, *Map).moveInto(Out))
+      return rejectAs(P.field("tensor_map"), llvm::toString(std::move(Why)));
   return true;
 }
 
@@ -75,8 +91,12 @@ static bool fromJSON(const json::Value &V, Route &Out, json::Path P) {
       !Fields.mapOptional("alignment", Alignment) || !Fields.map("features", Features) ||
       !Fields.mapOptional("often_refused", OftenRefused) ||
       !Fields.mapOptional("architectures", Targets) ||
-      !Fields.mapOptional("ignores_layouts", Out.IgnoresLayouts))
+      !Fields.mapOptional("ignores_layouts", Out.IgnoresLayouts) ||
+      !Fields.mapOptional("pads_tiles", Out.PadsTiles) ||
+      !Fields.mapOptional("declines", Out.Declines.Rules))
     return false;
+  if (const std::optional<std::string> Word = Out.Declines.unknownWord())
+    return rejectAs(P.field("declines"), "'" + *Word + "' describes no op");
   for (const std::string &Name : Targets) {
     const std::optional<lane::Arch> Known = lane::symbolizeArch(Name);
     if (!Known)
@@ -84,9 +104,9 @@ static bool fromJSON(const json::Value &V, Route &Out, json::Path P) {
     Out.Targets.push_back(*Known);
   }
   for (const std::vector<std::string> &Names : OftenRefused)
-    if (llvm::errorToBool(
-            FeatureSet::parse(llvm::join(Names, ",")).moveInto(Out.OftenRefused.emplace_back())))
-      return reject(P.field("often_refused"), "expected only the features that the request lists");
+    if (llvm::Error Why =
+            FeatureSet::parse(llvm::join(Names, ",")).moveInto(Out.OftenRefused.emplace_back()))
+      return rejectAs(P.field("often_refused"), llvm::toString(std::move(Why)));
   if (!isWord(Out.Name, "_"))
     return reject(P.field("name"), "expected letters, digits and '_'");
   if (Weight < 0 || Weight > 100)
@@ -102,7 +122,8 @@ static bool fromJSON(const json::Value &V, Route &Out, json::Path P) {
     if (auto Said = Features.extract(featureName(F).str()))
       Out.Accepted.set(F, Said.mapped());
   if (!Features.empty())
-    return reject(P.field("features"), "expected only the features that the request lists");
+    return rejectAs(P.field("features"),
+                    llvm::toString(FeatureSet::parse(Features.begin()->first).takeError()));
   for (FeatureGroup Group :
        {FeatureGroup::Type, FeatureGroup::Combiner, FeatureGroup::Rank, FeatureGroup::Layout})
     if ((Out.Accepted & FeatureSet::of(Group)).empty())
@@ -146,7 +167,11 @@ static llvm::Error readFields(const json::Value &Answer,
                               llvm::function_ref<bool(json::ObjectMapper &, json::Path)> Read) {
   json::Path::Root Root("answer");
   json::ObjectMapper Fields(Answer, Root);
-  return Fields && Read(Fields, Root) ? llvm::Error::success() : Root.getError();
+  particulars().clear();
+  if (Fields && Read(Fields, Root))
+    return llvm::Error::success();
+  return llvm::createStringError(llvm::toString(Root.getError()) +
+                                 (particulars().empty() ? "" : ": " + particulars()));
 }
 
 llvm::Error readGreeting(const json::Value &Answer) {
@@ -217,7 +242,7 @@ llvm::Expected<Compilation> readCompiled(const json::Value &Answer, lane::Progra
     if (!Name) {
       auto &Code = std::get<Executable>(Made.Result);
       return Fields.map("ptx", Code.Ptx) && Fields.map("kernels", Code.Kernels) &&
-             readCopies(Answer, Program, Code.Copies, P.field("copies")) &&
+             readCopies(Answer, Program, Code.Outputs.Copies, P.field("copies")) &&
              Fields.mapOptional("profile", Code.WritesProfile) &&
              Fields.mapOptional("temporaries", Code.TemporaryBytes) &&
              (Code.TemporaryBytes <= lane::MaxGlobalBytes ||

@@ -72,12 +72,15 @@ static llvm::Expected<TargetChoice> adaptedTarget(const TargetRequest &Request) 
 llvm::Expected<TargetChoice> chooseTarget(const TargetRequest &Request) {
   StringRef Line = Request.Name;
   const bool IsCommand = Line.consume_front("exec:");
-  const bool IsAdapted = llvm::is_contained<StringRef>({"triton", "tvm", "mosaic"}, Request.Name);
+  const bool IsAdapted =
+      llvm::is_contained<StringRef>({"triton", "tvm", "mosaic", "tilelang"}, Request.Name);
   if (!IsCommand && !IsAdapted && Request.Name != "reference")
-    return badRequest("--target: expected reference, triton, tvm, mosaic or exec:COMMAND, found '" +
-                      Request.Name + "'");
+    return badRequest(
+        "--target: expected reference, triton, tvm, mosaic, tilelang or exec:COMMAND, found '" +
+        Request.Name + "'");
   if (Request.Python && !IsAdapted)
-    return badRequest("--python and --baseline are only for --target triton, tvm and mosaic");
+    return badRequest(
+        "--python and --baseline are only for --target triton, tvm, mosaic and tilelang");
   if ((IsCommand || IsAdapted) && (!Request.Faults.empty() || Request.VerifyEach))
     return badRequest("--inject and --verify-each are only for --target reference");
   if (IsCommand)

@@ -116,18 +116,18 @@ public:
   llvm::Expected<Attachments> attachments(lane::ProgramOp Program) override {
     if (refusalOf(Program))
       return Attachments();
-    llvm::Expected<json::Value> Answer = Line.askForJson(
-        json::Object{{"request", "attachments"},
-                     {"program", programAsJson(Program, routeFor(Program)->Alignment)},
-                     {"data", dataAsJson(Program)}});
+    llvm::Expected<json::Value> Answer =
+        Line.askForJson(json::Object{{"request", "attachments"},
+                                     {"program", programAsJson(Program, *routeFor(Program))},
+                                     {"data", dataAsJson(Program, *routeFor(Program))}});
     auto Given = Answer ? readAttachments(*Answer) : Answer.takeError();
     if (Given)
       return Given;
     // The finding stands without them.
     Line.drop();
     return Attachments{
-        {{"attachments.txt", "The command gave no files: " +
-                                 json::fixUTF8(llvm::toString(Given.takeError())) + "\n"}}};
+        {{FailedAttachments.str(), "The command gave no files: " +
+                                       json::fixUTF8(llvm::toString(Given.takeError())) + "\n"}}};
   }
 
 private:
@@ -147,12 +147,14 @@ private:
                                            (Routes.size() > 1 ? " on this route" : "")};
     if (FeatureSet Beyond = featuresOf(Program) & ~Way->Accepted; !Beyond.empty())
       return Problem{Verdict::Refused, "the target does not accept " + Beyond.str()};
+    if (const std::optional<llvm::StringRef> Rule = Way->Declines.ruleIn(Program))
+      return problemFrom(Verdict::Refused, "the target declines '" + Rule->str() + "'", "");
     return std::nullopt;
   }
 
   Compilation compileOnce(lane::ProgramOp Program, const PassOptions &Options, double TimeFactor) {
-    const unsigned Alignment = routeFor(Program)->Alignment;
-    json::Object Request{{"request", "compile"}, {"program", programAsJson(Program, Alignment)}};
+    const Route &Way = *routeFor(Program);
+    json::Object Request{{"request", "compile"}, {"program", programAsJson(Program, Way)}};
     if (!Options.Skipped.empty())
       Request["skip"] = Options.Skipped;
     if (Options.Trace != Tracing::None)
@@ -166,8 +168,10 @@ private:
     llvm::Expected<json::Value> Parsed = parse(*Answer);
     llvm::Expected<Compilation> Made = Parsed ? readCompiled(*Parsed, Program) : Parsed.takeError();
     if (Made) {
-      if (auto *Code = std::get_if<Executable>(&Made->Result))
-        Code->Alignment = Alignment;
+      if (auto *Code = std::get_if<Executable>(&Made->Result)) {
+        Code->Alignment = Way.Alignment;
+        Code->Outputs.HasPadding = Way.PadsTiles;
+      }
       return std::move(*Made);
     }
     Line.drop();

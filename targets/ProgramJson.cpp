@@ -1,11 +1,14 @@
 #include "targets/ProgramJson.h"
 
 #include "ir/dialect/CallGraph.h"
+#include "ir/dialect/Case.h"
 #include "ir/dialect/Combiner.h"
 #include "ir/dialect/Hints.h"
 #include "ir/dialect/MemoryPlan.h"
-#include "ir/features/Route.h"
+#include "ir/dialect/Ragged.h"
 #include "ir/interpreter/Interpreter.h"
+#include "ir/interpreter/Padding.h"
+#include "ir/rewrite/PadTiles.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/ScopedPrinter.h"
@@ -46,7 +49,7 @@ json::Value Writer::type(Type T) {
   if (auto Buffer = dyn_cast<lane::BufferType>(T))
     return json::Object{{"kind", "buffer"},
                         {"element", llvm::to_string(Buffer.getElementType())},
-                        {"shape", json::Array(Buffer.getShape())},
+                        {"shape", json::Array(lane::trueShape(Program, T))},
                         {"space", stringifySpace(Buffer.getSpace())},
                         {"volatile", Buffer.getIsVolatile()}};
   if (!isa<RankedTensorType>(T))
@@ -61,7 +64,7 @@ json::Value Writer::type(Type T) {
   }
   return json::Object{{"kind", "tensor"},
                       {"element", llvm::to_string(getElementTypeOrSelf(T))},
-                      {"shape", json::Array(L.shape().extents())},
+                      {"shape", json::Array(lane::trueShape(Program, T))},
                       {"layout", std::move(Levels)}};
 }
 
@@ -92,10 +95,13 @@ static json::Array namesOf(ArrayRef<lane::Combiner> Named) {
 static json::Object attributesOf(lane::ReduceOp Reduce) {
   const lane::Combiners Named =
       lane::matchCombiner(Reduce.getCombiner()).value_or(lane::Combiners());
-  return json::Object{{"axis", Reduce.getAxis()},
-                      {"extent", Reduce.getExtent()},
-                      {"allreduce", Reduce.getAllreduce()},
-                      {"combiners", namesOf(Named)}};
+  return json::Object{
+      {"axis", Reduce.getAxis()},
+      {"extent",
+       std::min(Reduce.getExtent(),
+                lane::trueShape(lane::programOf(Reduce), Reduce.getInputType())[Reduce.getAxis()])},
+      {"allreduce", Reduce.getAllreduce()},
+      {"combiners", namesOf(Named)}};
 }
 
 static json::Value attributeAsJson(Attribute Attr) {
@@ -125,13 +131,20 @@ static json::Object withHints(json::Object Fields, Operation *Op) {
   return Fields;
 }
 
+static json::Object withRange(json::Object Fields, Operation *Load) {
+  if (auto Recipe = Load->getAttrOfType<lane::RecipeAttr>("source");
+      Recipe && Recipe.getPattern() == lane::Pattern::Range)
+    Fields["range"] = json::Array(Recipe.getArguments());
+  return Fields;
+}
+
 json::Object Writer::attributes(Operation *Op) {
   auto Place = [&](const llvm::MapVector<Operation *, uint64_t> &Offsets) {
     auto Found = Offsets.find(Op);
     return json::Object{{"number", Found - Offsets.begin()}, {"offset", Found->second}};
   };
   return llvm::TypeSwitch<Operation *, json::Object>(Op)
-      .Case([&](lane::LoadOp) { return Place(Plan.inputs()); })
+      .Case([&](lane::LoadOp) { return withRange(Place(Plan.inputs()), Op); })
       .Case([&](lane::StoreOp) { return Place(Plan.outputs()); })
       .Case([&](lane::ArrayOp Own) {
         json::Object Fields = Place(isa<lane::LoadAtOp>(Op) ? Plan.inputs() : Plan.outputs());
@@ -140,7 +153,7 @@ json::Object Writer::attributes(Operation *Op) {
           Fields["combiner"] = stringifyCombiner(Atomic.getCombiner());
           Fields["ordering"] = stringifyOrdering(Atomic.getOrdering());
         }
-        return Fields;
+        return isa<lane::LoadAtOp>(Op) ? withRange(std::move(Fields), Op) : Fields;
       })
       .Case([&](lane::HandoverOp Own) {
         json::Object Fields = Place(Plan.outputs());
@@ -236,8 +249,12 @@ json::Value Writer::program() {
                       {"kernels", std::move(Kernels)}};
 }
 
-json::Value programAsJson(lane::ProgramOp Program, unsigned Alignment) {
-  return Writer(Program, Alignment).program();
+json::Value programAsJson(lane::ProgramOp Program, const Route &Way) {
+  if (!Way.PadsTiles || !Program.getRagged())
+    return Writer(Program, Way.Alignment).program();
+  const lane::OwnedProgram Tiles = Program.clone();
+  lane::padTiles(*Tiles);
+  return Writer(*Tiles, Way.Alignment).program();
 }
 
 static json::Value tensorAsJson(const TensorRef &Values) {
@@ -259,7 +276,7 @@ static json::Value tensorAsJson(const TensorRef &Values) {
                       {"either_zero", std::move(EitherZero)}};
 }
 
-json::Value dataAsJson(lane::ProgramOp Program) {
+json::Value dataAsJson(lane::ProgramOp Program, const Route &Way) {
   std::optional<Interpretation> Wanted = llvm::expectedToOptional(interpret(Program));
   if (!Wanted)
     return nullptr;
@@ -270,8 +287,13 @@ json::Value dataAsJson(lane::ProgramOp Program) {
   for (Operation *Store : llvm::make_first_range(Plan.outputs()))
     Initial.push_back(tensorAsJson(Wanted->Inputs.lookup(Store)));
   for (const Interpretation::ByOp &OfProgram : Wanted->Outputs)
-    for (Operation *Store : llvm::make_first_range(Plan.outputs()))
-      Outputs.push_back(tensorAsJson(OfProgram.lookup(Store)));
+    for (Operation *Store : llvm::make_first_range(Plan.outputs())) {
+      TensorRef Values = OfProgram.lookup(Store);
+      if (Values && !Way.PadsTiles && isa<lane::StoreOp>(Store))
+        Values =
+            std::make_shared<Tensor>(cropped(Program, Store->getOperand(0).getType(), *Values));
+      Outputs.push_back(tensorAsJson(Values));
+    }
   return json::Object{{"inputs", std::move(Inputs)},
                       {"outputs", std::move(Outputs)},
                       {"initial", std::move(Initial)}};

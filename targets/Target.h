@@ -12,14 +12,21 @@
 
 namespace lanesmith {
 
+/// How a kernel stores its outputs.
+struct OutputForm {
+  /// Empty if each output has a slot for every register of every thread. Else, for each output,
+  /// how many row-major copies of its tensor lie there, one after another.
+  std::vector<uint32_t> Copies;
+  /// Whether those copies have the padding of a ragged tensor.
+  bool HasPadding = true;
+};
+
 /// A program as PTX. The kernels' arguments name the buffers in the order of `lane::GlobalBuffer`,
 /// laid out by `lane::MemoryPlan`.
 struct Executable {
   std::string Ptx;
   std::vector<Kernel> Kernels;
-  /// Empty if each output has a slot for every register of every thread. Else, for each output,
-  /// how many row-major copies of its tensor lie there, one after another.
-  std::vector<uint32_t> Copies;
+  OutputForm Outputs;
   /// The least size of the buffer of temporaries, for a compiler that makes some of its own.
   uint64_t TemporaryBytes = 0;
   /// False for a compiler whose markers make records in a format of its own.
@@ -45,6 +52,9 @@ struct Attachments {
   ReportForm Form;
 };
 void fields(auto &Visit, Attachments &A) { Visit(A.Files, A.Form); }
+
+/// The one file of a target that failed to give its own, which says why.
+inline constexpr llvm::StringLiteral FailedAttachments = "attachments.txt";
 
 /// A compiler under test. An error from it means that it could not be asked.
 class Target {

@@ -1,6 +1,7 @@
 #include "triage/Grouping.h"
 
 #include "ir/features/Route.h"
+#include "reduce/Removable.h"
 #include "triage/Needs.h"
 
 #include <bit>
@@ -32,11 +33,13 @@ public:
     return Features->includes(withoutDirection(traitsOf(V)));
   }
 
-  std::optional<std::string> isolatedFor(const Variant &V) {
+  std::optional<std::string> isolatedFor(const Variant &V, const TriageWorkers &Workers) {
     lane::OwnedProgram Reduced = parsed(V.Reduced, *Context);
-    lane::OwnedProgram Rest = Reduced && routeOf(*Reduced) == routeOf(*Program)
-                                  ? isolate(*Program, *Reduced)
-                                  : lane::OwnedProgram();
+    lane::OwnedProgram Rest =
+        Reduced && routeOf(*Reduced) == routeOf(*Program)
+            ? isolate(*Program, *Reduced,
+                      Workers.ignoresLayoutsOf(*Program) ? layoutFeatures() : FeatureSet())
+            : lane::OwnedProgram();
     return Rest ? std::optional(lane::printCase(*Rest)) : std::nullopt;
   }
 
@@ -75,7 +78,7 @@ static llvm::Expected<Match> explain(const TriageWorkers &Workers, llvm::ArrayRe
 
   std::vector<std::string> Isolated;
   for (const Match &M : Alike)
-    if (std::optional<std::string> Rest = Failure.isolatedFor(*M.As);
+    if (std::optional<std::string> Rest = Failure.isolatedFor(*M.As, Workers);
         Rest && !llvm::is_contained(Isolated, *Rest)) {
       Tried.push_back(M);
       Isolated.push_back(std::move(*Rest));

@@ -1,4 +1,5 @@
 #include "ir/dialect/CallGraph.h"
+#include "ir/dialect/Hints.h"
 #include "ir/interpreter/Interpreter.h"
 #include "ir/rewrite/Reshape.h"
 #include "reduce/Passes.h"
@@ -48,7 +49,8 @@ static bool hasOneResult(lane::ProgramOp Case) {
          !llvm::errorToBool(interpret(Case).takeError());
 }
 
-/// A cluster, or a form of a reduction, brings in code of its own, which may have another bug.
+/// A cluster, a ragged shape or a form of a reduction, brings in code of its own, which may have
+/// another bug.
 static void dropFormsOutside(const FeatureSet &Needed, lane::ProgramOp Program) {
   Program.walk([&](lane::ReduceOp Reduce) {
     if (!Needed.has(Feature::Partial) && !Needed.has(Feature::UnitAxis))
@@ -56,14 +58,21 @@ static void dropFormsOutside(const FeatureSet &Needed, lane::ProgramOp Program) 
     if (!Needed.has(Feature::AllReduce))
       Reduce.setAllreduce(false);
   });
+  if (!Needed.has(Feature::Ragged))
+    Program.removeRaggedAttr();
+  if (!Needed.has(Feature::RaggedThreads))
+    Program->removeAttr(lane::ThreadsHint);
   while (!Needed.has(Feature::Clusters) && Program.getCtas() > 1)
     lane::halveThreads(lane::Ties(Program), Level::Block, Program.getBlockBits() - 1);
 }
 
-lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced) {
+lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced,
+                           const FeatureSet &Ignored) {
   const llvm::MapVector<Operation *, OpSummary> Needed = summarise(Reduced),
                                                 Own = summarise(Program);
-  const auto Parts = llvm::to_vector(llvm::make_second_range(Needed));
+  auto Parts = llvm::to_vector(llvm::make_second_range(Needed));
+  for (OpSummary &Part : Parts)
+    Part.Features = Part.Features & ~Ignored;
   for (const OpSummary &Part : Parts)
     if (llvm::none_of(Own, [&](const auto &Entry) { return Entry.second.isLike(Part); }))
       return {};

@@ -41,7 +41,8 @@ struct Needs {
 /// Takes every op out of `Program` that is not like one of `Reduced`, and the cluster and the forms
 /// of reduction that `Reduced` does without. If it then still fails, it needs nothing that the
 /// reduced case lacks. Null if that leaves no such case with a defined result.
-lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced);
+lane::OwnedProgram isolate(lane::ProgramOp Program, lane::ProgramOp Reduced,
+                           const FeatureSet &Ignored = {});
 
 /// Without its branches and its accesses to arrays, and with the values that steered them as
 /// outputs. Null if that has no defined result.

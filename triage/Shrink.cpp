@@ -37,7 +37,7 @@ llvm::Expected<std::optional<bool>> SameBug::failsUnreplicated(StringRef Case) {
   lane::OwnedProgram Program = parse(Case);
   const Needs Before = Needs::of(*Program);
   // Larger tensors move the buffers of several ops, and that alone may hide a bug.
-  if (Held.isConclusive() || Before.ActiveOps > 1)
+  if (Held.isConclusive() || Before.ActiveOps > 1 || Workers.ignoresLayoutsOf(*Program))
     return std::nullopt;
   if (!lane::replaceCopies(*Program))
     return lane::hasCopies(*Program) ? std::nullopt : std::optional(true);
@@ -131,16 +131,14 @@ static llvm::Expected<Shrunk> shrink(const TriageWorkers &Workers, StringRef Tex
   Same.IsFreeOfReplicas = Fails == true;
   // A bug that needs a long program survives few changes, and each of those is slow to compile.
   constexpr uint64_t MostOps = 60'000;
-  const Predicate Test{
-      [&](llvm::ArrayRef<std::string> Cases) { return Same.firstOf(Cases); },
-      Workers.Judges.size(),
-      [&] { return Workers.ShouldStop() || Workers.HasHadEnough(); },
-      Improved,
-      allowsGain,
-      MostOps,
-      llvm::any_of(Workers.Judges.routes(), [Name = routeOf(*Same.parse(Text))](const Route &Way) {
-        return Way.Name == Name && Way.IgnoresLayouts;
-      })};
+  const bool IgnoresLayouts = Workers.ignoresLayoutsOf(*Same.parse(Text));
+  const Predicate Test{[&](llvm::ArrayRef<std::string> Cases) { return Same.firstOf(Cases); },
+                       Workers.Judges.size(),
+                       [&] { return Workers.ShouldStop() || Workers.HasHadEnough(); },
+                       Improved,
+                       allowsGain,
+                       MostOps,
+                       IgnoresLayouts};
   Shrunk Result;
   if (llvm::Error Failure = reduceCase(Text, Test, Goal::FewestFeatures).moveInto(Result.Small))
     return Failure;
@@ -165,6 +163,8 @@ static llvm::Expected<Shrunk> shrink(const TriageWorkers &Workers, StringRef Tex
     if (llvm::Error Failure = Same.failsUnreplicated(Result.Small.Text).moveInto(Fails))
       return Failure;
   Result.Needed.Features.set(Feature::ZeroBases, !Same.IsFreeOfReplicas && Fails == false);
+  if (IgnoresLayouts)
+    Result.Needed.Features = Result.Needed.Features & ~layoutFeatures();
   Result.Shown = std::move(Shown);
   return Result;
 }

@@ -63,4 +63,10 @@ TriageWorkers::firstShowing(Symptom &Sought, llvm::ArrayRef<std::string> Cases) 
   return std::nullopt;
 }
 
+bool TriageWorkers::ignoresLayoutsOf(lane::ProgramOp Program) const {
+  return llvm::any_of(Judges.routes(), [&](const Route &Way) {
+    return Way.Name == routeOf(Program) && Way.IgnoresLayouts;
+  });
+}
+
 } // namespace lanesmith

@@ -18,6 +18,7 @@ struct TriageWorkers {
   /// The symptom becomes the one that shows in it.
   llvm::Expected<std::optional<size_t>> firstShowing(Symptom &Sought,
                                                      llvm::ArrayRef<std::string> Cases) const;
+  bool ignoresLayoutsOf(lane::ProgramOp Program) const;
 
   JudgePool &Judges;
   /// Once true, it must stay so.

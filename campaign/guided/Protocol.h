@@ -35,6 +35,6 @@ void fields(auto &Visit, Brief &B) {
 
 namespace lanesmith {
 void fields(auto &Visit, Route &R) {
-  Visit(R.Name, R.Accepted, R.Weight, R.OftenRefused, R.Targets);
+  Visit(R.Name, R.Accepted, R.Weight, R.OftenRefused, R.Declines, R.Targets);
 }
 } // namespace lanesmith

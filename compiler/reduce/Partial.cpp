@@ -52,44 +52,14 @@ Tuple Partial::combine(const Tuple &Left, const Tuple &Right) {
                                 [&](Value V) { return Values.lookup(V); });
 }
 
-static TypedAttr identityOf(Combiner C, Type T) {
-  using enum Combiner;
-  if (auto Float = dyn_cast<FloatType>(T)) {
-    const llvm::fltSemantics &Format = Float.getFloatSemantics();
-    if (C == AddF)
-      return FloatAttr::get(T, APFloat::getZero(Format, /*Negative=*/true));
-    if (C == MulF)
-      return FloatAttr::get(T, 1.0);
-    if (C == MinNumF || C == MaxNumF)
-      return FloatAttr::get(T, APFloat::getQNaN(Format));
-    return FloatAttr::get(T, APFloat::getInf(Format, /*Negative=*/C == MaximumF || C == ArgMax));
-  }
-  unsigned Width = T.getIntOrFloatBitWidth();
-  if (C == MinSI || C == ArgMin)
-    return IntegerAttr::get(T, APInt::getSignedMaxValue(Width));
-  if (C == MaxSI || C == ArgMax)
-    return IntegerAttr::get(T, APInt::getSignedMinValue(Width));
-  if (C == MinUI || C == AndI)
-    return IntegerAttr::get(T, APInt::getAllOnes(Width));
-  return IntegerAttr::get(T, APInt(Width, C == MulI));
-}
-
 void Partial::padWithIdentity() {
   if (Reduce.getExtent() == Current.shape().extents()[Axis])
     return;
   Tuple Identity;
-  auto Append = [&](Combiner C) {
-    Type T = Tuples.front()[Identity.size()].getType();
-    Identity.push_back(Faults.has(Fault::PaddingNotIdentity) ? E.zero(T)
-                                                             : E.constant(identityOf(C, T)));
-  };
-  lane::Combiners Named = *lane::matchCombiner(Reduce.getCombiner());
-  for (Combiner C : Named) {
-    Append(C);
-    // The highest index loses every tie.
-    if (lane::isIndexed(C))
-      Append(Combiner::MinSI);
-  }
+  for (TypedAttr Each :
+       lane::identitiesOf(*lane::matchCombiner(Reduce.getCombiner()), Reduce->getOperandTypes()))
+    Identity.push_back(Faults.has(Fault::PaddingNotIdentity) ? E.zero(Each.getType())
+                                                             : E.constant(Each));
 
   Layout Position = positionsAlong(Current, Axis);
   Value OfThread = E.linear(Position.threadBases());

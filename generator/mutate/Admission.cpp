@@ -19,8 +19,9 @@ bool fitToOptions(lane::ProgramOp Program, const GeneratorOptions &Options) {
   FeatureSet Features = featuresOf(Program);
   if (Program.getArch() != Options.Target || !Options.Filter.accepts(Features))
     return false;
-  auto Fitting = llvm::make_filter_range(
-      Options.Routes, [&](const Route &R) { return R.Accepted.includes(Features); });
+  auto Fitting = llvm::make_filter_range(Options.Routes, [&](const Route &R) {
+    return R.Accepted.includes(Features) && !R.Declines.ruleIn(Program);
+  });
   if (Fitting.empty())
     return false;
   if (llvm::none_of(Fitting, [&](const Route &R) { return R.Name == routeOf(Program); }))

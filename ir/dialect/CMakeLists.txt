@@ -20,8 +20,7 @@ lanesmith_library(dialect LAYER ir
           Combiner.cpp ElementwiseOps.cpp Feature.cpp Forms.cpp GridOps.cpp Hints.cpp Lane.cpp
           LaneAttrs.cpp LaneTypes.cpp
           MemoryPlan.cpp OpFeatures.cpp OpSyntax.cpp ProductOps.cpp ProgramOp.cpp
-          ReduceOp.cpp RowOps.cpp
-          ShapeOps.cpp Temporaries.cpp TensorOps.cpp UpstreamOps.cpp Verifiers.cpp
+          Ragged.cpp ReduceOp.cpp RowOps.cpp ShapeOps.cpp Temporaries.cpp TensorOps.cpp UpstreamOps.cpp Verifiers.cpp
   LINK lanesmith_layout lanesmith_support MLIRArithDialect MLIRFuncDialect MLIRMathDialect
        MLIRParser MLIRSCFDialect)
 add_dependencies(lanesmith_dialect lanesmith_dialect_headers)

@@ -1,5 +1,6 @@
 #include "ir/dialect/Hints.h"
 #include "ir/dialect/OpFeatures.h"
+#include "ir/dialect/Ragged.h"
 
 #include "ir/dialect/CaseOp.cpp.inc"
 
@@ -53,6 +54,7 @@ FeatureSet featuresOfOp(Operation *Op) {
   FeatureSet Found;
   described(Op).addFeatures(Found);
   addTypeFeatures(Op, Found);
+  Found.set(Ragged, isRagged(Op));
   for (const Hint *H : hintsOn(Op))
     Found.set(H->Gives);
   if (movementOf(Op) == Movement::Exchange && !isa<DotOp>(Op))

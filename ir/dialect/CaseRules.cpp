@@ -2,6 +2,7 @@
 
 #include "ir/dialect/Hints.h"
 #include "ir/dialect/MemoryPlan.h"
+#include "ir/dialect/Ragged.h"
 
 using namespace mlir;
 
@@ -92,6 +93,8 @@ static LogicalResult verifyCaseOp(Operation *Op) {
     return Op->emitOpError() << "must stand in a function";
   if (failed(verifyHints(Op)))
     return failure();
+  if (mixesPadding(Op))
+    return Op->emitOpError() << "would mix the padding of a ragged extent with its elements";
   if (isArithmetic(Op))
     return verifyArithmetic(Op);
   if (auto Loop = dyn_cast<scf::ForOp>(Op))

@@ -9,6 +9,42 @@ bool isMinOrMax(Combiner C) {
   return llvm::is_contained({MinSI, MaxSI, MinUI, MaxUI, MinNumF, MaxNumF, MinimumF, MaximumF}, C);
 }
 
+static TypedAttr identityOf(Combiner C, Type T) {
+  using enum Combiner;
+  if (auto Float = dyn_cast<FloatType>(T)) {
+    const llvm::fltSemantics &Format = Float.getFloatSemantics();
+    if (C == AddF)
+      return FloatAttr::get(T, APFloat::getZero(Format, /*Negative=*/true));
+    if (C == MulF)
+      return FloatAttr::get(T, 1.0);
+    if (C == MinNumF || C == MaxNumF)
+      return FloatAttr::get(T, APFloat::getQNaN(Format));
+    return FloatAttr::get(T, APFloat::getInf(Format, /*Negative=*/C == MaximumF || C == ArgMax));
+  }
+  unsigned Width = T.getIntOrFloatBitWidth();
+  if (C == MinSI || C == ArgMin)
+    return IntegerAttr::get(T, APInt::getSignedMaxValue(Width));
+  if (C == MaxSI || C == ArgMax)
+    return IntegerAttr::get(T, APInt::getSignedMinValue(Width));
+  if (C == MinUI || C == AndI)
+    return IntegerAttr::get(T, APInt::getAllOnes(Width));
+  return IntegerAttr::get(T, APInt(Width, C == MulI));
+}
+
+SmallVector<TypedAttr> identitiesOf(ArrayRef<Combiner> Named, TypeRange Operands) {
+  SmallVector<TypedAttr> Found;
+  auto Add = [&](Combiner C) {
+    Found.push_back(identityOf(C, getElementTypeOrSelf(Operands[Found.size()])));
+  };
+  for (Combiner C : Named) {
+    Add(C == Combiner::Affine ? Combiner::MulI : C);
+    // The highest index loses every tie.
+    if (numOperandsOf(C) == 2)
+      Add(C == Combiner::Affine ? Combiner::AddI : Combiner::MinSI);
+  }
+  return Found;
+}
+
 bool fits(ArrayRef<Combiner> Named, ArrayRef<Type> Elements) {
   for (Combiner C : Named) {
     if (Elements.size() < numOperandsOf(C))

@@ -17,6 +17,10 @@ bool isMinOrMax(Combiner C);
 /// Whether `Named` takes exactly operands with these element types.
 bool fits(llvm::ArrayRef<Combiner> Named, llvm::ArrayRef<mlir::Type> Elements);
 
+/// For each operand, the scalar that changes no result.
+llvm::SmallVector<mlir::TypedAttr> identitiesOf(llvm::ArrayRef<Combiner> Named,
+                                                mlir::TypeRange Operands);
+
 /// Whether every architecture has an atomic instruction for it.
 bool hasAtomic(Combiner C, mlir::Type Element);
 

@@ -21,6 +21,7 @@ static constexpr Hint AllHints[] = {
     {"input_precision", "lane.dot", Feature::Products, 0, 2},
     {"library", "lane.reduce lane.scan", Feature::LibraryCalls},
     {"maxnreg", "lane.program", Feature::CompileOptions, 32, 128, true},
+    {ThreadsHint, "lane.program", Feature::RaggedThreads, 3, 1023},
     {"clc", "lane.program", Feature::CompileOptions},
     {"enable_fp_fusion", "lane.program", Feature::CompileOptions, 0, 1},
     {"indexed", "lane.alloc", Feature::BufferChoice},

@@ -10,7 +10,8 @@ namespace lanesmith::lane {
 
 inline constexpr llvm::StringLiteral FlattenHint = "flatten", PointersHint = "pointers",
                                      EarlyReturnHint = "early_return",
-                                     WarpSpecializeHint = "warp_specialize";
+                                     WarpSpecializeHint = "warp_specialize",
+                                     ThreadsHint = "threads";
 
 struct Hint {
   bool appliesTo(mlir::Operation *Op) const;

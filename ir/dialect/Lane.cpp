@@ -1,5 +1,7 @@
 #include "ir/dialect/Lane.h"
 
+#include "ir/dialect/Ragged.h"
+
 #include "mlir/IR/Matchers.h"
 
 #include "ir/dialect/LaneDialect.cpp.inc"
@@ -102,7 +104,8 @@ RankedTensorType contentsOf(Operation *InputOrArray) {
   if (isa<HandoverOp>(InputOrArray))
     return RankedTensorType::get(programOf(InputOrArray).getNumPrograms(),
                                  IntegerType::get(InputOrArray->getContext(), 32));
-  return cast<LoadOp>(InputOrArray).getType().dropEncoding();
+  const RankedTensorType Tile = cast<LoadOp>(InputOrArray).getType();
+  return RankedTensorType::get(trueShape(programOf(InputOrArray), Tile), Tile.getElementType());
 }
 
 ProgramOp programOf(Operation *Op) { return Op->getParentOfType<ProgramOp>(); }

@@ -22,16 +22,18 @@ def Lane_ProgramOp : Lane_Op<"program", "Structure",
     Public functions are kernels. Each runs once for each program of the `grid`, as a cluster of
     `ctas` CTAs of `warps` warps. `arena` is the bytes of dynamic shared memory that `lane.slice` may
     view, and `records` is how many profiling records each warp keeps. With `inexact`, float
-    arithmetic may round.
+    arithmetic may round. Each extent in `ragged` takes the place of the next power of two.
   }];
   let arguments = (ins I32Attr:$version, Lane_Arch:$arch, I32Attr:$warps, I32Attr:$ctas,
                        OptionalAttr<DenseI32ArrayAttr>:$grid,
                        DefaultValuedAttr<I32Attr, "0">:$arena,
-                       DefaultValuedAttr<I32Attr, "16">:$records, UnitAttr:$inexact);
+                       DefaultValuedAttr<I32Attr, "16">:$records, UnitAttr:$inexact,
+                       OptionalAttr<DenseI32ArrayAttr>:$ragged);
   let regions = (region SizedRegion<1>:$bodyRegion);
   let assemblyFormat = [{
     `version` custom<Version>($version) $arch `warps` $warps `ctas` $ctas (`grid` $grid^)?
-    (`arena` $arena^)? (`records` $records^)? (`inexact` $inexact^)? attr-dict-with-keyword $bodyRegion
+    (`arena` $arena^)? (`records` $records^)? (`inexact` $inexact^)? (`ragged` $ragged^)?
+    attr-dict-with-keyword $bodyRegion
   }];
   let hasVerifier = 1;
   let hasRegionVerifier = 1;
@@ -47,7 +49,7 @@ def Lane_ProgramOp : Lane_Op<"program", "Structure",
     unsigned getNumPrograms();
   }];
   let extraClassDefinition = [{
-    unsigned $cppClass::getFormatVersion() { return getGrid() || getInexact() ? 2 : 1; }
+    unsigned $cppClass::getFormatVersion() { return getGrid() || getInexact() || getRagged() ? 2 : 1; }
     Movement $cppClass::getMovement() { return Movement::Structure; }
   }];
 }

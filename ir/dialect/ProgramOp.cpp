@@ -2,6 +2,7 @@
 
 #include "ir/dialect/CallGraph.h"
 #include "ir/dialect/Feature.h"
+#include "ir/dialect/Ragged.h"
 #include "ir/layout/Total.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -52,7 +53,7 @@ LogicalResult ProgramOp::verify() {
   if (failed(verifyCount(*this, "warps", getWarps(), MaxWarps)) ||
       failed(verifyCount(*this, "ctas", getCtas(), MaxCtas)) ||
       failed(verifyCount(*this, "records", getRecords(), MaxRecords)) ||
-      (getGrid() && failed(verifyGrid(*this, *getGrid()))))
+      (getGrid() && failed(verifyGrid(*this, *getGrid()))) || failed(verifyRaggedExtents(*this)))
     return failure();
   const Architecture &Gpu = architectureOf(getArch());
   if (getCtas() > 1 && Gpu.ClusterCtas == 1)

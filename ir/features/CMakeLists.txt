@@ -1,1 +1,1 @@
-lanesmith_library(features SOURCES Detect.cpp Route.cpp LINK lanesmith_dialect)
+lanesmith_library(features SOURCES Declined.cpp Detect.cpp Route.cpp LINK lanesmith_interpreter)

@@ -2,6 +2,7 @@
 
 #include "ir/dialect/Feature.h"
 #include "ir/dialect/MemoryPlan.h"
+#include "ir/features/Declined.h"
 
 namespace lanesmith {
 
@@ -23,6 +24,9 @@ struct Route {
   std::vector<FeatureSet> OftenRefused;
   /// The compiler gets the same source whatever the layouts are.
   bool IgnoresLayouts = false;
+  /// It gets a ragged program as masked tiles.
+  bool PadsTiles = false;
+  Declined Declines;
   /// Empty for all that take PTX.
   std::vector<lane::Arch> Targets;
 };

@@ -1,8 +1,10 @@
 #include "ir/interpreter/Arrays.h"
 
 #include "ir/dialect/Hints.h"
+#include "ir/dialect/Ragged.h"
 #include "ir/interpreter/Arithmetic.h"
 #include "ir/interpreter/Inputs.h"
+#include "ir/interpreter/Padding.h"
 
 #include <cmath>
 
@@ -46,6 +48,17 @@ llvm::Expected<Tensor> Arrays::access(lane::ArrayOp Op, ArrayRef<const Tensor *>
   Cells &Own = cellsOf(Op);
 
   Tensor Found(Op.getValue().getType());
+  std::optional<Tensor> Inside, Padding;
+  if (const Type T = Op.getValue().getType(); lane::isRagged(Op)) {
+    Tensor All(lane::maskTypeOf(T));
+    llvm::fill(All.Elements, Element{1});
+    const lane::ProgramOp Program = lane::programOf(Op);
+    Mask = &Inside.emplace(
+        padded(Program, T, Mask ? *Mask : All, BoolAttr::get(Op.getContext(), false)));
+    if (!Given)
+      Given = &Padding.emplace(
+          padded(Program, T, Found, lane::numberAttr(getElementTypeOrSelf(T), lane::PaddingValue)));
+  }
   for (auto [I, E] : llvm::enumerate(Found.Elements)) {
     if (Mask && !Mask->Elements[I].Value) {
       E = Load ? Given->Elements[I] : Element();

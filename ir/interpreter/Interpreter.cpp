@@ -2,8 +2,10 @@
 
 #include "ir/dialect/Case.h"
 #include "ir/dialect/CaseRules.h"
+#include "ir/dialect/Ragged.h"
 #include "ir/interpreter/Arithmetic.h"
 #include "ir/interpreter/Inputs.h"
+#include "ir/interpreter/Padding.h"
 #include "ir/interpreter/Product.h"
 #include "ir/interpreter/Rearrangement.h"
 #include "ir/interpreter/Reduction.h"
@@ -165,6 +167,8 @@ llvm::Error Interpreter::checkRanges(Operation *Op) const {
 
 llvm::Error Interpreter::step(Operation *Op) {
   auto Blame = [&](llvm::Error Why) { return blame(Op, std::move(Why)); };
+  if (BeforeStep)
+    BeforeStep(Op);
   Spent += costOf(Op);
   if (Spent > ElementBudget)
     return Blame(
@@ -305,17 +309,34 @@ static Tensor alongAxis(RankedTensorType T, unsigned Axis,
   return Result;
 }
 
+llvm::Error Interpreter::stepLoad(lane::LoadOp Load) {
+  const RankedTensorType T = Load.getType();
+  if (llvm::Error Why = define(Load, materialize(Load.getSource(), T)))
+    return Why;
+  TensorRef &Stored = Seen.Inputs[Load] = std::get<TensorRef>(Values.at(Load));
+  if (!lane::isRagged(Load))
+    return llvm::Error::success();
+  const lane::ProgramOp Program = lane::programOf(Load);
+  Stored = std::make_shared<Tensor>(cropped(Program, T, *Stored));
+  return define(Load, padded(Program, T, tensor(Load),
+                             lane::numberAttr(T.getElementType(), lane::PaddingValue)));
+}
+
 llvm::Error Interpreter::stepTensor(Operation *Op) {
-  const SmallVector<const Tensor *> Operands = operandsOf(Op);
+  SmallVector<const Tensor *> Operands = operandsOf(Op);
+  std::vector<Tensor> Neutral;
+  if (isa<lane::ScanOp, lane::DotOp>(Op) && lane::isRagged(Op)) {
+    Neutral = withNeutralPadding(Op, Operands);
+    Operands = llvm::to_vector_of<const Tensor *>(llvm::make_pointer_range(Neutral));
+  }
   return llvm::TypeSwitch<Operation *, llvm::Error>(Op)
-      .Case([&](lane::LoadOp Load) {
-        llvm::Error Why = define(Load, materialize(Load.getSource(), Load.getType()));
-        if (!Why)
-          Seen.Inputs[Op] = std::get<TensorRef>(Values.at(Load));
-        return Why;
-      })
+      .Case([&](lane::LoadOp Load) { return stepLoad(Load); })
       .Case([&](lane::StoreOp Store) {
-        Seen.Outputs[Running][Op] = std::get<TensorRef>(Values.at(Store.getValue()));
+        TensorRef &Stored = Seen.Outputs[Running][Op] =
+            std::get<TensorRef>(Values.at(Store.getValue()));
+        if (const Type T = Store.getValue().getType(); lane::isRagged(Op))
+          Stored = std::make_shared<Tensor>(padded(lane::programOf(Op), T, *Stored,
+                                                   lane::numberAttr(getElementTypeOrSelf(T), 0)));
         return llvm::Error::success();
       })
       .Case([&](lane::RecordOp Record) {

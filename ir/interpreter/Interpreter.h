@@ -11,7 +11,7 @@ struct Interpretation {
   using ByOp = llvm::DenseMap<mlir::Operation *, TensorRef>;
 
   /// The values of each `lane.load` that runs or has rank 0, and the first contents of each array
-  /// whose op runs.
+  /// whose op runs. A ragged input has no padding here, and a ragged output has zeros.
   ByOp Inputs;
   /// For each program of the grid, the last value of each `lane.store` that it runs. The first
   /// program also has the last contents of the arrays that are written.
@@ -46,6 +46,9 @@ public:
   Memory &memory() { return Contents; }
   Interpretation takeInterpretation() { return std::move(Seen); }
 
+  /// If set, it sees each op once its operands have values.
+  std::function<void(mlir::Operation *)> BeforeStep;
+
 private:
   using Held = std::variant<TensorRef, Memory::Address>;
 
@@ -57,6 +60,7 @@ private:
   llvm::Error stepHandover(lane::HandoverOp Op);
   llvm::Error defineNumber(mlir::Value Scalar, int64_t Number);
   llvm::Error checkRanges(mlir::Operation *Op) const;
+  llvm::Error stepLoad(lane::LoadOp Load);
   llvm::Error stepTensor(mlir::Operation *Op);
   llvm::SmallVector<const Tensor *> operandsOf(mlir::Operation *Op) const;
   /// Runs a block and binds `Results` to the operands of its terminator.

@@ -1,6 +1,7 @@
 #include "ir/interpreter/Reduction.h"
 
 #include "ir/dialect/Combiner.h"
+#include "ir/dialect/Ragged.h"
 #include "ir/interpreter/Arithmetic.h"
 
 #include <bit>
@@ -202,7 +203,9 @@ llvm::Expected<std::vector<Tensor>> evaluateReduction(lane::ReduceOp Reduce,
   std::vector<Tensor> Results;
   for (Type T : Reduce.getResultTypes())
     Results.emplace_back(T);
-  std::vector<std::vector<Element>> Rows(Operands.size(), std::vector<Element>(Reduce.getExtent()));
+  const int64_t Extent = std::min(
+      Reduce.getExtent(), lane::trueExtent(lane::programOf(Reduce), Extents[Reduce.getAxis()]));
+  std::vector<std::vector<Element>> Rows(Operands.size(), std::vector<Element>(Extent));
   for (size_t Index = 0; Index < Results[0].Elements.size(); ++Index) {
     size_t Start = Index / Stride * Stride * Whole + Index % Stride;
     for (auto [Row, Operand] : llvm::zip_equal(Rows, Operands))

@@ -1,1 +1,1 @@
-lanesmith_library(rewrite SOURCES Reshape.cpp Retype.cpp Ties.cpp LINK lanesmith_dialect)
+lanesmith_library(rewrite SOURCES PadTiles.cpp Reshape.cpp Retype.cpp Ties.cpp LINK lanesmith_dialect)

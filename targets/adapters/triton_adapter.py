@@ -1,18 +1,13 @@
 """Triton as a lanesmith target. `--target triton` runs this with the Python that holds Triton."""
 
-import sys
-
 from lanesmith_adapter import Adapter, serve
-from lanesmith_adapter.environment import unset
+from lanesmith_adapter.environment import require, unset
 from lanesmith_triton.environment import UNSET
 
 
 def start() -> Adapter:
     unset(*UNSET)
-    try:
-        import triton  # noqa: F401
-    except ImportError as error:
-        sys.exit(f"{sys.executable} cannot import Triton ({error}); name another with --python")
+    require("Triton", "triton")
     from lanesmith_triton.adapter import TritonAdapter
 
     return TritonAdapter()

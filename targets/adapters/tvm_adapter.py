@@ -1,10 +1,9 @@
 """Apache TVM as a lanesmith target. `--target tvm` runs this with the Python that holds TVM."""
 
 import os
-import sys
 
 from lanesmith_adapter import Adapter, serve
-from lanesmith_adapter.environment import unset
+from lanesmith_adapter.environment import require, unset
 from lanesmith_tvm.environment import UNSET
 
 
@@ -12,14 +11,7 @@ def start() -> Adapter:
     unset(*UNSET)
     # TVM then stops at CUDA C, even on a machine with a GPU.
     os.environ["TVM_COMPILE_FORCE_FALLBACK"] = "1"
-    try:
-        import cuda.bindings.nvrtc  # noqa: F401
-        import tvm.s_tir  # noqa: F401
-    except ImportError as error:
-        sys.exit(
-            f"{sys.executable} cannot import TVM 0.26 or later and cuda-bindings ({error}); "
-            "name another with --python"
-        )
+    require("TVM 0.26 or later and cuda-bindings", "cuda.bindings.nvrtc", "tvm.s_tir")
     from lanesmith_tvm.adapter import TvmAdapter
 
     return TvmAdapter()

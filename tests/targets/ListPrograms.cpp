@@ -16,9 +16,9 @@ int main(int Argc, char **Argv) {
   for (uint64_t Index = 0; Index < Count; ++Index) {
     const lane::OwnedProgram Program =
         Check(generate(*Context, Seed, Index, {.Routes = {{"", Accepted}}}));
-    llvm::outs() << llvm::json::Value(llvm::json::Object{
-                        {"program", programAsJson(*Program, lane::MemoryPlan::FullAlignment)},
-                        {"data", dataAsJson(*Program)}})
+    llvm::outs() << llvm::json::Value(
+                        llvm::json::Object{{"program", programAsJson(*Program, Route())},
+                                           {"data", dataAsJson(*Program, Route())}})
                  << "\n";
   }
 }

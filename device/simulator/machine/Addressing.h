@@ -64,10 +64,10 @@ void visit(Warp &W, Cta &Host, LaneMask Lanes);
 
 /// Splits the lanes' accesses of `Size` bytes by window, and calls `Visit` with each
 /// `LaneAccesses`: once, nearly always. Lanes with a bad address are reported and left out. The
-/// address is the first source plus the immediate.
+/// address is the first source plus the immediate. The last `Spare` bytes may lie past the end.
 template <class Visitor>
 [[gnu::always_inline]] inline void forEachWindow(Warp &W, const Instruction &I, LaneMask Lanes,
-                                                 unsigned Size, Visitor Visit) {
+                                                 unsigned Size, Visitor Visit, unsigned Spare = 0) {
   Operand Base = I.source(0);
   if (W.tainted(Base) & Lanes) [[unlikely]]
     Lanes = dropUnknownAddresses(W, I, Lanes);
@@ -93,7 +93,8 @@ template <class Visitor>
       findWindow(W, I.Memory, Address, T);
     }
     uint64_t Bias = Displacement - T.Start - T.First;
-    uint32_t LowBias = Bias, HighBias = Bias >> 32, Limit = T.Size < Size ? 0 : T.Size - Size + 1;
+    uint32_t LowBias = Bias, HighBias = Bias >> 32,
+             Limit = T.Size + Spare < Size ? 0 : T.Size + Spare - Size + 1;
     T.Offsets = planeOf([&](unsigned Lane) { return Words[0].Value[Lane] + LowBias; });
     uint32_t Phase = T.Start + T.First;
     T.Lanes =

@@ -63,22 +63,25 @@ template <class Function>
   }
 }
 
+/// Puts the low `Bits` of `From` into a field of `To` that holds zeros.
+[[gnu::always_inline]] inline void insert(Register &To, const Register &From, LaneMask Lanes,
+                                          unsigned Bits, unsigned Shift) {
+  uint32_t Kept = maskTrailingOnes<uint32_t>(Bits);
+  To.Value =
+      planeOf([&](unsigned Lane) { return To.Value[Lane] | (From.Value[Lane] & Kept) << Shift; });
+  for (unsigned Lane : LanesOf(From.Tainted & Lanes))
+    if (uint32_t Unknown = From.Unknown[Lane] & Kept, Earlier = To.unknown(Lane); Unknown)
+      To.setUnknown(Lane, Earlier | Unknown << Shift,
+                    Origins::prefer(Earlier ? To.Origin[Lane] : 0, From.Origin[Lane]));
+}
+
 [[gnu::always_inline]] inline void pack(Warp &W, const Instruction &I, Register *Words,
                                         LaneMask Lanes) {
   unsigned Bits = bitsOf(I.Ty), Position = 0;
-  uint32_t Kept = maskTrailingOnes<uint32_t>(Bits);
   for (Operand Source : I.sources().drop_front()) {
-    Register &To = Words[Position / 32];
-    const Register &From = *W.at(Source);
-    unsigned Shift = Position % 32;
-    if (Shift == 0)
-      To.setKnown({}, AllLanes);
-    To.Value =
-        planeOf([&](unsigned Lane) { return To.Value[Lane] | (From.Value[Lane] & Kept) << Shift; });
-    for (unsigned Lane : LanesOf(From.Tainted & Lanes))
-      if (uint32_t Unknown = From.Unknown[Lane] & Kept, Earlier = To.unknown(Lane); Unknown)
-        To.setUnknown(Lane, Earlier | Unknown << Shift,
-                      Origins::prefer(Earlier ? To.Origin[Lane] : 0, From.Origin[Lane]));
+    if (Position % 32 == 0)
+      Words[Position / 32].setKnown({}, AllLanes);
+    insert(Words[Position / 32], *W.at(Source), Lanes, Bits, Position % 32);
     Position += Bits;
   }
 }
@@ -100,6 +103,30 @@ template <Staging How>
                   if (How == Staging::Packed)
                     unpack(W, I, W.M->Staging.data(), T.Lanes);
                 });
+}
+
+/// LLVM widens a load over gaps and past the end of a buffer, and says which bytes it wants.
+void loadUsedBytes(Warp &W, const Instruction &I, LaneMask Lanes) {
+  const uint32_t Used = W.at(I.source(1))->Value[0];
+  auto &Words = W.M->Staging;
+  auto Load = [&](const LaneAccesses &T) {
+    noteAccess(W, I, T);
+    for (Register &Word : Words)
+      Word.setKnown({}, AllLanes);
+    Register Byte{};
+    Register *const Sole = &Byte;
+    for (unsigned Index : LanesOf(Used)) {
+      LaneAccesses One = T;
+      One.Offsets = planeOf([&](unsigned Lane) { return T.Offsets[Lane] + Index; });
+      loadWords(W, One, 1, &Sole);
+      insert(Words[Index / 4], Byte, T.Lanes, 8, Index % 4 * 8);
+    }
+    if (bytesOf(I.Ty) < 8)
+      return unpack(W, I, Words.data(), T.Lanes);
+    for (unsigned Index = 0; Index < I.Memory.Bytes / 4; ++Index)
+      derive(*wordsOf(W, I.results())[Index], Words[Index], T.Lanes, std::identity());
+  };
+  forEachWindow(W, I, Lanes, I.Memory.Bytes, Load, I.Memory.Bytes - std::bit_width(Used));
 }
 
 /// One or two whole words at a fixed address. Every warp starts by loading its parameters so.
@@ -194,6 +221,11 @@ void decodeLoad(Decoder &D) {
   if (D.I.Memory.In == Space::Param && !D.I.Memory.InFrame && Form.Count == 1 && Bytes >= 4 &&
       !Extends && D.I.source(0).From == Bank::Constant)
     D.I.Run = D.vectorized<loadParameter>();
+  const uint32_t All = maskTrailingOnes<uint32_t>(D.I.Memory.Bytes);
+  if (const uint32_t Used = D.Parent.UsedBytes.value_or(All) & All; Used != All && Used) {
+    D.addSource(D.constant(Used, Type::U32));
+    D.I.Run = loadUsedBytes;
+  }
   finishAccess(D, Form);
 }
 

@@ -59,7 +59,7 @@ private:
     return WasInInlineAssembly;
   }
 
-  /// Directives that may stand anywhere and change nothing that runs.
+  /// Directives that may stand anywhere.
   bool parseAnnotation() {
     uint32_t Position = Lex.position();
     if (Lex.consume(".loc")) {
@@ -76,6 +76,10 @@ private:
       while (Lex.consume(','))
         Lex.take();
     } else if (Lex.consume(".pragma")) {
+      StringRef Text = Lex.peek().Text.trim('"');
+      if (uint32_t Mask = 0;
+          Text.consume_front("used_bytes_mask") && !Text.trim().getAsInteger(0, Mask))
+        B.UsedBytes = Mask;
       Lex.skipPast(';');
     } else {
       return false;
@@ -218,12 +222,17 @@ private:
   void parseStatement(FunctionBuilder &Builder) {
     uint32_t Position = Lex.position();
     if (Lex.at('@'))
-      return decodeInstruction(Builder, Position, "");
+      return parseInstruction(Builder, Position, "");
     StringRef Word = Lex.expect(TokenKind::Word, "an instruction");
     if (Lex.consume(':'))
       parseLabelled(Builder, Word);
     else if (!Lex.error())
-      decodeInstruction(Builder, Position, Word);
+      parseInstruction(Builder, Position, Word);
+  }
+
+  void parseInstruction(FunctionBuilder &Builder, uint32_t Position, StringRef Word) {
+    decodeInstruction(Builder, Position, Word);
+    B.UsedBytes.reset();
   }
 
   void parseLabelled(FunctionBuilder &Builder, StringRef Label) {

@@ -26,6 +26,8 @@ struct ModuleBuilder {
   DecodeOptions Options;
   Lexer Lex;
   SymbolTable Symbols;
+  /// From a pragma: a bit for each byte that the next instruction needs, if that is a load.
+  std::optional<uint32_t> UsedBytes;
 
 private:
   llvm::DenseMap<std::pair<uint64_t, unsigned>, uint32_t> ConstantSlots;

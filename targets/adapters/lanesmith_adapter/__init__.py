@@ -1,6 +1,6 @@
 """The adapter's side of lanesmith's protocol (docs/protocol.md), on the standard library alone."""
 
-from .answers import Compiled, Description, Failure, File, Kernel, Pass, Pointer, Route
+from .answers import Compiled, Description, Failure, File, Kernel, Pass, Pointer, Route, TensorMap
 from .program import Block, Data, Layout, Op, Program, Type, Value, Values
 from .report import Attachments, Listing, Report, Section
 from .sandbox import Sandbox
@@ -27,6 +27,7 @@ __all__ = [
     "Route",
     "Sandbox",
     "Section",
+    "TensorMap",
     "Tracer",
     "Type",
     "Value",

@@ -27,6 +27,10 @@ class Route:
     architectures: list[str] = field(default_factory=list)
     # The compiler gets the same source whatever the program's layouts are.
     ignores_layouts: bool = False
+    # It gets a ragged program as masked tiles, whose extents are powers of two.
+    pads_tiles: bool = False
+    # The ops that it does not take, each by a few words: "sort", "cmpf ueq", "maxnumf nan".
+    declines: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -50,9 +54,25 @@ class Description:
 
 
 @dataclass
+class TensorMap:
+    """As in a launch file. Axis 0 is the contiguous one."""
+
+    type: str
+    extents: list[int]
+    # In bytes, from axis 1 on.
+    strides: list[int]
+    box: list[int]
+    steps: list[int] | None = None
+    swizzle: int = 0
+    fill_nan: bool = False
+
+
+@dataclass
 class Pointer:
     buffer: Literal["input", "output", "temporaries", "profile"]
     offset: int = 0
+    # With this, the argument is a map of the tensor at that address.
+    tensor_map: TensorMap | None = None
 
 
 @dataclass
@@ -104,8 +124,8 @@ class File:
 
 def summary_of(error: Exception) -> str:
     """Names the function that raised it, so that the summary alone tells which bug it is."""
-    # A frame of C++ has its whole signature.
-    frame = traceback.extract_tb(error.__traceback__)[-1]
+    # A frame of C++ has its whole signature, and a logger may throw for its caller.
+    frame = [x for x in traceback.extract_tb(error.__traceback__) if "LogFatal" not in x.name][-1]
     place = frame.name.partition("(")[0].rpartition("::")[2]
     return f"{type(error).__name__} raised in {place}: {str(error).strip()}"
 

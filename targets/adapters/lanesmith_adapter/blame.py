@@ -2,10 +2,12 @@
 
 import contextlib
 import dis
+import linecache
 import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import TracebackType
+from typing import Any
 
 from .answers import Failure, summary_of
 
@@ -14,6 +16,14 @@ ADAPTERS = Path(__file__).parents[1]
 SOURCE_NAME = "kernel.py"
 # Nobody tells a user what is wrong with a program through one of these.
 ACCIDENTS = (ArithmeticError, AttributeError, LookupError, MemoryError, OSError, RecursionError)
+
+
+def run_source(text: str) -> dict[str, Any]:
+    """Runs Python that an adapter wrote, and gives its names. A front end may read its source."""
+    linecache.cache[SOURCE_NAME] = (len(text), None, text.splitlines(keepends=True), SOURCE_NAME)
+    names: dict[str, Any] = {"__name__": Path(SOURCE_NAME).stem}
+    exec(compile(text, SOURCE_NAME, "exec"), names)
+    return names
 
 
 def origin_of(error: BaseException) -> TracebackType:

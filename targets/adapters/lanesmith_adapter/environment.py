@@ -1,7 +1,9 @@
 """The environment variables that a compiler reads. Each is unset, or is part of its build id."""
 
+import importlib
 import os
 import re
+import sys
 from collections.abc import Iterable
 
 Settings = dict[str, str]
@@ -12,6 +14,15 @@ def unset(*patterns: str) -> None:
     for name in list(os.environ):
         if any(re.fullmatch(pattern, name) for pattern in patterns):
             del os.environ[name]
+
+
+def require(compiler: str, *modules: str) -> None:
+    """Imports them, or exits with a message that says what to do."""
+    try:
+        for name in modules:
+            importlib.import_module(name)
+    except ImportError as error:
+        sys.exit(f"{sys.executable} cannot import {compiler} ({error}); name another with --python")
 
 
 def settings_among(names: Iterable[str]) -> Settings:

@@ -105,6 +105,11 @@ class Program:
         return math.prod(self.grid)
 
     @property
+    def threads(self) -> int:
+        """Of a CTA, for a compiler that chooses its own layouts."""
+        return self.hints.get("threads", 32 * self.warps)
+
+    @property
     def capability(self) -> int:
         """90 for sm_90."""
         return int(self.arch.removeprefix("sm_"))

@@ -10,8 +10,9 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar, cast
 
-from .answers import Failure
+from .answers import Failure, Stage
 from .logs import explain
+from .tracing import Tracer
 
 Argument = TypeVar("Argument")
 Result = TypeVar("Result")
@@ -109,3 +110,22 @@ class Sandbox(Generic[Argument, Result]):
         if status >= 0:
             return f"exit status {status}"
         return f"signal {-status} ({signal.strsignal(-status)})"
+
+
+def attempt(
+    work: Callable[[Tracer], Result], seconds: float
+) -> tuple[Result | Failure, list[Stage]]:
+    """Compiles once in a sandbox, for a report. Also gives the stages that ended."""
+    tracer = Tracer()
+
+    def traced(_: None) -> Result:
+        tracer.begin(detail="ir")
+        return work(tracer)
+
+    outcome: Result | Failure
+    try:
+        with Sandbox(traced) as compiler:
+            outcome = compiler.call(None, seconds)
+    except Failure as failure:
+        outcome = failure
+    return outcome, tracer.take().stages

@@ -3,7 +3,6 @@
 import dataclasses
 import json
 import os
-import re
 import sys
 from collections.abc import Callable
 from typing import Any, Protocol
@@ -23,11 +22,9 @@ TIME_SHARE = 0.9
 class Adapter(Protocol):
     """Only `compile` runs in a sandbox. The others use one of their own to run the compiler.
 
-    An adapter whose compiler has passes also has a `tracer`, which is a Tracer. One may also
-    have a pattern `slips`, for the part of a rejection that shows the compiler to be at fault."""
-
-    # Matches the summary of a rejection that the compiler means, which makes it `refused`.
-    limitations: re.Pattern[str]
+    An adapter whose compiler has passes also has a `tracer`, which is a Tracer. One may also have
+    two patterns for the summary of a failure. `limitations` matches a rejection that the compiler
+    means, which is `refused`, and `slips` the part of one that shows the compiler at fault."""
 
     def describe(self, features: dict[str, str], seconds: float) -> Description:
         """`features` has the group of each feature that this lanesmith knows."""
@@ -78,11 +75,11 @@ class _Server:
             compiled = self.compiler.call(request, seconds, request["program"]["arch"])
         except Failure as failure:
             verdict, summary = failure.verdict, failure.summary
-            slips = getattr(self._adapter, "slips", None)
+            limitations, slips = (getattr(self._adapter, x, None) for x in ("limitations", "slips"))
             if verdict == "unsupported" and slips and (slip := slips.search(summary)):
                 verdict, summary = "compile-error", slip[0]
             # What is the adapter's own fault is never the compiler's refusal.
-            if verdict != "unsupported" and self._adapter.limitations.search(summary):
+            if verdict != "unsupported" and limitations and limitations.search(summary):
                 verdict = "refused"
             return {"verdict": verdict, "summary": summary, "log": failure.log}
         return {**_plain(compiled), "ptx": ptx_without_local_paths(compiled.ptx)}

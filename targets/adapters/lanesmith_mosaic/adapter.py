@@ -20,6 +20,7 @@ from lanesmith_adapter import (
 )
 from lanesmith_adapter.environment import build_id
 from lanesmith_adapter.probe import probe
+from lanesmith_adapter.sandbox import attempt
 
 from .attachments import attachments
 from .environment import settings
@@ -99,10 +100,7 @@ class MosaicAdapter:
             source = _source_of(program)
         except Failure:
             return Attachments([])
-        try:
-            with Sandbox(self.compile) as compiler:
-                compiler.call(program, seconds)
-        except Failure:
+        if isinstance(attempt(lambda _: self.compile(program), seconds)[0], Failure):
             data = None
         portable = (
             print_kernel(program, Transfers.EITHER) if TRANSFERS is Transfers.EARLY else source

@@ -1,21 +1,13 @@
 """Writes a test that needs only JAX."""
 
-import re
-import textwrap
-
 import jax
 
 from lanesmith_adapter import Data, Program
-from lanesmith_adapter.comparison import CHECK, IMPORTS
-from lanesmith_adapter.environment import python_that_sets
+from lanesmith_adapter.scripts import Script
 
 from .environment import settings
 from .kernel import Source
 from .pipeline import description_of
-
-RUN_NOTE = """Run it with pytest or python on an {arch} GPU. A race may still give the right values:
-`compute-sanitizer --tool racecheck python repro.py` can show one."""
-COMPILE_NOTE = "Run it with pytest or python. It only compiles, so it needs no GPU."
 
 
 def _compilation(source: Source, program: Program) -> list[str]:
@@ -44,20 +36,12 @@ def print_repro(source: Source, program: Program, data: Data | None) -> str:
     """With no data, the test only compiles."""
     body = ['jax.config.update("jax_enable_x64", True)']
     if data:
-        note, imports = RUN_NOTE.format(arch=program.arch), "import numpy as np\n"
+        imports = "import numpy as np\n"
         body += _run(source, data)
     else:
-        note, imports = COMPILE_NOTE, "from jax.experimental import topologies\n"
+        imports = "from jax.experimental import topologies\n"
         body += ['jax.config.update("jax_platforms", "cpu")', *_compilation(source, program)]
-    version = re.sub(r"[^\w.+-]", "", jax.__version__)
     code = source.text.replace(
         "from jax.experimental import", f"{imports}from jax.experimental import", 1
     )
-    if data:
-        code = f"{IMPORTS}\n{code}\n\n{CHECK}"
-    code = python_that_sets(settings()) + code
-    test = "def test_kernel():\n" + textwrap.indent("\n".join(body), "    ")
-    main = 'if __name__ == "__main__":\n    test_kernel()\n'
-    return (
-        f'"""Written by lanesmith for JAX {version}.\n\n{note}\n"""\n\n{code}\n\n{test}\n\n\n{main}'
-    )
+    return Script(code, body, program.arch if data else "").text("JAX", jax.__version__, settings())

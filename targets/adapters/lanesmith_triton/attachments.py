@@ -18,12 +18,12 @@ from lanesmith_adapter import (
     Op,
     Program,
     Report,
-    Sandbox,
     Section,
     Tracer,
 )
 from lanesmith_adapter.logs import REPRODUCER_NAME
 from lanesmith_adapter.report import environment_of
+from lanesmith_adapter.sandbox import attempt
 
 from .environment import settings
 from .pipeline import compile_source
@@ -53,21 +53,14 @@ REPRODUCES = "runs the failing pass on its input, and needs triton-opt --run-rep
 
 def _attempt(source: Source, seconds: float) -> tuple[Compiled | Failure, list[File]]:
     """Also gives the stages that ended."""
-    tracer = Tracer()
     with tempfile.TemporaryDirectory() as folder:
 
-        def work(_: None) -> Compiled:
+        def work(tracer: Tracer) -> Compiled:
             os.chdir(folder)
-            tracer.begin(detail="ir")
             return compile_source(source, tracer)
 
-        outcome: Compiled | Failure
-        try:
-            with Sandbox(work) as compiler:
-                outcome = compiler.call(None, seconds)
-        except Failure as failure:
-            outcome = failure
-    return outcome, [File(f"stages/kernel.{each.name}", each.text) for each in tracer.take().stages]
+        outcome, stages = attempt(work, seconds)
+    return outcome, [File(f"stages/kernel.{each.name}", each.text) for each in stages]
 
 
 def _behaviour(outcome: Compiled | Failure) -> object:

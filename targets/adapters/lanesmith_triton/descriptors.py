@@ -1,6 +1,7 @@
 """Spells an access through a window with a tensor descriptor, where Triton has one for it."""
 
 from lanesmith_adapter import Op, Program
+from lanesmith_adapter.dataflow import Dataflow
 from lanesmith_adapter.program import width_of
 
 from .expressions import name_of
@@ -12,22 +13,13 @@ ATOMICS = {"i32": ("addi", "minsi", "maxsi", "andi", "ori", "xori"), "f32": ("ad
 
 class Descriptors:
     def __init__(self, program: Program) -> None:
-        self._definitions = {value.number: op for op in program.walk() for value in op.results}
+        self._flow = Dataflow(program)
 
     def window_of(self, access: Op) -> Op | None:
         """None unless a descriptor does just what the access does."""
-        if access.name not in ("load_at", "store_at", "atomic"):
+        if not (window := self._flow.window_of(access)):
             return None
-        is_load = access.name == "load_at"
-        offsets, *rest = access.operands[not is_load :]
-        window = self._definitions.get(offsets.number)
-        if not window or window.name != "window" or [offsets, *rest[:1]] != window.results:
-            return None
-        element = Parameter.of(access).element
-        if is_load:
-            fill = self._definitions.get(rest[1].number)
-            if not fill or fill.name != "constant" or fill.attributes["bits"]:
-                return None
+        element, offsets = Parameter.of(access).element, window.results[0]
         if access.name == "atomic" and (
             access.results or access.attributes["combiner"] not in ATOMICS.get(element, ())
         ):

@@ -151,6 +151,7 @@ def route(compiler: Compiler, name: str, seconds: float) -> Route | None:
     # The printer of raw TTGIR writes only NVIDIA's modules.
     gpus = [*ARCHITECTURES, *AMD_ARCHITECTURES] if name in (LANGUAGE, GLUON) else []
     accepted[BASIC] = True
+    accepted["ragged"] = accepted.get("masks", False)
     return Route(
         accepted,
         name,
@@ -159,4 +160,5 @@ def route(compiler: Compiler, name: str, seconds: float) -> Route | None:
         OFTEN_REFUSED,
         gpus,
         ignores_layouts=name == LANGUAGE,
+        pads_tiles=True,
     )

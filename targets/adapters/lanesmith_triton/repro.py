@@ -2,15 +2,13 @@
 
 import dataclasses
 import inspect
-import re
-import textwrap
 
 import triton
 
 from lanesmith_adapter import Data, Values
-from lanesmith_adapter.comparison import CHECK, IMPORTS, list_of, print_check, wrapped
-from lanesmith_adapter.environment import python_that_sets
+from lanesmith_adapter.comparison import list_of, print_check, wrapped
 from lanesmith_adapter.program import number_from
+from lanesmith_adapter.scripts import Script
 
 from .environment import settings
 from .expressions import dtype
@@ -21,15 +19,11 @@ from .source import KERNEL, Parameter, Source, aligned, has_markers, signature
 # Outputs start as a number that a missing store leaves in sight.
 FILL = -91
 
-RUN_NOTE = """Run it with pytest or python on an {arch} GPU. A race may still give the right values:
-`compute-sanitizer --tool racecheck python {name}` can show one.
-With no GPU, `python -m lanesmith --arch {arch} {name}` runs it and checks it for races."""
-COMPILE_NOTE = "Run it with pytest or python. It only compiles, so it needs no GPU."
+ADVICE = "With no GPU, `python -m lanesmith --arch {} {}` runs it and checks it for races.\n"
 TTGIR_IMPORTS = "import pathlib\nimport tempfile\n\nimport triton\n"
 STAND_IN_IMPORTS = (
     "import contextlib\nfrom collections.abc import Iterator\nfrom unittest import mock\n\n"
 )
-MAIN = '\n\n\nif __name__ == "__main__":\n    test_kernel()\n'
 
 
 def _torch_type(parameter: Parameter) -> str:
@@ -136,10 +130,7 @@ def print_repro(name: str, source: Source, data: Data | None) -> str:
         code = f"{STAND_IN_IMPORTS}{code}\n\n{inspect.getsource(instrumentation)}"
     if source.language == "ttgir":
         code = f'{TTGIR_IMPORTS}{imports}\nIR = """\\\n{source.text}"""\n'
+    script = Script(code, body)
     if data:
-        code = f"{IMPORTS}{code}\n\n{CHECK}"
-    code = python_that_sets(settings()) + code
-    note = RUN_NOTE.format(arch=arch, name=name) if data else COMPILE_NOTE
-    version = re.sub(r"[^\w.+-]", "", triton.__version__)
-    test = f"def test_kernel({head}):\n" + textwrap.indent("\n".join(body), "    ")
-    return f'"""Written by lanesmith for Triton {version}.\n\n{note}\n"""\n\n{code}\n\n{test}{MAIN}'
+        script = Script(code, body, arch, head, name, ADVICE.format(arch, name))
+    return script.text("Triton", triton.__version__, settings())

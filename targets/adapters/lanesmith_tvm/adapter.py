@@ -28,7 +28,8 @@ from .scheduled import print_scheduled
 
 ROUTES = {"": print_scheduled, "relax": print_graph}
 CONSTRUCTS = """tuples partial all-reduce inexact-sums special-floats broadcast convert elementwise
-casts stages temporaries division splats transposes flips reshapes joins gathers"""
+casts stages temporaries division splats transposes flips reshapes joins gathers ragged
+ragged-threads"""
 
 
 class TvmAdapter:

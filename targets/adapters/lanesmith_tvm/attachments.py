@@ -6,18 +6,16 @@ from cuda.bindings.nvrtc import nvrtcVersion
 
 from lanesmith_adapter import (
     Attachments,
-    Compiled,
     Data,
     Failure,
     File,
     Listing,
     Report,
-    Sandbox,
     Section,
-    Tracer,
 )
 from lanesmith_adapter.blame import SOURCE_NAME
 from lanesmith_adapter.report import environment_of
+from lanesmith_adapter.sandbox import attempt
 
 from .environment import settings
 from .nvrtc import Nvrtc
@@ -53,19 +51,11 @@ def dependencies() -> list[str]:
 def attachments(
     source: Source, arch: str, data: Data | None, nvrtc: Nvrtc, seconds: float
 ) -> Attachments:
-    tracer = Tracer()
-
-    def work(_: None) -> Compiled:
-        tracer.begin(detail="ir")
-        return compile_source(source, arch, nvrtc, tracer)
-
-    try:
-        with Sandbox(work) as compiler:
-            compiler.call(None, seconds)
-    except Failure:
+    outcome, stages = attempt(lambda tracer: compile_source(source, arch, nvrtc, tracer), seconds)
+    if isinstance(outcome, Failure):
         data = None
     files = [File("repro.py", print_repro(source, arch, data), purpose=RUNS if data else COMPILES)]
-    for stage in tracer.take().stages:
+    for stage in stages:
         if name := STAGE_FILES.get(stage.name):
             files.append(File(f"stages/{name}", stage.text))
     environment = environment_of([f"TVM {tvm.__version__}", *dependencies()], settings())

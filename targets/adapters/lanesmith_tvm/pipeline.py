@@ -8,7 +8,8 @@ import tvm
 
 from lanesmith_adapter import Compiled, Failure, Tracer
 from lanesmith_adapter.answers import summary_of
-from lanesmith_adapter.blame import SOURCE_NAME, blaming_front_end, is_deliberate
+from lanesmith_adapter.blame import blaming_front_end, run_source
+from lanesmith_adapter.tir import is_diagnostic
 
 from .hooks import reporting_to
 from .launches import Host
@@ -26,10 +27,6 @@ def _cuda_in(module: Any) -> str:
     if module.kind == "cuda":
         return str(module.inspect_source())
     return "".join(map(_cuda_in, module.imports))
-
-
-def _is_diagnostic(error: Exception) -> bool:
-    return is_deliberate(error) and not isinstance(error, tvm.error.InternalError)
 
 
 def _compiles_by_default(module: Any, target: Any) -> bool:
@@ -53,11 +50,11 @@ def compile_source(source: Source, arch: str, nvrtc: Nvrtc, tracer: Tracer) -> C
     names: dict[str, Any] = {}
 
     def define() -> Any:
-        exec(compile(source.text, SOURCE_NAME, "exec"), names)
+        names.update(run_source(source.text))
         return names["define"]()
 
     tracer.stage("source", source.text)
-    with blaming_front_end("TVM", _is_diagnostic):
+    with blaming_front_end("TVM", is_diagnostic):
         module = tracer.translate(FRONT_END, source.text, define)
         if not source.is_relax:
             module = tracer.translate(SCHEDULE, module, lambda: names["schedule"](module))

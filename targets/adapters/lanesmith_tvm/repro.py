@@ -1,24 +1,17 @@
 """Writes a test that needs only TVM."""
 
-import re
-import textwrap
-
 import tvm
 
 from lanesmith_adapter import Data
 from lanesmith_adapter.arrays import Array
-from lanesmith_adapter.comparison import CHECK, IMPORTS
-from lanesmith_adapter.environment import python_that_sets
+from lanesmith_adapter.scripts import Script
 
 from .environment import settings
 from .nvrtc import EXACT
 from .pipeline import DISABLED_PASSES
 from .tensors import Source, Tensor
 
-RUN_NOTE = """Run it on an {arch} GPU. With --cpu, it runs the same computation
-through LLVM. A race may still give the right values: `compute-sanitizer --tool racecheck python
-repro.py` can show one."""
-COMPILE_NOTE = "It only compiles, so it needs no GPU."
+ADVICE = "With --cpu, it runs the same computation through LLVM.\n"
 PATHFINDER = "from cuda.pathfinder import find_nvidia_header_directory\n"
 FIND_HEADERS = f'''def find_cuda_headers():
     """By itself, TVM finds a toolkit but no wheel. Its fast math would flush subnormal numbers."""
@@ -30,7 +23,7 @@ FIND_HEADERS = f'''def find_cuda_headers():
 MAIN = """if __name__ == "__main__":
     # TVM can crash as Python shuts down, which would hide the result.
     try:
-        test_module({})
+        test_kernel({})
     except Exception:
         traceback.print_exc()
         os._exit(1)
@@ -73,11 +66,9 @@ def _run(source: Source, arch: str, data: Data) -> list[str]:
 def print_repro(source: Source, arch: str, data: Data | None) -> str:
     """With no data, the test only compiles."""
     if data:
-        note, helpers = RUN_NOTE.format(arch=arch), f"{FIND_HEADERS}\n\n{CHECK}"
-        imports = f"{IMPORTS}import sys\nimport traceback\n\nimport numpy as np\n"
+        imports = "import sys\nimport traceback\n\nimport numpy as np\n"
         parameter, argument, body = "on_cpu=False", '"--cpu" in sys.argv', _run(source, arch, data)
     else:
-        note, helpers = COMPILE_NOTE, FIND_HEADERS
         imports = "import traceback\n\nimport tvm.support.nvcc\n"
         parameter, argument = "", ""
         body = [
@@ -85,10 +76,8 @@ def print_repro(source: Source, arch: str, data: Data | None) -> str:
             f"(kernels,) = built.mod{'.imports[0]' * source.is_relax}.imports",
             f'tvm.support.nvcc.compile_cuda(kernels.inspect_source("cuda"), "cubin", "{arch}")',
         ]
-    version = re.sub(r"[^\w.+-]", "", tvm.__version__)
-    test = f"def test_module({parameter}):\n" + textwrap.indent("\n".join(body), "    ")
-    main = MAIN.format(argument)
-    head = f'"""Written by lanesmith for TVM {version}.\n\n{note}\n"""'
-    imports = f"import os\nimport shlex\n{imports}{PATHFINDER}"
-    code = f"{python_that_sets(settings())}{imports}{source.text}\n\n{helpers}"
-    return f"{head}\n\n{code}\n\n{test}\n\n\n{main}"
+    code = f"import os\nimport shlex\n{imports}{PATHFINDER}{source.text}\n\n{FIND_HEADERS}"
+    script = Script(code, body, main=MAIN.format(argument))
+    if data:
+        script.runs_on, script.parameters, script.advice = arch, parameter, ADVICE
+    return script.text("TVM", tvm.__version__, settings())

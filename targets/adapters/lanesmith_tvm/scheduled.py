@@ -73,7 +73,7 @@ class ScheduledPrinter(Printer):
         return ["sch = s_tir.Schedule(module)", *inlined, *bound, "return sch.mod"]
 
     def _bind_reduction(self, name: str, op: Op) -> str:
-        dimensions = dimensions_of(op, 32 * self.program.warps)
+        dimensions = dimensions_of(op, self.program.threads)
         named = list(zip("xyz", dimensions, strict=False))
         kept = {letter: each.extent for letter, each in named if not each.reduces}
         reduced = {letter: each.extent for letter, each in named if each.reduces}

@@ -19,7 +19,8 @@ class Dimension:
 
 def dimensions_of(reduce: Op, threads: int) -> list[Dimension]:
     type_, axis = reduce.operands[0].type, reduce.attributes["axis"]
-    if reduce.attributes["allreduce"]:
+    # A layout says nothing of a count of threads that is no power of two.
+    if reduce.attributes["allreduce"] or threads.bit_count() > 1:
         row = min(type_.shape[axis], threads)
         groups = min(threads // row, reduce.results[0].type.size)
         found = [Dimension(True, row), Dimension(False, groups)]
@@ -45,4 +46,4 @@ def rows_per_thread(reduce: Op, dimensions: list[Dimension]) -> int:
     layout, axis = reduce.operands[0].type.layout, reduce.attributes["axis"]
     held = 1 << sum(any(basis) and not basis[axis] for basis in layout.register)
     groups = math.prod(each.extent for each in dimensions if not each.reduces)
-    return min(held, reduce.results[0].type.size // groups)
+    return max(min(held, reduce.results[0].type.size // groups), 1)

@@ -1,0 +1,1 @@
+"""TileLang as a target. Only `adapter` and what it needs to compile import TileLang itself."""
