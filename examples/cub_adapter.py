@@ -90,8 +90,6 @@ def source_of(program: Program) -> str:
 
 
 class CubAdapter:
-    limitations = re.compile("(?!)")  # No rejection of this code would be meant.
-
     def __init__(self) -> None:
         self.headers = [find_nvidia_header_directory(name) for name in ("cccl", "cudart")]
 

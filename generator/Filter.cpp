@@ -51,6 +51,9 @@ llvm::Expected<FeatureFilter> FeatureFilter::make(FeatureSet Only, FeatureSet Wi
   Filter.Allowed = feasiblePart(Filter.Allowed);
   Filter.AnyOf =
       Only & (FeatureSet::of(FeatureGroup::Construct) | FeatureSet::of(FeatureGroup::Trait));
+  Filter.NeedsReduction =
+      !(Only & (FeatureSet::of(FeatureGroup::Combiner) | FeatureSet::of(FeatureGroup::Rank)))
+           .empty();
   return Filter;
 }
 
@@ -70,7 +73,7 @@ std::optional<FeatureFilter> FeatureFilter::without(const FeatureSet &More) cons
   if (!unmetBy(~More).empty())
     return std::nullopt;
   const FeatureSet Left = feasiblePart(Allowed & ~More);
-  return FeatureFilter{Left, AnyOf & Left};
+  return FeatureFilter{Left, AnyOf & Left, NeedsReduction};
 }
 
 } // namespace lanesmith

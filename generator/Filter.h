@@ -24,6 +24,8 @@ struct FeatureFilter {
 
   FeatureSet Allowed = FeatureSet::all();
   FeatureSet AnyOf;
+  /// A product may otherwise stand in for one.
+  bool NeedsReduction = false;
 };
 
 } // namespace lanesmith

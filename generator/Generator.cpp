@@ -96,8 +96,8 @@ static lane::OwnedProgram draftUntilAccepted(MLIRContext &Context, Random &Draw,
     lane::dropUnusedRaggedExtents(*D.Program);
     leaveRegistersForProducts(*D.Program);
     FeatureSet Features = featuresOf(*D.Program);
-    bool Reduces =
-        Features.has(Feature::Products) || !(Features & FeatureSet::of(FeatureGroup::Rank)).empty();
+    bool Reduces = (Features.has(Feature::Products) && !Filter.NeedsReduction) ||
+                   !(Features & FeatureSet::of(FeatureGroup::Rank)).empty();
     if (Reduces && Filter.accepts(Features) && certify(*D.Program, Filter.Allowed) &&
         !Way.Declines.ruleIn(*D.Program))
       return std::move(D.Program);

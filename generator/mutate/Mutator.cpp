@@ -90,6 +90,9 @@ lane::OwnedProgram crossOver(lane::ProgramOp Host, lane::ProgramOp Donor, Random
     Mutant Into(Host, Draw, Options.Filter), From(Donor, Draw, Options.Filter);
     if (!thin(Into) || !thin(From))
       continue;
+    // Some op of the donor may not take the host's ragged extents.
+    if (Try >= MostTries / 4)
+      Into.Program->removeRaggedAttr();
     agreeOnThreads(Into, From, Level::Warp);
     agreeOnThreads(Into, From, Level::Block);
     graft(Into, From);

@@ -47,8 +47,9 @@ TEST(BarrierDeletion, EachIsFlaggedOrNeedless) {
   Oracle Judge({{"", [&] { return std::make_unique<Fixed>(Mutant); }}});
   Progress Unwatched;
 
-  // The replay knows only the barriers that the analysis of shared memory inserts.
-  const GeneratorOptions Options{.Filter = {~FeatureSet{Feature::Handovers}}};
+  // The replay knows only the barriers that the analysis of shared memory inserts, and no
+  // address that depends on data.
+  const GeneratorOptions Options{.Filter = {~FeatureSet{Feature::Handovers, Feature::Gathers}}};
   unsigned Deleted = 0, Flagged = 0;
   std::map<Consequence, unsigned> Unflagged;
   for (uint64_t Index = 0, Done = 0; Done < Programs; ++Index) {

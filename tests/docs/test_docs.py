@@ -23,8 +23,8 @@ SHORTENED = {
     r"max_total_time=\d+": "max_total_time=1",
     r"selftest --seed 1": "selftest --seed 1 " + " ".join(FAULT),
     r"--(python|baseline) \S+": r'--\1 "$LANESMITH_PYTHON"',
-    # Only scripts/full has a JAX.
-    r"--target mosaic( --python \S+)?": "",
+    # Only scripts/full has JAX and TileLang.
+    r"--target (mosaic|tilelang)( --python \S+)?": "",
 }
 
 

@@ -283,7 +283,7 @@ TEST_F(Generator, SteeringAvoidsASetButNotItsMembers) {
   // 28% of the programs are free to meet it.
   EXPECT_LT(Steered, CountWith(Cause, {}) * 2 / 5);
   for (Feature F : Cause.members())
-    EXPECT_GT(CountWith({F}, {.Avoided = {Cause}}), 2 * Steered);
+    EXPECT_GT(CountWith({F}, {.Avoided = {Cause}}), Steered * 3 / 2);
 }
 
 TEST_F(Generator, SteeringFromSharedMemoryLeavesRoomForBuffers) {

@@ -101,13 +101,13 @@ TEST_F(Mutator, ACrossOverHasPartsOfBothParents) {
                                 {Type}, {Feature::ArgMin, Feature::ArgMax}, lane::Arch::Sm90))};
   };
   unsigned Mixed = 0;
-  for (uint64_t Index = 0; Index < 20; ++Index) {
+  for (uint64_t Index = 0; Index < 100; ++Index) {
     Random Draw(4, Index);
     lane::OwnedProgram Child = crossOver(*generated(Index, Only(Feature::I8)),
-                                         *generated(Index + 20, Only(Feature::I64)), Draw, {});
+                                         *generated(Index + 100, Only(Feature::I64)), Draw, {});
     Mixed += Child && featuresOf(*Child).includes({Feature::I8, Feature::I64});
   }
-  EXPECT_GE(Mixed, 15U);
+  EXPECT_GE(Mixed, 75U);
 }
 
 TEST_F(Mutator, AnUncertainProgramIsNotAdmitted) {

@@ -118,7 +118,7 @@ TEST_F(Reproducer, TheLaunchFailsWithTheFaultAndPassesWithout) {
 TEST_F(Reproducer, ATargetThatStoresRowMajorCopiesIsHeldToThose) {
   TargetChoice RowMajor = standInTarget([](lane::ProgramOp Program, ReferenceCompiler &Reference) {
     PtxOrProblem Result = valueOf(Reference.compile(Program));
-    std::get<Executable>(*Result).Copies = {2};
+    std::get<Executable>(*Result).Outputs.Copies = {2};
     return Result;
   });
   for (const NamedFile &File : explained(SplitSum, {RowMajor}).Attached.Files)

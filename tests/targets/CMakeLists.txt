@@ -5,6 +5,7 @@ lanesmith_executable(list_programs SOURCES ListPrograms.cpp
 set_target_properties(list_programs PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/targets)
 
-foreach(name protocol library tracing reach triton newest_triton tvm tvm_passes mosaic example)
+foreach(name protocol library tracing reach triton newest_triton tvm tvm_passes mosaic tilelang_source
+             example)
   lanesmith_python_test(targets_${name} test_${name}.py)
 endforeach()

@@ -89,7 +89,8 @@ TEST_F(ExternalTest, NamesWhatIsWrongWithADescription) {
            {describing(Good + R"(, "weight": 101)"), "answer.routes[0].weight"},
            {describing(Good + R"(, "name": "a-b")"), "answer.routes[0].name"},
            {describing(R"("features": {"i32": true})"), "expected a type, a combiner"},
-           {describing("\"features\": {" + Features + R"(, "i128": true})"), "only the features"},
+           {describing("\"features\": {" + Features + R"(, "i128": true})"),
+            "unknown feature 'i128'"},
            {"exit 1", "it ended with exit status 1"}})
     EXPECT_THAT(errorOf(choose(Greeting + "; read -r line; " + Answer + "; cat")), HasSubstr(Why));
 }

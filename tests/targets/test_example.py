@@ -22,6 +22,14 @@ class ExampleTest(CommandTest):
         summary = self.json("fuzz", *target(EXAMPLE), "--seed", 1, "--count", COUNT)
         self.assertEqual(summary["verdicts"]["pass"], COUNT)
 
+    def test_doctor_finds_it_sound_and_sees_what_a_newcomer_forgets(self):
+        self.lanesmith("doctor", *target(EXAMPLE))
+        broken = self.write(
+            "broken.py", EXAMPLE.read_text().replace("[kernel], copies)", "[kernel])")
+        )
+        self.environment["PYTHONPATH"] = str(ROOT / "targets/adapters")
+        self.assertIn("Check 'copies'", self.lanesmith("doctor", *target(broken), status=1).stdout)
+
     def test_without_its_barrier_it_races(self):
         text = EXAMPLE.read_text()
         self.assertEqual(text.count("__syncthreads();"), 1)

@@ -20,13 +20,16 @@ def unruly(habit):
 
 
 class ProtocolTest(CommandTest):
-    def script(self, reply):
-        """A command that describes itself as the manual does."""
+    def script(self, reply, more=(), **route):
+        """A command that describes itself as the manual does, but for these fields of its route."""
+        description = json.loads(DESCRIPTION)
+        description["routes"][0].update(route)
+        description["routes"][0]["features"].update(more)
         self.write(
             "command.sh",
             f"""echo '{{"protocol": 1}}'
             while read -r line; do case $line in
-              *'"describe"'*) echo '{DESCRIPTION}';;
+              *'"describe"'*) echo '{json.dumps(description)}';;
               *'"attachments"'*) printf '%s\\n' '{FILES}';;
               *) {reply};;
             esac; done""",
@@ -42,6 +45,39 @@ class ProtocolTest(CommandTest):
         self.assertEqual(result["problems"][0]["summary"], json.loads(FAILED)["summary"])
         request = json.loads((self.folder / "request.json").read_text())
         self.assertEqual(request["program"], json.loads(PROGRAM))
+
+    def test_a_declined_op_is_refused_and_never_generated(self):
+        target = self.script("exit 1", declines=["reduce addi rank-1"], more={"max": True})
+        result = self.json("check", self.write("sum.mlir", CASE), "--target", target, status=3)
+        self.assertIn("declines 'reduce addi rank-1'", result["problems"][0]["summary"])
+        self.lanesmith("gen", "--target", target, "--seed", 1, "--count", 10, "-o", "programs")
+        text = "".join(each.read_text() for each in self.folder.glob("programs/*"))
+        self.assertIn("reduce max", text)
+        self.assertNotIn("reduce addi", text)
+
+    def test_a_misspelt_feature_or_word_is_named(self):
+        for wrong in ({"declines": ["reduse"]}, {"more": {"reduse": True}}):
+            result = self.lanesmith("doctor", "--target", self.script("exit 1", **wrong), status=3)
+            self.assertIn("'reduse'", result.stderr)
+
+    def test_a_ragged_case_has_its_true_shape_or_is_padded(self):
+        ragged = CASE.replace("version 1", "version 2").replace("ctas 1", "ctas 1 ragged [24]")
+        for pads, shape, first in ((False, [24], "load"), (True, [32], "iota")):
+            reply = f"printf '%s\\n' \"$line\" >request.json; echo '{FAILED}'"
+            target = self.script(reply, {"ragged": True}, pads_tiles=pads)
+            self.lanesmith("check", self.write("sum.mlir", ragged), "--target", target, status=1)
+            program = json.loads((self.folder / "request.json").read_text())["program"]
+            ops = program["functions"][0]["body"]["ops"]
+            self.assertEqual((program["types"][0]["shape"], ops[0]["op"]), (shape, first))
+            self.assertEqual(ops[-2]["extent"], 24)
+
+    def test_doctor_says_what_is_wrong_with_an_adapter(self):
+        result = self.lanesmith("doctor", "--target", self.script("echo nonsense"), status=1)
+        self.assertRegex(result.stdout, r"describe +ok +1.2\n")
+        self.assertRegex(
+            result.stdout, r"(?s)4 of 4 programs do not pass.*lane.program.*cannot use"
+        )
+        self.lanesmith("doctor", "--target", "reference")
 
     def test_what_is_no_ptx_is_no_pass(self):
         target = self.script(f"echo '{COMPILED}'")

@@ -95,6 +95,8 @@ const Twins Races[] = {
 
 const Twins BadAccesses[] = {
     {"PastABuffer", OneWarp, "ld.global.u32 %r0, [%out+$$];", "8192", "8188", "4 bytes at offset 8192 of buffer out, which has 8192"},
+    {"UsedBytePastAVariable", OneWarp, ".shared .align 8 .b8 a[6]; .pragma \"used_bytes_mask $$\"; ld.shared.v2.b32 {%r0, %r1}, [a];", "0x45", "0x25", "which has 6 bytes"},
+    {"PragmaOfAnEarlierInstruction", OneWarp, ".shared .align 8 .b8 a[6]; .pragma \"used_bytes_mask 1\"; $$ ld.shared.b64 %d0, [a];", "mov.u32 %r0, 1;", "", "which has 6 bytes"},
     {"BeforeABuffer", OneWarp, "st.global.u8 [%mine+$$], 1;", "-1", "1", "1 bytes at offset -1 of buffer out"},
     {"OffsetNotSignExtended", OneWarp, "mov.u32 %r0, -4; cvt.$$ %d0, %r0; add.u64 %d0, %d0, %out; ld.u32 %r1, [%d0+4];",
      "u64.u32", "s64.s32", "bad-access: load out of bounds"},
@@ -150,6 +152,8 @@ const Twins BarrierErrors[] = {
 };
 
 const Twins UnwrittenValues[] = {
+    {"UsedByteOfAWidenedLoad", OneWarp, "st.shared.u8 [%own+$$], 1; .pragma \"used_bytes_mask 0x4\"; ld.shared.u32 %r0, [%own]; st.global.u32 [%mine], %r0;",
+     "1", "2", "uninitialized"},
     {"SharedToOutput", OneWarp, "$$ ld.shared.u32 %r0, [%own]; st.global.u32 [%mine], %r0;",
      "", "st.shared.u32 [%own], 1;", "uninitialized: a value from unwritten memory reaches an output"},
     {"RegisterToOutput", OneWarp, "$$ mov.u32 %r3, 1; st.global.u32 [%mine], %r3;", "@%first", "", "it comes from %r3"},

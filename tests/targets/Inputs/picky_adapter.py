@@ -1,6 +1,5 @@
 """A compiler for gfx942 alone. Its pass `rare` changes only a sort of 16-bit integers."""
 
-import re
 import sys
 from pathlib import Path
 
@@ -11,8 +10,6 @@ from lanesmith_adapter import Description, Failure, Pass, Route, Tracer, serve  
 
 
 class Picky:
-    limitations = re.compile("(?!)")
-
     def __init__(self):
         self.tracer = Tracer()
 

@@ -1,0 +1,46 @@
+"""The newest TileLang, for scripts/full/tilelang, which names it."""
+
+import os
+
+from harness import ROOT, CommandTest
+from wheels import main, python_with
+
+PYTHON = python_with("tilelang", os.environ.get("LANESMITH_TILELANG_RELEASE"))
+TILELANG = ("--target", "tilelang", "--python", PYTHON)
+CASES = ROOT / "corpus/cases/tilelang"
+SILENT = ("wrong-result", "race", "uninitialized", "bad-access", "barrier-error")
+
+
+class TileLangTest(CommandTest):
+    patience = None
+
+    def only_finding(self, name, *options, status=1):
+        self.write("corpus/case.mlir", (CASES / name).read_text())
+        return self.json(
+            "fuzz", *TILELANG, "--corpus", "corpus", "--count", 1, *options, status=status
+        )
+
+    def test_the_corpus_has_the_verdicts_that_it_expects(self):
+        self.lanesmith("replay", CASES, *TILELANG, "--strict")
+
+    def test_the_repro_of_an_error_fails_with_no_gpu(self):
+        (finding,) = self.only_finding("sum-of-fill.mlir")["findings"]
+        self.assertEqual(finding["pass"], "tl.LayoutInference")
+        self.lanesmith("export", finding["id"], "-o", "out")
+        self.assertIn("can not be inferred", self.execute([PYTHON, "-B", "out/repro.py"], 1).stderr)
+        self.assertIn("T.reduce_sum", (self.folder / "out/report.md").read_text())
+
+    def test_a_bug_of_the_baseline_is_no_regression(self):
+        summary = self.only_finding("sum-of-fill.mlir", "--baseline", PYTHON, status=0)
+        self.assertEqual(summary["failed_on_baseline"], 1)
+
+    def test_a_guided_campaign_finds_silent_bugs_with_no_hint(self):
+        options = ("--guided", "--seed", 1, "--count", 200, "--reduce-share", 0)
+        summary = self.json("fuzz", *TILELANG, *options, status=1)
+        self.assertLess(summary["verdicts"].get("unsupported", 0), 3)
+        self.assertGreater(sum(summary["verdicts"].get(each, 0) for each in SILENT), 4)
+        self.assertGreater(summary["reached"]["changes"], 100)
+
+
+if __name__ == "__main__":
+    main()
