@@ -41,7 +41,7 @@ static std::optional<CaseRecord> caseWith(const FeatureSet &Lost, GeneratorOptio
 
 llvm::Error Campaign::fileLostFeatures(const Route &Before, StringRef Who) {
   FeatureSet Lost = Before.Accepted & Options.Generator.Filter.Allowed &
-                    ~acceptedOn(Options.Generator.Routes, Before.Name);
+                    ~acceptedOn(routesOf(Book.Record), Before.Name);
   GeneratorOptions Wanted = Options.Generator;
   Wanted.Routes = {Before};
   ReducedFailure Filed{.Key = (KeyPrefix + Lost.str() + ":" + Before.Name).str(),
@@ -66,7 +66,7 @@ llvm::Error Campaign::reviewLostFeatures(llvm::ArrayRef<CampaignRecord> Campaign
     if (!isLostFeature(F))
       continue;
     auto [Names, Way] = StringRef(F.Key).drop_front(KeyPrefix.size()).split(':');
-    if (acceptedOn(Options.Generator.Routes, Way).includes(FeatureSet::parseKnown(Names))) {
+    if (acceptedOn(routesOf(Book.Record), Way).includes(FeatureSet::parseKnown(Names))) {
       if (llvm::Error Failure = notePass(F))
         return Failure;
     } else if (!Options.Baseline) {

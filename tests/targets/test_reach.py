@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+import shlex
 import shutil
 import sys
 import unittest
@@ -37,6 +38,14 @@ class Changes(unittest.TestCase):
         after = "llvm.func @k() {\n  %12 = llvm.add %3, %4 : i32\n  llvm.return\n}\n"
         touched = Ops(after).touched_since(Ops("llvm.func @k() {\n  llvm.return\n}\n"))
         self.assertEqual(touched, {"llvm.add"})
+
+
+class Architectures(CommandTest):
+    def test_a_route_for_another_architecture_is_no_lost_feature(self):
+        picky = shlex.join([sys.executable, str(ROOT / "tests/targets/Inputs/picky_adapter.py")])
+        for arch in ("gfx942", "gfx950"):
+            summary = self.json("fuzz", "--target", f"exec:{picky}", "--arch", arch, "--count", 1)
+            self.assertEqual(summary["findings"], [])
 
 
 class Edges(CommandTest):

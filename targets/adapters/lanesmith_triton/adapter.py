@@ -51,12 +51,13 @@ def _build() -> str:
 
 class TritonAdapter:
     # Then come deliberate rules. A callee may run in a warp-specialised region, and Proton wants
-    # one function in which each scope has one start and one end.
+    # one function in which each scope has one start and one end, and knows only some of
+    # AMD's GPUs.
     limitations = re.compile(
         r"\bNYI\b|not (yet )?implemented|TODO: unsupported"
         r"|'ttng.cluster_barrier' op must be inside a kernel"
         r"|only one function per module|The scope name '|^We don't support"
-        r"|^warp-specialized kernels requires num_warps",
+        r"|^warp-specialized kernels requires num_warps|^LLVM ERROR: unsupported arch",
         re.I,
     )
     # A kernel in Python does not spell the type of a result, so the front end chose it. The second

@@ -1,4 +1,4 @@
-"""A compiler for gfx942 alone. Its pass `rare` changes only a sort of 16-bit integers."""
+"""A compiler for AMD alone. Its pass `rare` changes only a sort of 16-bit integers."""
 
 import sys
 from pathlib import Path
@@ -15,7 +15,8 @@ class Picky:
 
     def describe(self, features, seconds):
         route = Route(dict.fromkeys(features, True), architectures=["gfx942"])
-        return Description("picky", "1", [route], passes=[Pass("rare"), Pass("lower")])
+        elsewhere = Route(route.features, "elsewhere", architectures=["gfx950"])
+        return Description("picky", "1", [route, elsewhere], passes=[Pass("rare"), Pass("lower")])
 
     def compile(self, program):
         kinds = {f"{op.name} {v.type.element}" for op in program.walk() for v in op.results}

@@ -99,6 +99,7 @@ struct Pass {
             Square[Index][Lane] =
                 std::fma(Left[Index * RowStride], Right[Lane], Square[Index][Lane]);
       for (size_t Index = 0; Index < Side; ++Index) {
+        // NOLINTNEXTLINE(misc-redundant-expression): only a NaN differs from itself.
         const auto IsNan = reinterpret_cast<Quarter>(Square[Index] != Square[Index]);
         const Quarter Canonical = (reinterpret_cast<Quarter>(Square[Index]) & ~IsNan) | IsNan >> 1;
         std::memcpy(Corner + Index * Work->Stride, &Canonical, sizeof(Canonical));

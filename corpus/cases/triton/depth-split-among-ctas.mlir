@@ -1,0 +1,22 @@
+// The CTAs of a cluster share out the depth of a transposed factor.
+// expect: triton <3.8 refused
+// expect: triton <3.9 compile-crash
+// expect-signature: compile-crash in triton-nvidia-gpu-plan-cta: Assertion `!tiled && "CTA tiling is already determined"' failed
+// expect: triton compile-error
+// expect-signature: compile-error in tritongpu-accelerate-matmul: 'ttng.tc_genN_mma' op LHS CTASplit along K should be N, but got N
+// expect: * pass|refused
+#l = #lane.layout<register = [[16, 0], [32, 0]], lane = [[0, 1], [0, 2], [0, 4], [0, 8], [1, 0]], warp = [[2, 0], [4, 0]], block = [[8, 0]]>
+#l1 = #lane.layout<register = [[4, 0], [8, 0]], lane = [[0, 1], [0, 2], [0, 4], [0, 8], [0, 16]], warp = [[0, 32], [1, 0]], block = [[2, 0]]>
+#l2 = #lane.layout<lane = [[0, 1], [0, 2], [0, 4], [0, 8], [1, 0]], warp = [[2, 0], [4, 0]], block = [[8, 0]]>
+#l3 = #lane.layout<register = [[0, 4], [0, 8]], lane = [[1, 0], [2, 0], [4, 0], [8, 0], [16, 0]], warp = [[32, 0], [0, 1]], block = [[0, 2]]>
+lane.program version 2 sm_100 warps 4 ctas 2 attributes {route = "language"} {
+  func.func @main() {
+    %0 = lane.load range(1, 99) seed 3 : tensor<64x16xf32, #l>
+    %1 = lane.load range(1, 99) seed 4 : tensor<16x64xf32, #l1>
+    %2 = lane.transpose %1 order [1, 0] : tensor<16x64xf32, #l1>
+    %3 = lane.load range(1, 99) seed 2 : tensor<16x16xf32, #l2>
+    %4 = lane.dot %2, %3 plus %0 {input_precision = 2 : i32} : tensor<64x16xf32, #l3>, tensor<16x16xf32, #l2> to tensor<64x16xf32, #l>
+    lane.store %4 : tensor<64x16xf32, #l>
+    return
+  }
+}

@@ -1,0 +1,32 @@
+// Warp specialisation asks an inner loop for partitions that it lacks.
+// expect: triton <3.7 compile-error
+// expect-signature: compile-error in tritongpu-automatic-warp-specialization: Failures have been detected while processing an MLIR pass pipeline
+// expect: triton <3.8 compile-error
+// expect-signature: compile-error in canonicalize: 'tt.load' op does not have expected attribute ttg.partition which is expected for ops whose parent has partitions
+// expect: triton compile-crash
+// expect-signature: compile-crash in tritongpu-automatic-warp-specialization: Assertion `op->hasAttr(kPartitionOutputsAttrName)' failed
+// expect: * pass|refused
+#l = #lane.layout<register = [[16, 0], [32, 0]], lane = [[0, 1], [0, 2], [0, 4], [1, 0], [2, 0]], warp = [[4, 0], [8, 0]]>
+#l1 = #lane.layout<register = [[4, 0], [8, 0], [16, 0], [32, 0]], lane = [[0, 1], [0, 2], [0, 4], [0, 8], [0, 16]], warp = [[1, 0], [2, 0]]>
+#l2 = #lane.layout<register = [[16, 0]], lane = [[0, 1], [0, 2], [0, 4], [1, 0], [2, 0]], warp = [[4, 0], [8, 0]]>
+lane.program version 2 sm_100 warps 4 ctas 1 attributes {route = "language"} {
+  func.func @main() {
+    %c0_i32 = arith.constant 0 : i32
+    %c2_i32 = arith.constant 2 : i32
+    %c1_i32 = arith.constant 1 : i32
+    scf.for %arg0 = %c0_i32 to %c2_i32 step %c1_i32  : i32 {
+      %cst = arith.constant dense<0> : tensor<64x8xi32, #l>
+      %c0_i32_0 = arith.constant 0 : i32
+      %c2_i32_1 = arith.constant 2 : i32
+      %c1_i32_2 = arith.constant 1 : i32
+      %0 = scf.for %arg1 = %c0_i32_0 to %c2_i32_1 step %c1_i32_2 iter_args(%arg2 = %cst) -> (tensor<64x8xi32, #l>)  : i32 {
+        %1 = lane.load range(1, 99) seed 3 : tensor<64x32xi8, #l1>
+        %2 = lane.load range(1, 99) seed 1 : tensor<32x8xi8, #l2>
+        %3 = lane.dot %1, %2 plus %arg2 : tensor<64x32xi8, #l1>, tensor<32x8xi8, #l2> to tensor<64x8xi32, #l>
+        scf.yield %3 : tensor<64x8xi32, #l>
+      }
+      lane.store %0 : tensor<64x8xi32, #l>
+    } {warp_specialize}
+    return
+  }
+}
