@@ -69,7 +69,7 @@ class TileLangAdapter:
     limitations = re.compile(
         "no available layout found|Layout infer conflict|Get different layout for"
         "|must be divisible by|No valid warp partition|Mixed-dtype GEMM only supports"
-        "|AllReduce requires|ReduceOp cannot lower a layout"
+        "|AllReduce requires|ReduceOp cannot lower a layout|make_mma_load_layout: Unsupported dtype"
     )
 
     def __init__(self) -> None:
