@@ -1,6 +1,7 @@
 #include "campaign/Campaign.h"
 
 #include "campaign/ProgramStream.h"
+#include "campaign/Resume.h"
 #include "ir/features/Detect.h"
 #include "tests/oracle/StandInTarget.h"
 #include "tests/process/Scratch.h"
@@ -19,7 +20,10 @@ class Campaigns : public testing::Test, CampaignObserver {
 protected:
   Tally run(const StreamOptions &Options, const TargetChoice &Compiler,
             const CampaignOptions &Wanted = {.Steer = false}) {
-    CampaignRecord Record{.Seed = Options.Seed, .Target = "stand-in", .CompilerBuild = Build};
+    CampaignRecord Record{.Seed = Options.Seed};
+    describeCompiler(Compiler, Record);
+    Record.Target = "stand-in";
+    Record.CompilerBuild = Build;
     llvm::cantFail(Db.begin(Record));
     Ledger Book(Db, Record);
     ProgramStream Programs(Options, {Compiler});

@@ -49,7 +49,7 @@ class InstallTest(CommandTest):
 
     def test_values_are_completed(self):
         self.assertEqual(self.completions("fuzz", "--on", ""), ["sim", "gpu", "both"])
-        self.assertEqual(self.completions("check", "--target", "t"), ["triton", "tvm"])
+        self.assertEqual(self.completions("check", "--target", "t"), ["triton", "tvm", "tilelang"])
         self.assertEqual(self.completions("check", "--python", ""), [])
 
 

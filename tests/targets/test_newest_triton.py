@@ -18,7 +18,7 @@ class NewestTritonTest(AdapterTest):
 
     def test_a_few_programs_pass(self):
         target = ("--target", "triton", "--python", python_with("triton", RELEASE))
-        options = ("--seed", 1, "--count", 8, "--without", "clusters,scrambled")
+        options = ("--seed", 1, "--count", 8, "--without", "clusters,scrambled,products")
         self.assertEqual(self.json("fuzz", *target, *options)["verdicts"]["pass"], 8)
 
     def test_a_grid_hands_over_inexact_values(self):

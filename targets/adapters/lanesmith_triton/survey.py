@@ -32,7 +32,9 @@ def pass_names(with_proton: bool) -> list[str]:
     class Unrun(Pipeline):
         def run(self, module: Any, *arguments: Any) -> None:
             found.setdefault(stage, []).extend(name for name, _ in self.steps)
-            raise RuntimeError("the rest of the stage needs a real module")
+            # AMD's stage for TTGIR has a second pipeline, which does not look at the module first.
+            if "make_ttgir_early" not in arguments:
+                raise RuntimeError("the rest of the stage needs a real module")
 
     with (
         instrumentation(SHARED_BYTES) if with_proton else contextlib.nullcontext(""),
