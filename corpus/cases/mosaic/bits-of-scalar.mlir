@@ -1,6 +1,6 @@
 // A bitcast of a scalar, under Warpgroup semantics.
 // expect: mosaic compile-error
-// expect-signature: compile-error in lower_jaxpr_to_module: AssertionError raised in write_env: Scalars must be represented by non-vector types, got: vector<i32>
+// expect-signature: compile-error in lower_jaxpr_to_module: AssertionError raised in write_env: Scalars must be represented by non-vector types, got: vector<>
 // expect: * pass|refused
 lane.program version 1 sm_90 warps 1 ctas 1 attributes {route = "warpgroup"} {
   func.func @main() {

@@ -1,6 +1,6 @@
 // The negation of a condition, under Warpgroup semantics.
 // expect: mosaic compile-error
-// expect-signature: compile-error in lower_mgpu_dialect: ValueError raised in astype: Register bitwidth in target type must be divisible by 8, got 1
+// expect-signature: compile-error in lower_mgpu_dialect: ValueError raised in astype: Register bitwidth in target type must be divisible by N, got N
 // expect: * pass|refused
 #l = #lane.layout<lane = [[1], [0], [0], [0], [0]]>
 lane.program version 1 sm_90 warps 1 ctas 1 attributes {route = "warpgroup"} {
