@@ -194,13 +194,13 @@ def identities(reduce: Op) -> list[int]:
     elements = (operand.type.element for operand in reduce.operands)
     found = []
     for name in reduce.attributes["combiners"]:
-        found.append(_identity(name, next(elements)))
+        found.append(identity_of(name, next(elements)))
         if name.startswith("arg"):
-            found.append(_identity("minsi", next(elements)))
+            found.append(identity_of("minsi", next(elements)))
     return found
 
 
-def _identity(name: str, element: str) -> int:
+def identity_of(name: str, element: str) -> int:
     if is_float(element):
         extreme = math.nan if "num" in name else math.inf if "min" in name else -math.inf
         return bits_from({"addf": -0.0, "mulf": 1.0}.get(name, extreme), element)

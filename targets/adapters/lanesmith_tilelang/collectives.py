@@ -1,9 +1,7 @@
 """Reductions, scans and products, which are TileLang's tile operators."""
 
-from dataclasses import replace
-
 from lanesmith_adapter import Failure, Op, Value
-from lanesmith_adapter.program import identities, width_of
+from lanesmith_adapter.program import identity_of, width_of
 
 from .expressions import Bounds, Scalar, constant, select, within
 from .printer import Printer, name_of
@@ -34,23 +32,17 @@ class Collectives(Printer):
     def on_reduce(self, op: Op) -> list[Tile]:
         if not (combiners := op.attributes["combiners"]):
             raise Failure("refused", "TileLang reduces only by its own combiners")
-        members = zip(combiners, op.operands, op.results, identities(op), strict=True)
+        members = zip(combiners, op.operands, op.results, strict=True)
         return [self._reduce(op, *each) for each in members]
 
-    def _reduce(self, op: Op, combiner: str, operand: Value, result: Value, neutral: int) -> Tile:
+    def _reduce(self, op: Op, combiner: str, operand: Value, result: Value) -> Tile:
         axis, extent, kind = op.attributes["axis"], op.attributes["extent"], KINDS[combiner[:3]]
         whole, like = self._terms(combiner, operand, axis)
         terms = whole
         if extent < terms.shape[axis]:
             # TileLang's minimum and maximum start from an infinity, and not from a NaN.
-            first = identities(
-                replace(
-                    op,
-                    operands=[operand],
-                    attributes={"combiners": [combiner.replace("num", "imum")]},
-                )
-            )
-            padding = constant(first[0] if "num" in combiner else neutral, like.element)
+            bits = identity_of(combiner.replace("num", "imum"), like.element)
+            padding = constant(bits, like.element)
             terms = Tile(
                 terms.shape,
                 lambda at: select(f"{at[axis]} < {extent}", whole.at(at), padding),
