@@ -8,7 +8,7 @@ namespace lanesmith::test {
 namespace {
 
 constexpr Shape OneThread{1}, OneWarp{32}, TwoWarps{64}, Warpgroup{128}, Cluster{1, 2, 2};
-constexpr Shape Blackwell{32, 1, 1, "sm_100a"};
+constexpr Shape Blackwell{32, 1, 1, "sm_100a"}, TwoWarpgroups{256, 1, 1, "sm_100a"};
 
 #define COPY "cp.async.ca.shared.global [%own], [%mine], 4;"
 #define READ "ld.shared.u32 %r0, [%smem];"
@@ -26,6 +26,11 @@ constexpr Shape Blackwell{32, 1, 1, "sm_100a"};
 #define TENSOR_STORE "tcgen05.st.sync.aligned.32x32b.x1.b32 [%r15], {%t};"
 #define WAIT_LOAD "tcgen05.wait::ld.sync.aligned;"
 #define WAIT_STORE "tcgen05.wait::st.sync.aligned;"
+// `%r14` is the address of the warp's own lanes.
+#define ALLOCATE_IN_FIRST_WARP                                                                     \
+  "setp.lt.u32 %p0, %t, 32; @%p0 " ALLOCATE                                                        \
+  "and.b32 %r14, %t, 96; shl.b32 %r14, %r14, 16; add.u32 %r14, %r14, %r15;"
+#define FREE_IN_FIRST_WARP WAIT_STORE "bar.sync 0; @%p0 " FREE
 // M is 64, N is 8, and D is f32.
 #define TENSOR_PRODUCT "@%first tcgen05.mma.cta_group::1.kind::f16 [%r15], %d0, %d0, 0x4020010, 0;"
 #define TENSOR_COMMIT                                                                              \
@@ -104,6 +109,9 @@ const Twins Tcgen05[] = {
     {"NeverWritten", Blackwell, ALLOCATE "$$" TENSOR_LOAD WAIT_LOAD "st.global.u32 [%mine], %r0;" FREE, "", TENSOR_STORE WAIT_STORE, "uninitialized: "},
     // 9.7.16.8.1.
     {"LanesOfAnotherWarp", Blackwell, ALLOCATE "tcgen05.st.sync.aligned.32x32b.x1.b32 [%r15+$$], {%t};" WAIT_STORE FREE, "0x200000", "1", "bad-access: a warp accesses tensor memory from lane 32"},
+    // Warps 1 and 5 have the same lanes, and may hold copies of an element.
+    {"CopiesStoredByTwoWarps", TwoWarpgroups, ALLOCATE_IN_FIRST_WARP "and.b32 %r0, %t, $$; tcgen05.st.sync.aligned.32x32b.x1.b32 [%r14], {%r0};" FREE_IN_FIRST_WARP, "255", "127", "race: race between warps in tensor memory: tcgen05.st and tcgen05.st"},
+    {"CopiesStoredInHalves", TwoWarpgroups, ALLOCATE_IN_FIRST_WARP "and.b32 %r0, %t, $$; tcgen05.st.sync.aligned.16x32bx2.x1.b32 [%r14], 0, {%r0};" FREE_IN_FIRST_WARP, "143", "15", "race: race between warps in tensor memory: tcgen05.st and tcgen05.st"},
     // 9.7.16.6.2.1.2.
     {"LoadBeforeTheStoresWait", Blackwell, ALLOCATE TENSOR_STORE "$$" TENSOR_LOAD WAIT_LOAD WAIT_STORE FREE, WAIT_LOAD, WAIT_STORE, "race: race within one thread in tensor memory: tcgen05.st and tcgen05.ld"},
     {"ProductBeforeTheLoadsWait", Blackwell, FILL DESCRIBE INIT(1) ALLOCATE TENSOR_LOAD "$$" TENSOR_PRODUCT TENSOR_COMMIT WAIT(0) WAIT_LOAD FREE, "", WAIT_LOAD, "race: "},

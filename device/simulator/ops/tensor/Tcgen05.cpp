@@ -9,6 +9,8 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
+#include <bitset>
+
 using namespace llvm;
 
 namespace lanesmith::sim {
@@ -38,6 +40,29 @@ TensorAddress placeOf(Shape Form, unsigned Thread, unsigned Index, unsigned Spre
   llvm_unreachable("no such shape");
 }
 
+Datum partOf(const Datum &Whole, unsigned Part) {
+  return {Whole.Value >> 16 * Part, Whole.Unknown >> 16 * Part, Whole.Origin};
+}
+
+using ColumnSet = std::bitset<TensorMemory::Columns>;
+
+/// Warps that hold copies of an element each store it, and that is no race.
+ColumnSet columnsChangedBy(const Warp &W, const Instruction &Store, const Region &R,
+                           TensorAddress Start) {
+  const unsigned Spread = Store.Mods.SubVariant ? 2 : 1;
+  ColumnSet Changed;
+  for (auto [Index, Op] : enumerate(Store.listedSources().drop_front(2)))
+    for (unsigned Thread = 0; Thread < WarpSize; ++Thread) {
+      const TensorAddress At =
+          placeOf(Store.variant<Shape>(), Thread, Index, Spread, Store.Immediate);
+      for (unsigned Part = 0; Part < Spread; ++Part)
+        if (const unsigned Column = Start.Column + At.Column + Part; !Changed[Column])
+          Changed[Column] = wouldChange(R, TensorMemory::offsetOf(Start.Lane + At.Lane, Column),
+                                        4 / Spread, partOf(W.read(Op, Thread), Part));
+    }
+  return Changed;
+}
+
 /// `Variant` is the shape, `SubVariant` whether halves are packed, and `Immediate` the split. The
 /// first sources are the address.
 template <bool IsStore>
@@ -64,17 +89,20 @@ void transfer(Warp &W, const Instruction &I, LaneMask Lanes) {
   RangeChecker Checker(
       W, R,
       {AllLanes, W.site(), Proxy::Generic, IsStore ? queue::TensorStores : queue::TensorLoads});
-  bool IsApproximate = false;
-  for (unsigned Half = 0; Half < (Form == Shape::TwoHalves && I.Immediate ? 2 : 1); ++Half) {
-    const unsigned First = Start.Column + Half * I.Immediate;
-    if (!Memory.requireColumns(W, 0, First, Width))
+  const unsigned Halves = Form == Shape::TwoHalves && I.Immediate ? 2 : 1;
+  for (unsigned Half = 0; Half < Halves; ++Half)
+    if (!Memory.requireColumns(W, 0, Start.Column + Half * I.Immediate, Width))
       return;
+  ColumnSet Changed = IsStore ? columnsChangedBy(W, I, R, Start) : ColumnSet();
+  bool IsApproximate = false;
+  for (unsigned Half = 0; Half < Halves; ++Half) {
+    const unsigned First = Start.Column + Half * I.Immediate;
     for (unsigned Column = First; Column < First + Width; ++Column) {
       const uint32_t Offset = TensorMemory::offsetOf(Start.Lane, Column);
-      // Two halves may overlap, and then hold the same.
-      IsStore ? Checker.write(Offset, 4 * Height, AllLanes,
-                              /*Changes=*/Half == 0 || Column >= Start.Column + Width)
+      IsStore ? Checker.write(Offset, 4 * Height, AllLanes, Changed[Column])
               : Checker.read(Offset, 4 * Height, AllLanes);
+      // Two halves may overlap, and then hold the same.
+      Changed.reset(Column);
       if (W.M->TracksApproximations) {
         IsApproximate |= W.M->Approximations.isMarked(R, Offset, 4 * Height);
         if (IsStore)
@@ -107,8 +135,7 @@ void transfer(Warp &W, const Instruction &I, LaneMask Lanes) {
             TensorMemory::offsetOf(Start.Lane + At.Lane, Start.Column + At.Column + Part);
         const Window Cells{.Start = address::TensorWindow, .In = &R};
         if (IsStore) {
-          writeDatum(W, Cells, Thread, Offset, Size,
-                     {Whole.Value >> 16 * Part, Whole.Unknown >> 16 * Part, Whole.Origin});
+          writeDatum(W, Cells, Thread, Offset, Size, partOf(Whole, Part));
         } else {
           const Datum Each = readDatum(W, Cells, Thread, Offset, Size);
           Whole = {Whole.Value | Each.Value << 16 * Part, Whole.Unknown | Each.Unknown << 16 * Part,
