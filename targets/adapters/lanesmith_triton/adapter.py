@@ -57,7 +57,8 @@ class TritonAdapter:
         r"\bNYI\b|not (yet )?implemented|TODO: unsupported"
         r"|'ttng.cluster_barrier' op must be inside a kernel"
         r"|only one function per module|The scope name '|^We don't support"
-        r"|^warp-specialized kernels requires num_warps|^LLVM ERROR: unsupported arch",
+        r"|^warp-specialized kernels requires num_warps|^LLVM ERROR: unsupported arch"
+        r"|^only top-level kernel functions can be warp-specialized",
         re.I,
     )
     # A kernel in Python does not spell the type of a result, so the front end chose it. The second
