@@ -62,11 +62,12 @@ llvm::Error Campaign::fileLostFeatures(const Route &Before, StringRef Who) {
 }
 
 llvm::Error Campaign::reviewLostFeatures(llvm::ArrayRef<CampaignRecord> Campaigns) {
+  const auto Routes = routesOf(Book.Record);
   for (const Finding &F : std::vector<Finding>(Book.findings())) {
     if (!isLostFeature(F))
       continue;
     auto [Names, Way] = StringRef(F.Key).drop_front(KeyPrefix.size()).split(':');
-    if (acceptedOn(routesOf(Book.Record), Way).includes(FeatureSet::parseKnown(Names))) {
+    if (acceptedOn(Routes, Way).includes(FeatureSet::parseKnown(Names))) {
       if (llvm::Error Failure = notePass(F))
         return Failure;
     } else if (!Options.Baseline) {

@@ -23,6 +23,26 @@ Draft::Draft(MLIRContext &Context, Random &Draw, const FeatureFilter &Filter,
   Machine.memory().Global.Grows = true;
 }
 
+Draft::Draft(lane::OwnedProgram Finished, Random &Draw, const Policy &Mix,
+             const FeatureFilter &Filter, const Declined &Declines)
+    : ImplicitLocOpBuilder(UnknownLoc::get(Finished->getContext()), Finished->getContext()),
+      Draw(Draw), Mix(Mix), Layouts(Draw, this->Mix), Program(std::move(Finished)), Filter(Filter),
+      Declines(Declines) {}
+
+bool Draft::resumeBefore(Operation *Site) {
+  if (!Machine.executeUpTo(Site))
+    return false;
+  Machine.memory().Global.Grows = true;
+  setInsertionPoint(Site);
+  for (Operation *Outer = Site->getParentOp(); !isa<func::FuncOp>(Outer);
+       Outer = Outer->getParentOp()) {
+    Scope.Nesting = std::min(Scope.Nesting + 1, MaxNesting);
+    if (auto Loop = dyn_cast<scf::ForOp>(Outer))
+      Scope.Counters.insert(Scope.Counters.begin(), Loop.getInductionVar());
+  }
+  return true;
+}
+
 bool Draft::commit(Operation *Op) {
   auto IsInexact = [&](Value V) {
     return isa<TensorType>(V.getType()) && Machine.tensor(V).hasRanges();

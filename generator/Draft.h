@@ -7,6 +7,9 @@
 
 namespace lanesmith {
 
+/// How deep loops and branches nest in one function.
+inline constexpr unsigned MaxNesting = 2;
+
 /// Hands out the arena like a stack: what a scope took is free again when it ends.
 class ArenaStack {
 public:
@@ -37,6 +40,12 @@ class Draft : public mlir::ImplicitLocOpBuilder {
 public:
   Draft(mlir::MLIRContext &Context, Random &Draw, const FeatureFilter &Filter,
         const Declined &Declines, lane::Arch Target);
+  /// To go on with a finished program, at the place that `resumeBefore` gives.
+  Draft(lane::OwnedProgram Finished, Random &Draw, const Policy &Mix, const FeatureFilter &Filter,
+        const Declined &Declines);
+
+  /// Runs the program until it first reaches `Site`. False if it never does.
+  bool resumeBefore(mlir::Operation *Site);
 
   /// Keeps `Op`, which was just built, if it is allowed and defined. Its results become visible.
   bool commit(mlir::Operation *Op);

@@ -72,7 +72,7 @@ static unsigned shareOf(Feature F, Leaning Leans) {
       : Leans == Leaning::Accumulating
           ? std::pair<FeatureSet, FeatureSet>(
                 {F32, Add, Rank2, Loops, Elementwise},
-                {I32, Max, Rank1, Broadcast, Addresses, Ranges, Splats})
+                {I32, Max, Rank1, Broadcast, Addresses, Ranges, Splats, Descriptors, Pipelining})
           : std::pair<FeatureSet, FeatureSet>(
                 {Products, F32, Rank2, Blocked, Loops, Addresses},
                 {F16, Add, Max, Descriptors, Pipelining, WarpSpecialization, Casts});

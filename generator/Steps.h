@@ -6,9 +6,6 @@
 
 namespace lanesmith {
 
-/// How deep loops and branches nest in one function.
-inline constexpr unsigned MaxNesting = 2;
-
 /// No loop counts from less.
 inline constexpr int64_t LeastCounter = -3;
 

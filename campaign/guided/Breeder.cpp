@@ -65,9 +65,10 @@ llvm::Expected<StringRef> Breeder::mutate(StringRef Parent, unsigned Seed) {
   // descendants of its corpus.
   if (!made(Parent))
     IsFreshLine = Programs < FirstGeneration || Draw.chance(FreshPercentage);
-  if (!IsFreshLine)
+  if (!IsFreshLine || (made(Parent) && Draw.chance(GrowthPercentage)))
     if (auto Program = llvm::expectedToOptional(programOf(Parent)))
-      if (StringRef Child = keep(lanesmith::mutate(*Program, Draw, Wanted)); !Child.empty())
+      if (StringRef Child = keep((IsFreshLine ? grow : lanesmith::mutate)(*Program, Draw, Wanted));
+          !Child.empty())
         return Child;
   return generate(Seed, ++Calls);
 }

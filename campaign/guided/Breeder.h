@@ -15,7 +15,7 @@ public:
 
   // These three may give nothing. A parent may be any bytes.
   llvm::Expected<llvm::StringRef> generate(uint64_t Seed, uint64_t Index);
-  /// Now and then it starts afresh, since no mutation adds a kind of op.
+  /// Now and then it starts afresh, since no mutation makes a new kind of kernel.
   llvm::Expected<llvm::StringRef> mutate(llvm::StringRef Parent, unsigned Seed);
   llvm::StringRef crossOver(llvm::StringRef Host, llvm::StringRef Donor, unsigned Seed);
 
@@ -27,6 +27,8 @@ public:
   GeneratorOptions Wanted;
   /// Of libFuzzer's rounds, those that start afresh.
   unsigned FreshPercentage = 40;
+  /// Of the later steps of such a round, those that add ops to the last program.
+  unsigned GrowthPercentage = 0;
 
 private:
   llvm::StringRef keep(lane::OwnedProgram Program);

@@ -16,6 +16,7 @@ enum Kind : uint8_t {
   ByShape,
   ByProduct,
   ByHint,
+  ByAnchor,
   ByParent,
   ByFeature,
   BySize,
@@ -29,6 +30,8 @@ unsigned promiseOf(uint32_t Mark) {
   case ByHint:
   case ByProduct:
     return 20;
+  case ByAnchor:
+    return 12;
   case ByOp:
   case ByTypes:
   case ByParent:
@@ -57,12 +60,45 @@ static llvm::hash_code choiceIn(NamedAttribute Attribute) {
                             Number ? Number.getValue().getLimitedValue(Many) : 0);
 }
 
+/// A compiler spreads the layouts that some ops need over the arithmetic around them.
+enum Anchor : uint8_t { OfSums = 1, OfFactor = 2, OfSlice = 4 };
+
+static llvm::DenseMap<Operation *, unsigned> anchorsOf(lane::ProgramOp Program) {
+  llvm::DenseMap<Operation *, unsigned> Anchors;
+  std::function<void(Operation *, Anchor)> Spread = [&](Operation *Op, Anchor Kind) {
+    if (!Op || std::exchange(Anchors[Op], Anchors.lookup(Op) | Kind) & Kind)
+      return;
+    const bool Passes = lane::movementOf(Op) == lane::Movement::Elementwise;
+    if (Passes)
+      for (Value Operand : Op->getOperands())
+        Spread(Operand.getDefiningOp(), Kind);
+    if (isa<scf::YieldOp>(Op))
+      Op = Op->getParentOp();
+    else if (!Passes || Kind == OfFactor)
+      return;
+    for (Operation *User : Op->getUsers())
+      Spread(User, Kind);
+  };
+  Program.walk([&](Operation *Op) {
+    if (isa<lane::DotOp, lane::ReduceOp>(Op))
+      for (Operation *User : Op->getUsers())
+        Spread(User, isa<lane::DotOp>(Op) ? OfSums : OfSlice);
+    if (isa<lane::DotOp>(Op))
+      for (Value Factor : Op->getOperands().take_front(2))
+        Spread(Factor.getDefiningOp(), OfFactor);
+    if (isa<lane::BroadcastOp>(Op))
+      Spread(Op->getOperand(0).getDefiningOp(), OfSlice);
+  });
+  return Anchors;
+}
+
 std::vector<uint32_t> marksOf(lane::ProgramOp Program) {
   std::vector<uint32_t> Marks;
   const StringRef Route = routeOf(Program);
   auto Mark = [&](Kind By, auto... Parts) {
     Marks.push_back((llvm::hash_combine(Parts...) % (NumMarks / NumKinds) * NumKinds) + By);
   };
+  const auto Anchors = anchorsOf(Program);
   uint64_t Work = 0;
   Program.walk([&](Operation *Op) {
     const StringRef Name = nameOf(Op);
@@ -87,7 +123,10 @@ std::vector<uint32_t> marksOf(lane::ProgramOp Program) {
     for (auto Loop = Op->getParentOfType<scf::ForOp>(); Loop;
          Loop = Loop->getParentOfType<scf::ForOp>())
       for (NamedAttribute Hint : Loop->getAttrs())
-        Mark(ByHint, Name, Hint.getName().strref());
+        Mark(ByHint, Name, Hint.getName().strref(), Anchors.lookup(Op), Route);
+    for (Anchor Kind : {OfSums, OfFactor, OfSlice})
+      if (Anchors.lookup(Op) & Kind)
+        Mark(ByAnchor, Name, Kind, Route);
     Mark(ByParent, Name, nameOf(Op->getParentOp()));
   });
   for (Feature F : featuresOf(Program).members())

@@ -15,6 +15,7 @@ static constexpr unsigned CandidatesPerRequest = 12;
 Scout::Scout(const Brief &Told)
     : Feeder(Told, CandidatesPerRequest), Aims(Told.Aims), Suits(0.001, 0.05), Cost(0.002, 0.1) {
   Programs.FreshPercentage = 60;
+  Programs.GrowthPercentage = 50;
 }
 
 bool Scout::learn(llvm::ArrayRef<uint32_t> Marks, const Feedback &Given) {

@@ -109,7 +109,7 @@ static bool has(lane::ProgramOp Program) {
   return Program.walk([](Op) { return WalkResult::interrupt(); }).wasInterrupted();
 }
 
-static bool keepsBounds(lane::ProgramOp Program) {
+bool keepsBounds(lane::ProgramOp Program) {
   const bool Multiplies = has<lane::DotOp>(Program);
   return (Multiplies || has<lane::ReduceOp>(Program)) && lane::sizeOf(Program).Ops <= MaxOps &&
          fitsEveryGpu(Program, Multiplies) && isQuick(Program) && hasNestedMarkers(Program);

@@ -12,4 +12,7 @@ bool fitToOptions(lane::ProgramOp Program, const GeneratorOptions &Options);
 /// with a reduction and one defined result, that fits any GPU and is quick to run.
 bool admit(lane::ProgramOp Program, const GeneratorOptions &Options);
 
+/// The part of `admit` that needs no interpreter: sizes, and the time that a run takes.
+bool keepsBounds(lane::ProgramOp Program);
+
 } // namespace lanesmith

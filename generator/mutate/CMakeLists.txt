@@ -1,3 +1,4 @@
 lanesmith_library(mutate
-  SOURCES Admission.cpp Mutant.cpp Mutator.cpp StructureMutations.cpp TypeMutations.cpp
+  SOURCES Admission.cpp Growth.cpp Mutant.cpp Mutator.cpp StructureMutations.cpp
+          TypeMutations.cpp
   LINK lanesmith_generator lanesmith_rewrite)

@@ -10,9 +10,15 @@ using namespace mlir;
 
 namespace lanesmith {
 
-Mutant::Mutant(lane::ProgramOp Original, Random &Draw, const FeatureFilter &Filter)
+static Route routeAmong(ArrayRef<Route> Routes, lane::ProgramOp Program) {
+  const Route *Own = llvm::find_if(Routes, [&](auto &R) { return R.Name == routeOf(Program); });
+  return Own == Routes.end() ? Route() : *Own;
+}
+
+Mutant::Mutant(lane::ProgramOp Original, Random &Draw, const GeneratorOptions &Options)
     : ImplicitLocOpBuilder(UnknownLoc::get(Original.getContext()), Original.getContext()),
-      Program(Original.clone()), Draw(Draw), Mix(Draw, Filter, Original.getArch()),
+      Program(Original.clone()), Draw(Draw), Filter(Options.Filter),
+      Way(routeAmong(Options.Routes, Original)), Mix(Draw, Filter, Original.getArch()),
       Layouts(Draw, Mix) {
   Mix.WarpBits = Program->getWarpBits();
   Mix.BlockBits = Program->getBlockBits();

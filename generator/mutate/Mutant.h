@@ -1,14 +1,14 @@
 #pragma once
 
+#include "generator/Generator.h"
 #include "generator/Layouts.h"
-#include "ir/dialect/Case.h"
 
 namespace lanesmith {
 
 /// A copy of a program, being changed.
 class Mutant : public mlir::ImplicitLocOpBuilder {
 public:
-  Mutant(lane::ProgramOp Original, Random &Draw, const FeatureFilter &Filter);
+  Mutant(lane::ProgramOp Original, Random &Draw, const GeneratorOptions &Options);
 
   /// One of the ops in the functions and outside the combiners that `Fits`, or null.
   mlir::Operation *pickOp(llvm::function_ref<bool(mlir::Operation *)> Fits);
@@ -28,6 +28,9 @@ public:
 
   lane::OwnedProgram Program;
   Random &Draw;
+  const FeatureFilter Filter;
+  /// The route that the original takes.
+  const Route Way;
   Policy Mix;
   LayoutSource Layouts;
 };
@@ -46,6 +49,7 @@ bool changeStrategy(Mutant &M);
 bool redrawInput(Mutant &M);
 bool redrawHint(Mutant &M);
 
+bool growOps(Mutant &M);
 bool reduceAnotherAxis(Mutant &M);
 bool eraseOp(Mutant &M);
 bool moveOp(Mutant &M);

@@ -9,6 +9,7 @@ using namespace mlir;
 namespace lanesmith {
 
 static constexpr unsigned MostTries = 12;
+static constexpr Mutation Growth{"grow", growOps, 50};
 
 ArrayRef<Mutation> mutations() {
   static constexpr Mutation All[] = {
@@ -21,7 +22,7 @@ ArrayRef<Mutation> mutations() {
       {"repeat", repeatOp, 5},         {"rewire", rewireOperand, 3},
       {"outline", outlineOps, 6},      {"inline", inlineCall, 2},
       {"loop", wrapInLoop, 3},         {"branch", wrapInBranch, 2},
-      {"hint", redrawHint, 10}};
+      {"hint", redrawHint, 10},        Growth};
   return All;
 }
 
@@ -31,14 +32,23 @@ static bool finish(Mutant &M, const GeneratorOptions &Options) {
   return admit(*M.Program, Options);
 }
 
-lane::OwnedProgram mutate(lane::ProgramOp Parent, Random &Draw, const GeneratorOptions &Options) {
-  auto Weights = llvm::map_to_vector(mutations(), [](const Mutation &Kind) { return Kind.Weight; });
+static lane::OwnedProgram mutateBy(ArrayRef<Mutation> Kinds, lane::ProgramOp Parent, Random &Draw,
+                                   const GeneratorOptions &Options) {
+  auto Weights = llvm::map_to_vector(Kinds, [](const Mutation &Kind) { return Kind.Weight; });
   for (unsigned Try = 0; Try < MostTries; ++Try) {
-    Mutant M(Parent, Draw, Options.Filter);
-    if (mutations()[Draw.weighted(Weights)].Apply(M) && finish(M, Options))
+    Mutant M(Parent, Draw, Options);
+    if (Kinds[Draw.weighted(Weights)].Apply(M) && finish(M, Options))
       return std::move(M.Program);
   }
   return {};
+}
+
+lane::OwnedProgram mutate(lane::ProgramOp Parent, Random &Draw, const GeneratorOptions &Options) {
+  return mutateBy(mutations(), Parent, Draw, Options);
+}
+
+lane::OwnedProgram grow(lane::ProgramOp Parent, Random &Draw, const GeneratorOptions &Options) {
+  return keepsBounds(Parent) ? mutateBy(Growth, Parent, Draw, Options) : nullptr;
 }
 
 /// Erases up to about two thirds, so that programs do not double with each generation. False if
@@ -87,7 +97,7 @@ static void graft(Mutant &Host, Mutant &Donor) {
 lane::OwnedProgram crossOver(lane::ProgramOp Host, lane::ProgramOp Donor, Random &Draw,
                              const GeneratorOptions &Options) {
   for (unsigned Try = 0; Try < MostTries; ++Try) {
-    Mutant Into(Host, Draw, Options.Filter), From(Donor, Draw, Options.Filter);
+    Mutant Into(Host, Draw, Options), From(Donor, Draw, Options);
     if (!thin(Into) || !thin(From))
       continue;
     // Some op of the donor may not take the host's ragged extents.

@@ -103,11 +103,16 @@ std::optional<StringRef> Declined::ruleIn(lane::ProgramOp Program) const {
     Found = Found ? Found : ruleFor(Op, nullptr);
     return lane::hasCombiner(Op) ? WalkResult::skip() : WalkResult::advance();
   });
+  auto AsksAboutValues = [](StringRef Rule) {
+    return llvm::any_of(llvm::make_first_range(ValueWords),
+                        [&](StringRef Word) { return llvm::is_contained(wordsIn(Rule), Word); });
+  };
+  if (Found || llvm::none_of(Rules, AsksAboutValues))
+    return Found;
   Interpreter Machine;
   Machine.BeforeStep = [&](Operation *Op) { Found = Found ? Found : ruleFor(Op, &Machine); };
   // A program with no defined result is not judged anyway.
-  if (!Found)
-    llvm::consumeError(Machine.executeKernels(Program));
+  llvm::consumeError(Machine.executeKernels(Program));
   return Found;
 }
 

@@ -67,6 +67,12 @@ llvm::Error Interpreter::executeKernels(lane::ProgramOp Program) {
   return llvm::Error::success();
 }
 
+bool Interpreter::executeUpTo(Operation *Op) {
+  Breakpoint = Op;
+  llvm::consumeError(executeKernels(lane::programOf(Op)));
+  return !std::exchange(Breakpoint, nullptr);
+}
+
 void Interpreter::startKernel(lane::ProgramOp Program, unsigned Index) {
   Running = Index;
   Seen.Outputs.resize(Program.getNumPrograms());
@@ -167,6 +173,10 @@ llvm::Error Interpreter::checkRanges(Operation *Op) const {
 
 llvm::Error Interpreter::step(Operation *Op) {
   auto Blame = [&](llvm::Error Why) { return blame(Op, std::move(Why)); };
+  if (Op == Breakpoint) {
+    Breakpoint = nullptr;
+    return undefined("is the breakpoint");
+  }
   if (BeforeStep)
     BeforeStep(Op);
   Spent += costOf(Op);

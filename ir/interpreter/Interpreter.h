@@ -39,6 +39,8 @@ public:
   /// Runs `Op`, whose operands have values. If it fails, memory is as it was before.
   llvm::Error execute(mlir::Operation *Op);
   llvm::Error executeKernels(lane::ProgramOp Program);
+  /// Runs the kernels until `Op` is next. False if they end or fail before that.
+  bool executeUpTo(mlir::Operation *Op);
   /// Gives `To` what `From` holds.
   void bind(mlir::Value To, mlir::Value From);
   const Tensor &tensor(mlir::Value V) const { return *std::get<TensorRef>(Values.at(V)); }
@@ -76,6 +78,7 @@ private:
   Memory::Address Arena;
   Interpretation Seen;
   uint64_t Spent = 0;
+  mlir::Operation *Breakpoint = nullptr;
   /// The index of the program that runs. The first axis of the grid counts fastest.
   unsigned Running = 0;
 };

@@ -64,8 +64,9 @@ class Benchmark:
     def start(self, folder: Path, seed: int, *options: str) -> "subprocess.Popen[bytes]":
         command = [str(self.lanesmith), "fuzz", "--seed", str(seed), "--jobs", "1", "--json"]
         command += ["--on", "sim", "--assemble", "none", *options]
-        pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
-        return subprocess.Popen(command, cwd=folder, stdout=pipe, stderr=quiet)
+        # A campaign that ends early would wait for ever to write to a pipe.
+        with (folder / "summary").open("w") as summary, (folder / "log").open("w") as log:
+            return subprocess.Popen(command, cwd=folder, stdout=summary, stderr=log)
 
     def lower(self, corpus: Path, *options: str) -> tuple[int, int]:
         """Returns how many edges were reached, and how many counters of either kind."""
@@ -79,8 +80,11 @@ class Benchmark:
         with tempfile.TemporaryDirectory() as name, self.start(Path(name), seed, *options) as run:
             while run.poll() is None and processor_seconds(run.pid) < self.seconds:
                 time.sleep(0.5)
+            if run.poll() is not None:
+                raise SystemExit("a campaign ended early:\n" + Path(name, "log").read_text())
             run.send_signal(signal.SIGINT)
-            return json.loads(run.communicate()[0])
+            run.wait()
+            return json.loads(Path(name, "summary").read_text())
 
     def reach(self, seed: int, guided: bool, target: list[str]) -> str:
         """Nothing is reduced, so the findings are the distinct symptoms."""

@@ -7,6 +7,8 @@
 
 #include <gmock/gmock.h>
 
+#include <set>
+
 namespace lanesmith {
 namespace {
 
@@ -93,6 +95,46 @@ TEST_F(Mutator, EachMutationOftenGivesAnotherProgram) {
     }
     EXPECT_GE(Admitted, Tries / 10) << Kind.Name.str();
   }
+}
+
+TEST_F(Mutator, GrowthPutsNewKindsOfOpAroundAProduct) {
+  auto NeighboursIn = [](lane::ProgramOp Program) {
+    std::set<llvm::StringRef> Names;
+    Program.walk([&](lane::DotOp Dot) {
+      for (mlir::Operation *User : Dot->getUsers())
+        Names.insert(User->getName().getStringRef());
+      for (mlir::Value Operand : Dot->getOperands())
+        if (mlir::Operation *Source = Operand.getDefiningOp())
+          Names.insert(Source->getName().getStringRef());
+    });
+    return Names;
+  };
+  unsigned Parents = 0, Gained = 0;
+  for (uint64_t Index = 0; Parents < 40; ++Index) {
+    const lane::OwnedProgram Parent = generated(Index);
+    if (!featuresOf(*Parent).has(Feature::Products))
+      continue;
+    ++Parents;
+    Random Draw(5, Index);
+    if (const lane::OwnedProgram Child = grow(*Parent, Draw, {})) {
+      expectCertified(*Child);
+      Gained += !std::ranges::includes(NeighboursIn(*Parent), NeighboursIn(*Child));
+    }
+  }
+  EXPECT_GE(Gained, Parents / 4);
+}
+
+// The mix of the new ops must come from what the route accepts, however little that is.
+TEST_F(Mutator, GrowthKeepsToANarrowRoute) {
+  using enum Feature;
+  GeneratorOptions Options;
+  Options.Routes = {{"narrow", ~FeatureSet{Scrambled, XorBases, Mma, Rank1, Rank3, Casts}}};
+  unsigned Children = 0;
+  for (uint64_t Index = 0; Index < 40; ++Index) {
+    Random Draw(6, Index);
+    Children += static_cast<bool>(grow(*generated(Index, Options), Draw, Options));
+  }
+  EXPECT_GE(Children, 20U);
 }
 
 TEST_F(Mutator, ACrossOverHasPartsOfBothParents) {

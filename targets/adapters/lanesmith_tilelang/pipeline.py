@@ -1,6 +1,5 @@
 """Runs `tilelang.lower` on a source, and TileLang's own call of NVRTC on the result."""
 
-import importlib
 import os
 import re
 import tempfile
@@ -10,6 +9,7 @@ from typing import Any
 
 import tilelang
 from tilelang import tvm
+from tilelang.backend.module import BackendContext
 from tilelang.contrib import nvrtc
 
 from lanesmith_adapter import Compiled, Failure, Tracer
@@ -58,8 +58,7 @@ class Compiler:
             function = tracer.translate(
                 FRONT_END, source.text, lambda: run_source(source.text)[KERNEL]
             )
-        context = importlib.import_module("tilelang.backend.module").BackendContext
-        codegen = context.codegen_device
+        codegen = BackendContext.codegen_device
 
         def generate(backend: Any, module: Any, **options: Any) -> Any:
             tracer.stage("lowered", module)
@@ -71,7 +70,7 @@ class Compiler:
         target = target_of(source.program.arch)
         with (
             blaming_compiler(),
-            replacing((context, "codegen_device", generate)),
+            replacing((BackendContext, "codegen_device", generate)),
             tvm.transform.PassContext(opt_level=3, instruments=instruments_for(tvm, tracer)),
             tvm.target.Target(target) as gpu,
         ):
