@@ -48,7 +48,8 @@ class Collectives(Printer):
                 lambda at: select(f"{at[axis]} < {extent}", whole.at(at), padding),
                 registers=terms.registers,
             )
-        if op.attributes["allreduce"] and not combiner.endswith("imumf"):
+        # A reducer cannot propagate NaNs, and takes no `bool`.
+        if op.attributes["allreduce"] and not combiner.endswith("imumf") and like.element != "i1":
             return self._by_reducer(kind, axis, terms, result, like)
         maker = self.flow.definition_of(operand)
         if (
