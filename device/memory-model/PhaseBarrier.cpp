@@ -77,15 +77,10 @@ std::optional<PhaseBarrier::Misuse> PhaseBarrier::signal(const Party &From, cons
 
 std::optional<PhaseBarrier::Misuse> PhaseBarrier::complete(Execution &Run) {
   std::optional<Misuse> Missed;
-  for (Access Wait : Last.Waits) {
-    Wait.Members &= ~Current.Preceding.ordered().covered(Wait.cohort(), Wait.When);
-    // The lanes of a warp wait as one.
-    bool HasSignalled = any_of(Current.Signals, [&](const Access &S) {
-      return S.cohort() == Wait.cohort() && S.When > Wait.When;
-    });
-    if (Wait.Members && !HasSignalled && !Missed)
+  // The lanes of a warp wait as one, so whatever follows one of them follows the wait.
+  for (const Access &Wait : Last.Waits)
+    if (!Missed && !Current.Preceding.ordered().covered(Wait.cohort(), Wait.When))
       Missed = Misuse{Misuse::MissedPhase, Wait};
-  }
   Current.End = Run.publish();
   Current.Published.join(Facet::ofQueue(Deliveries),
                          Clock::ofRange(Identity, Identity + 1, Current.End));

@@ -131,5 +131,13 @@ TEST_F(InFlight, APhaseMustNotEndBeforeTheWaitsForTheLast) {
   EXPECT_EQ(arrive(One), std::nullopt);
 }
 
+// A producer's warp waits for a free buffer, and only its elected lane tells the consumer of it.
+TEST_F(InFlight, OneMemberSpeaksForTheWaitOfItsCohort) {
+  arrive(One);
+  Barrier.pass({Other, 0b11, 0}, /*Acquires=*/true);
+  tell(Other, One);
+  EXPECT_EQ(arrive(One), std::nullopt);
+}
+
 } // namespace
 } // namespace lanesmith::memory_model
