@@ -40,6 +40,7 @@ private:
   std::string part(ReportForm::Part Which) const;
   std::string summary() const;
   std::string source() const;
+  std::string placeOf(const WrongOutput &Wrong) const;
   std::string expected() const;
   std::string actual() const;
   /// The lines of the attached source at which the first race lies.
@@ -150,12 +151,16 @@ std::string Report::source() const {
                                   : block(Form.Source.Language, Form.Source.Text);
 }
 
+std::string Report::placeOf(const WrongOutput &Wrong) const {
+  return llvm::formatv(
+      "{0} {1}", Wrong.Element == "[]" ? "Output" : "Element " + code(Wrong.Element) + " of output",
+      Wrong.Number);
+}
+
 std::string Report::expected() const {
   if (const WrongOutput *Wrong = wrongOutput())
-    return llvm::formatv("{0} {1}, counting from 0, should be {2}.\n",
-                         Wrong->Element == "[]" ? "Output"
-                                                : "Element " + code(Wrong->Element) + " of output",
-                         Wrong->Number, text(Wrong->Expected));
+    return llvm::formatv("{0}, counting from 0, should be {1}.\n", placeOf(*Wrong),
+                         text(Wrong->Expected));
   if (Case.Kind <= Verdict::CompileError)
     return "The kernel is valid, so it should compile.\n";
   return "The kernel has one defined result, so its code should run to the end and give that "
@@ -189,7 +194,7 @@ std::string Report::actual() const {
   std::string Text =
       Case.Kind <= Verdict::CompileError ? "The compilation fails:" : (Runner + " reports:").str();
   if (const WrongOutput *Wrong = wrongOutput())
-    Text = llvm::formatv("It is {0}. {1}", text(Wrong->Found), Text);
+    Text = llvm::formatv("{0} is {1}. {2}", placeOf(*Wrong), text(Wrong->Found), Text);
   Text += "\n\n" + block("text", Case.Evidence) + racingLines();
   if (Case.Kind == Verdict::Race)
     Text += "\nA GPU may still give the right value: a race needs an unlucky schedule to show.\n";

@@ -55,9 +55,9 @@ TEST(Report, FollowsTheCompilersTemplateAndShowsItsLanguage) {
                   testing::StartsWith("# \\[Bug\\] wrong sum\n\n### Description\n\nCC 1.2 compiles "
                                       "this kernel for sm_90 to code that gives a wrong result.\n\n"
                                       "```python\ndef k(): pass\n```\n\nElement `[3]`"),
-                  HasSubstr("should be 7.\n\nIt is 9."), HasSubstr("without fold"),
-                  HasSubstr("- `repro.py` needs a GPU.\n\n"), HasSubstr("### Environment"),
-                  Not(HasSubstr("lane.program"))));
+                  HasSubstr("should be 7.\n\nElement `[3]` of output 0 is 9."),
+                  HasSubstr("without fold"), HasSubstr("- `repro.py` needs a GPU.\n\n"),
+                  HasSubstr("### Environment"), Not(HasSubstr("lane.program"))));
   EXPECT_THAT(reportOf(F, {}, ReportStyle::Terminal),
               testing::AllOf(Not(HasSubstr("\\")), Not(HasSubstr("`"))));
 }
