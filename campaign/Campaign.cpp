@@ -162,7 +162,8 @@ llvm::Error Campaign::admit(const JudgedProgram &Program) {
 }
 
 bool Campaign::mayReduce() const {
-  return Programs.isDone() || ReducingSeconds < Options.ReduceShare * ThisRun.seconds();
+  return Options.ReduceShare > 0 &&
+         (Programs.isDone() || ReducingSeconds < Options.ReduceShare * ThisRun.seconds());
 }
 
 llvm::Error Campaign::reduceNext() {

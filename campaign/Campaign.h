@@ -61,7 +61,9 @@ public:
   llvm::Error close();
 
   /// It has judged all its programs, and has dealt with each failure as far as it can.
-  bool isDone() const { return Programs.isDone() && Queue.Failures.empty(); }
+  bool isDone() const {
+    return Programs.isDone() && (Queue.Failures.empty() || Options.ReduceShare == 0);
+  }
   /// The failures that wait, and whose symptom no finding of this campaign has shown.
   size_t unexplained() const;
 

@@ -130,6 +130,12 @@ class Fuzz(CommandTest):
 
         self.assertEqual(logged(1), logged(2))
 
+    def test_a_share_of_0_reduces_nothing_when_the_count_is_reached(self):
+        options = ("--seed", 2, "--count", 30, "--only", "split-lanes", *SMALL, *FAULT)
+        summary = self.json("fuzz", *options, "--reduce-share", 0, status=1)
+        self.assertTrue(summary["finished"])
+        self.assertEqual({finding["reduced"] for finding in summary["findings"]}, {False})
+
     def test_time_ends_a_campaign_that_has_no_count(self):
         self.assertGreaterEqual(
             self.json("fuzz", "--seed", 1, "--time", "2s", *SMALL)["seconds"]["wall"], 2
