@@ -36,6 +36,19 @@ static std::string withoutParameters(StringRef Text) {
   return Result;
 }
 
+/// Leaves "Name()" of each object that is printed with its fields, such as a layout.
+static std::string withoutFields(StringRef Text) {
+  const llvm::Regex Start(R"([A-Z][A-Za-z]*\((\(|[a-z_]+=))");
+  std::string Result;
+  for (llvm::SmallVector<StringRef> Match; Start.match(Text, &Match);) {
+    Result += Text.take_front(Match[1].begin() - Text.begin());
+    Text = Text.substr(Match[1].begin() - Text.begin());
+    int Depth = 1;
+    Text = Text.drop_until([&](char C) { return (Depth += (C == '(') - (C == ')')) == 0; });
+  }
+  return Result + Text.str();
+}
+
 std::string withoutPlaces(StringRef Message) {
   std::string Text = Message.take_front(LongestInput).str();
   for (StringRef Pattern : {R"(loc\([^)]*\)+:? *)", R"([^ "'(]*/)",
@@ -46,11 +59,14 @@ std::string withoutPlaces(StringRef Message) {
 }
 
 std::string normalisedMessage(StringRef Message) {
-  std::string Text = withoutPlaces(withoutParameters(Message.take_front(LongestInput)));
+  std::string Text =
+      withoutPlaces(withoutFields(withoutParameters(Message.take_front(LongestInput))));
   for (auto [Pattern, With] : std::initializer_list<std::pair<StringRef, StringRef>>{
            {"[%@][A-Za-z0-9_#]+", "%"},
            {"'(register|lane|warp|block)'", "'N'"},
-           {"0x[0-9a-fA-F]+|(bf|[fiu])(1|8|16|32|64)|[0-9]+", "N"}})
+           {"0x[0-9a-fA-F]+|(bf|[fiu])(1|8|16|32|64)|[0-9]+", "N"},
+           // The suffix that makes a name unique.
+           {"N(_N)+", "N"}})
     Text = replaceAll(Text, Pattern, With);
   return StringRef(Text).take_front(LongestMessage).rtrim().str();
 }

@@ -1,11 +1,15 @@
 #include "device/launch/Outcome.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace lanesmith {
 
 bool RaceSite::isOfOneStore() const {
-  return First.Writes && Second.Writes &&
+  // A thread's asynchronous store can race with its own next one.
+  const bool OneThread =
+      std::tie(First.Cta, First.Warp, First.Lane) == std::tie(Second.Cta, Second.Warp, Second.Lane);
+  return First.Writes && Second.Writes && !OneThread &&
          std::ranges::equal(First.Stack, Second.Stack, {}, &StackFrame::Line, &StackFrame::Line);
 }
 

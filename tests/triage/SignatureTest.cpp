@@ -47,6 +47,10 @@ const std::string Sum = reductionBy("addi"), Least = reductionBy("minsi"),
                   Square = caseOf("%0 = arith.muli %in, %in : !t\nlane.store %0 : !t");
 
 TEST(Symptom, AMessageLosesPlacesNumbersAndTypes) {
+  EXPECT_EQ(normalisedMessage("no layout for v0_1"), normalisedMessage("no layout for v12"));
+  EXPECT_EQ(normalisedMessage("Map((3, 64) -> (i % 5)) is not Tile(rows=(2,)): IsDense(x)"),
+            "Map() is not Tile(): IsDense(x)");
+  EXPECT_EQ(normalisedMessage("cut short: Map((3, "), "cut short: Map(");
   EXPECT_EQ(normalisedMessage("/t/k.ttgir:3:9: error: %12 is tensor<4x8xf16, #l<a = 1>>,\tnot i32"),
             "error: % is tensor<>, not N");
 }
@@ -67,6 +71,11 @@ TEST(Symptom, ARaceBetweenWarpsIsNeverReducedToOneBetweenLanes) {
 TEST(Symptom, ARaceOfOneStoreWithItselfMayComeFromAWrongCopy) {
   EXPECT_TRUE(symptomOf(race({1}, {1})).shownIn({{{Verdict::WrongResult}}}));
   EXPECT_FALSE(symptomOf(race({1}, {2})).shownIn({{{Verdict::WrongResult}}}));
+}
+
+TEST(Symptom, AThreadsTwoAsynchronousStoresAreNoCopiesOfAnElement) {
+  EXPECT_EQ(symptomOf(race({1}, {1}, 0)).str(), symptomOf(race({1}, {2}, 0)).str());
+  EXPECT_FALSE(symptomOf(race({1}, {1}, 0)).shownIn({{{Verdict::WrongResult}}}));
 }
 
 TEST(Symptom, ARaceAmongLanesHidesNoOtherBug) {
