@@ -9,6 +9,29 @@ PYTHON = python_with("tilelang", os.environ.get("LANESMITH_TILELANG_RELEASE"))
 TILELANG = ("--target", "tilelang", "--python", PYTHON)
 CASES = ROOT / "corpus/cases/tilelang"
 SILENT = ("wrong-result", "race", "uninitialized", "bad-access", "barrier-error")
+PROGRAM = """
+#l = #lane.layout<register = [[1]], lane = [[0], [0], [0], [0], [0]]>
+lane.program version 2 sm_90 warps 1 ctas 1 {{
+  func.func @main() {{
+    %x = lane.load range(1, 99) seed 1 : tensor<2xf32, #l>
+    {}
+    return
+  }}
+}}"""
+DEAD_ALL_REDUCE = """
+    %zero = arith.constant 0 : i32
+    %never = arith.cmpi sgt, %zero, %zero : i32
+    scf.if %never {
+      %sum = lane.reduce addf %x axis 0 allreduce : tensor<2xf32, #l>
+      lane.store %sum : tensor<f32>
+    }
+    lane.store %x : tensor<2xf32, #l>"""
+MASKED_NEGATIVE_INDEX = """
+    %at = arith.constant dense<-9> : tensor<2xi32, #l>
+    %zero = arith.constant dense<0.0> : tensor<2xf32, #l>
+    %never = arith.cmpf olt, %x, %zero : tensor<2xf32, #l>
+    lane.atomic addf relaxed %x to range(-8, 8) seed 2 length 1 at %at if %never
+      : tensor<2xf32, #l> at tensor<2xi32, #l>"""
 
 
 class TileLangTest(CommandTest):
@@ -22,6 +45,13 @@ class TileLangTest(CommandTest):
 
     def test_the_corpus_has_the_verdicts_that_it_expects(self):
         self.lanesmith("replay", CASES, *TILELANG, "--strict")
+
+    def test_what_tilelang_forbids_in_dead_code_is_no_finding(self):
+        for body, verdict in ((DEAD_ALL_REDUCE, "pass"), (MASKED_NEGATIVE_INDEX, "refused")):
+            with self.subTest(verdict):
+                expectation = f"// expect: tilelang {verdict}"
+                self.write(f"{verdict}/case.mlir", expectation + PROGRAM.format(body))
+                self.lanesmith("replay", verdict, *TILELANG, "--strict")
 
     def test_the_repro_of_an_error_fails_with_no_gpu(self):
         (finding,) = self.only_finding("sum-of-fill.mlir")["findings"]

@@ -65,11 +65,13 @@ def _build() -> str:
 
 class TileLangAdapter:
     # Its inference of layouts is not complete, and its products and all-reduces take only some
-    # shapes. Each of these tells the user so.
+    # shapes. It rejects an index that is always out of range, even under a mask. Each of these
+    # tells the user so.
     limitations = re.compile(
         "no available layout found|Layout infer conflict|Get different layout for"
         "|must be divisible by|No valid warp partition|Mixed-dtype GEMM only supports"
         "|AllReduce requires|ReduceOp cannot lower a layout|make_mma_load_layout: Unsupported dtype"
+        "|LegalizeNegativeIndex: negative index"
     )
 
     def __init__(self) -> None:

@@ -86,7 +86,9 @@ class Collectives(Printer):
 
     def _by_reducer(self, kind: str, axis: int, terms: Tile, result: Value, like: Scalar) -> Tile:
         call = f'T.alloc_reducer({result.type.shape or (1,)}, T.{like.dtype}, op="{kind}")'
-        name, total = self.out.declare(f"{name_of(result)}r", call), self.variable(result, like)
+        name, total = f"{name_of(result)}r", self.variable(result, like)
+        # Not with the other buffers: an unused reducer is an error, and this code may be dead.
+        self.out.line(f"{name} = {call}")
         self.out.line(f"T.reducer_init({name})")
         with self.out.parallel(terms.shape) as at:
             row = ", ".join(at[:axis] + at[axis + 1 :]) or "0"
