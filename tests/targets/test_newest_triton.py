@@ -18,7 +18,8 @@ class NewestTritonTest(AdapterTest):
 
     def test_a_few_programs_pass(self):
         target = ("--target", "triton", "--python", python_with("triton", RELEASE))
-        options = ("--seed", 1, "--count", 8, "--without", "clusters,scrambled,products")
+        with_known_bugs = "clusters,scrambled,products,warp-specialization"
+        options = ("--seed", 1, "--count", 8, "--without", with_known_bugs)
         self.assertEqual(self.json("fuzz", *target, *options)["verdicts"]["pass"], 8)
 
     def test_a_grid_hands_over_inexact_values(self):
