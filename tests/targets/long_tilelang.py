@@ -32,6 +32,17 @@ MASKED_NEGATIVE_INDEX = """
     %never = arith.cmpf olt, %x, %zero : tensor<2xf32, #l>
     lane.atomic addf relaxed %x to range(-8, 8) seed 2 length 1 at %at if %never
       : tensor<2xf32, #l> at tensor<2xi32, #l>"""
+LARGE_FLIP = """
+#l = #lane.layout<register = [[1], [2], [4], [8], [16], [32]],
+  lane = [[64], [128], [256], [512], [1024]], warp = [[2048], [4096], [8192], [16384]]>
+lane.program version 2 sm_90 warps 16 ctas 1 {
+  func.func @main() {
+    %x = lane.load range(1, 99) seed 1 : tensor<32768xf64, #l>
+    %y = lane.flip %x axis 0 : tensor<32768xf64, #l>
+    lane.store %y : tensor<32768xf64, #l>
+    return
+  }
+}"""
 
 
 class TileLangTest(CommandTest):
@@ -52,6 +63,10 @@ class TileLangTest(CommandTest):
                 expectation = f"// expect: tilelang {verdict}"
                 self.write(f"{verdict}/case.mlir", expectation + PROGRAM.format(body))
                 self.lanesmith("replay", verdict, *TILELANG, "--strict")
+
+    def test_a_kernel_that_needs_too_much_shared_memory_is_refused(self):
+        self.write("large/case.mlir", "// expect: tilelang refused" + LARGE_FLIP)
+        self.lanesmith("replay", "large", *TILELANG, "--strict")
 
     def test_the_repro_of_an_error_fails_with_no_gpu(self):
         (finding,) = self.only_finding("sum-of-fill.mlir")["findings"]

@@ -72,6 +72,10 @@ def launches_of(host: Any, device: Any, source: Source) -> list[Kernel]:
                 raise Failure("refused", "the kernel needs more shared memory than the GPU has")
             kernels.append(Kernel(callee.value, block, arguments, grid, shared=shared))
 
+    # A Failure that is raised in a callback of TVM's would come back as a RuntimeError.
+    nodes: list[Any] = []
     for function in host.functions.values():
-        tvm.tirx.stmt_functor.post_order_visit(function.body, visit)
+        tvm.tirx.stmt_functor.post_order_visit(function.body, nodes.append)
+    for node in nodes:
+        visit(node)
     return kernels
