@@ -36,8 +36,6 @@ public:
       : Destination(std::move(Other.Destination)), Temporary(std::exchange(Other.Temporary, "")) {}
   ~Replacement();
 
-  /// For a library that fills the file itself.
-  const std::string &temporaryPath() const { return Temporary; }
   llvm::Error commit();
 
 private:
