@@ -3,6 +3,7 @@
 #include "device/simulator/ops/Memory.h"
 
 #include "device/simulator/machine/Banks.h"
+#include "device/simulator/machine/Ranges.h"
 #include "device/simulator/machine/Transfer.h"
 #include "device/simulator/ops/Lanewise.h"
 
@@ -160,6 +161,32 @@ void accessWithSinks(Warp &W, const Instruction &I, LaneMask Lanes) {
   });
 }
 
+/// `st.bulk` is a weak store of zeros by one thread, and is not asynchronous.
+void storeZeros(Warp &W, const Instruction &I, LaneMask Lanes) {
+  constexpr unsigned Unit = 8;
+  Register Zero{};
+  Zero.setKnown({}, AllLanes);
+  const std::array<const Register *, 2> Words = {&Zero, &Zero};
+  for (unsigned Lane : LanesOf(areKnown(W, I.sources(), Lanes) ? Lanes : 0)) {
+    const uint64_t Address = addressOf(W, I, Lane), Size = W.read(I.source(1), Lane).Value;
+    const std::optional<Span> To = findSpan(W, Lane, I.Memory.In, Address, Size, Unit);
+    if (!To)
+      return;
+    if (Size % Unit != 0 || To->In->Owner != W.Block)
+      return stopAtBadAccess(W, Lane,
+                             Size % Unit ? "of a size that is not a multiple of 8"
+                                         : "outside the CTA's shared memory",
+                             toGeneric(Address, I.Memory.In), Size);
+    LaneAccesses T;
+    T.In = To->In;
+    T.Lanes = laneBit(Lane);
+    for (uint32_t Done = 0; Done < Size; Done += Unit) {
+      T.Offsets = splat(To->Offset + Done);
+      storeWords(W, T, Unit, Words.data());
+    }
+  }
+}
+
 struct AccessForm {
   unsigned Count;
   bool HasCachePolicy;
@@ -235,7 +262,19 @@ void decodeUniformLoad(Decoder &D) {
   decodeLoad(D);
 }
 
+void decodeBulkStore(Decoder &D) {
+  D.take("weak");
+  D.I.Memory.Writes = true;
+  D.I.Memory.In = D.takeSpace();
+  D.address();
+  D.source(Type::B32, Decoder::OrWider);
+  D.require(D.integer() == 0);
+  D.I.Run = storeZeros;
+}
+
 void decodeStore(Decoder &D) {
+  if (D.take("bulk"))
+    return decodeBulkStore(D);
   if (D.take("async"))
     return decodeRemoteStore(D, /*Reduces=*/false);
   AccessForm Form = takeAccessModifiers(D, /*IsStore=*/true);

@@ -24,6 +24,8 @@ const Twins Races[] = {
      "", "bar.sync 0;", "race: race between warps in shared memory"},
     {"WriteAfterRead", TwoWarps, OTHER "ld.shared.u32 %r0, [%r9]; $$ st.shared.u32 [%own], %t;",
      "", "bar.sync 0;", "race: race between warps in shared memory"},
+    {"ReadAfterBulkStore", TwoWarps, "@%first st.bulk.weak.shared::cta [%smem], 256, 0; $$ ld.shared.u32 %r0, [%own];",
+     "bar.warp.sync -1;", "bar.sync 0;", "race: race between warps in shared memory"},
     {"StoresOfDifferentValues", TwoWarps, "shr.u32 %r0, %t, 5; st.shared.u32 [%smem], $$;",
      "%r0", "7", "race: race between warps in shared memory: store and store"},
     {"LanesOfOneStore", OneWarp, "st.shared.u32 [%smem], $$;",
@@ -95,6 +97,9 @@ const Twins Races[] = {
 
 const Twins BadAccesses[] = {
     {"PastABuffer", OneWarp, "ld.global.u32 %r0, [%out+$$];", "8192", "8188", "4 bytes at offset 8192 of buffer out, which has 8192"},
+    {"BulkStorePastAVariable", OneWarp, ".shared .align 8 .b8 a[16]; mov.b64 %d0, $$; st.bulk.shared::cta [a], %d0, 0;", "24", "16", "which has 16 bytes"},
+    {"BulkStoreOfAnOddSize", OneWarp, "mov.b32 %r0, $$; st.bulk.shared::cta [%smem], %r0, 0;", "12", "16", "not a multiple of 8"},
+    {"BulkStoreToGlobalMemory", OneWarp, "cvt.u64.u32 %d0, %smem; cvta.shared.u64 %d0, %d0; st.bulk [$$], 8, 0;", "%out", "%d0", "outside the CTA's shared memory"},
     {"UsedBytePastAVariable", OneWarp, ".shared .align 8 .b8 a[6]; .pragma \"used_bytes_mask $$\"; ld.shared.v2.b32 {%r0, %r1}, [a];", "0x45", "0x25", "which has 6 bytes"},
     {"PragmaOfAnEarlierInstruction", OneWarp, ".shared .align 8 .b8 a[6]; .pragma \"used_bytes_mask 1\"; $$ ld.shared.b64 %d0, [a];", "mov.u32 %r0, 1;", "", "which has 6 bytes"},
     {"BeforeABuffer", OneWarp, "st.global.u8 [%mine+$$], 1;", "-1", "1", "1 bytes at offset -1 of buffer out"},
@@ -154,6 +159,8 @@ const Twins BarrierErrors[] = {
 const Twins UnwrittenValues[] = {
     {"UsedByteOfAWidenedLoad", OneWarp, "st.shared.u8 [%own+$$], 1; .pragma \"used_bytes_mask 0x4\"; ld.shared.u32 %r0, [%own]; st.global.u32 [%mine], %r0;",
      "1", "2", "uninitialized"},
+    {"PastABulkStore", OneWarp, "@%first st.bulk.shared::cta [%smem], $$, 0; bar.sync 0; ld.shared.u32 %r0, [%own]; setp.ne.u32 %p0, %r0, 0; @%p0 trap;",
+     "120", "128", "uninitialized"},
     {"SharedToOutput", OneWarp, "$$ ld.shared.u32 %r0, [%own]; st.global.u32 [%mine], %r0;",
      "", "st.shared.u32 [%own], 1;", "uninitialized: a value from unwritten memory reaches an output"},
     {"RegisterToOutput", OneWarp, "$$ mov.u32 %r3, 1; st.global.u32 [%mine], %r3;", "@%first", "", "it comes from %r3"},
