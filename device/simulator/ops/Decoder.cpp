@@ -38,6 +38,14 @@ StringRef Decoder::splitMnemonic(StringRef Mnemonic) {
       Mnemonic = Mnemonic.take_front(Dot);
     }
   std::reverse(Remaining.begin(), Remaining.end());
+  // Inline assembly may have a space before a modifier.
+  while (Lex.at(TokenKind::Directive)) {
+    StringRef Last = Lex.take();
+    const char *Start = Last.begin() + 1;
+    while (Lex.consume(':') && Lex.consume(':'))
+      Last = Lex.take();
+    StringRef(Start, Last.end() - Start).split(Remaining, '.');
+  }
   return Mnemonic;
 }
 

@@ -71,7 +71,7 @@ class TileLangAdapter:
         "no available layout found|Layout infer conflict|Get different layout for"
         "|must be divisible by|No valid warp partition|Mixed-dtype GEMM only supports"
         "|AllReduce requires|ReduceOp cannot lower a layout|make_mma_load_layout: Unsupported dtype"
-        "|LegalizeNegativeIndex: negative index"
+        "|LegalizeNegativeIndex: negative index|exceeding the current policy limit"
     )
 
     def __init__(self) -> None:

@@ -100,6 +100,7 @@ const Twins BadAccesses[] = {
     {"BulkStorePastAVariable", OneWarp, ".shared .align 8 .b8 a[16]; mov.b64 %d0, $$; st.bulk.shared::cta [a], %d0, 0;", "24", "16", "which has 16 bytes"},
     {"BulkStoreOfAnOddSize", OneWarp, "mov.b32 %r0, $$; st.bulk.shared::cta [%smem], %r0, 0;", "12", "16", "not a multiple of 8"},
     {"BulkStoreToGlobalMemory", OneWarp, "cvt.u64.u32 %d0, %smem; cvta.shared.u64 %d0, %d0; st.bulk [$$], 8, 0;", "%out", "%d0", "outside the CTA's shared memory"},
+    {"ModifiersAfterSpaces", OneWarp, "ld.global .L2::128B .u32 %r0, [%out+$$];", "8192", "8188", "4 bytes at offset 8192 of buffer out"},
     {"UsedBytePastAVariable", OneWarp, ".shared .align 8 .b8 a[6]; .pragma \"used_bytes_mask $$\"; ld.shared.v2.b32 {%r0, %r1}, [a];", "0x45", "0x25", "which has 6 bytes"},
     {"PragmaOfAnEarlierInstruction", OneWarp, ".shared .align 8 .b8 a[6]; .pragma \"used_bytes_mask 1\"; $$ ld.shared.b64 %d0, [a];", "mov.u32 %r0, 1;", "", "which has 6 bytes"},
     {"BeforeABuffer", OneWarp, "st.global.u8 [%mine+$$], 1;", "-1", "1", "1 bytes at offset -1 of buffer out"},
