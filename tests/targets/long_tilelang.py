@@ -50,9 +50,8 @@ class TileLangTest(CommandTest):
 
     def only_finding(self, name, *options, status=1):
         self.write("corpus/case.mlir", (CASES / name).read_text())
-        return self.json(
-            "fuzz", *TILELANG, "--corpus", "corpus", "--count", 1, *options, status=status
-        )
+        corpus = ("--corpus", "corpus", "--arch", "sm_80", "--count", 1)
+        return self.json("fuzz", *TILELANG, *corpus, *options, status=status)
 
     def test_the_corpus_has_the_verdicts_that_it_expects(self):
         self.lanesmith("replay", CASES, *TILELANG, "--strict")

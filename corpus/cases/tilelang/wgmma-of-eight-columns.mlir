@@ -1,6 +1,6 @@
 // A right factor of eight halves in a row, on sm_90.
 // expect: tilelang compile-error
-// expect-signature: compile-error in tl.LowerTileOp: AssertionError raised in compute_gmma_descriptor: WGMMA operand layout contiguity (k_major=True) disagrees with the r
+// expect-signature: compile-error in tl.LowerTileOp: AssertionError raised in compute_gmma_descriptor: WGMMA operand layout contiguity (k_major=True) disagrees with the row-major expectation (k_major=False for transposed=True); only row-major operand la
 // expect: * pass|refused
 #l = #lane.layout<register = [[16, 0], [32, 0]], lane = [[0, 1], [0, 2], [0, 4], [1, 0], [2, 0]], warp = [[4, 0], [8, 0]]>
 #l1 = #lane.layout<register = [[8, 0], [16, 0], [32, 0]], lane = [[0, 1], [0, 2], [0, 4], [0, 8], [1, 0]], warp = [[2, 0], [4, 0]]>
