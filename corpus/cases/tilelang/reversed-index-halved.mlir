@@ -1,5 +1,6 @@
 // An index that runs backwards and is then divided is simplified wrongly.
 // expect: tilelang bad-access
+// expect: tvm wrong-result
 // expect: * pass|refused
 #l = #lane.layout<lane = [[1], [0], [0], [0], [0]]>
 #l1 = #lane.layout<lane = [[0, 1], [1, 0], [0, 0], [0, 0], [0, 0]]>

@@ -1,5 +1,6 @@
 // A zero extension to 64 bits becomes a sign extension.
 // expect: tilelang wrong-result
+// expect: tvm wrong-result
 // expect: * pass|refused
 lane.program version 1 sm_90 warps 1 ctas 1 {
   func.func @main() {
