@@ -99,8 +99,10 @@ llvm::Expected<bool> Triage::addCase(const TriageWorkers &Workers, const Failing
   std::ranges::reverse(Filed.Files);
   makeNamesDistinct(Filed.Files);
   if (!isFailure(Record.Kind)) {
+    Record.Evidence = isClean(Record.Kind)
+                          ? "It did not fail on its last run, so it fails only now and then.\n"
+                          : "Its last run could not be judged.\n" + Record.Evidence;
     Record.Kind = Case.ToHold.Kind;
-    Record.Evidence = "It did not fail on its last run, so it fails only now and then.\n";
   }
   if (!Workers.Baseline)
     return true;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "device/launch/TensorMap.h"
+
 #include "llvm/Support/Error.h"
 
 #include <array>
@@ -56,6 +58,15 @@ enum class TensorMapInterleave : int { None = 0 };
 enum class TensorMapSwizzle : int { Bytes128 = 3 };
 enum class TensorMapPromotion : int { None = 0 };
 enum class TensorMapFill : int { Nan = 1 };
+
+/// The driver numbers three types otherwise than PTX does.
+inline TensorMapType typeOf(const TensorMap &Map) {
+  using enum TensorMapType;
+  return Map.Type == TensorMap::F64      ? Float64
+         : Map.Type == TensorMap::BF16   ? BFloat16
+         : Map.Type == TensorMap::F32Ftz ? Float32Ftz
+                                         : static_cast<TensorMapType>(Map.Type);
+}
 
 struct alignas(128) TensorMapObject {
   std::array<uint64_t, 16> Opaque;

@@ -225,12 +225,6 @@ private:
   }
 
   bool encode(const TensorMap &Map, cuda::TensorMapObject &Object) {
-    using enum cuda::TensorMapType;
-    // The driver numbers three types otherwise than PTX does.
-    const auto Type = Map.Type == TensorMap::F64      ? Float64
-                      : Map.Type == TensorMap::BF16   ? BFloat16
-                      : Map.Type == TensorMap::F32Ftz ? Float32Ftz
-                                                      : static_cast<cuda::TensorMapType>(Map.Type);
     auto *Start = std::bit_cast<void *>(Map.Address);
     const auto Extents = llvm::to_vector_of<uint64_t>(Map.Extents);
     const auto Box = llvm::to_vector_of<uint32_t>(Map.Box),
@@ -238,8 +232,8 @@ private:
     const auto Lower = llvm::to_vector_of<int>(Map.LowerCorner),
                Upper = llvm::to_vector_of<int>(Map.UpperCorner);
     auto Encode = [&](auto Function, auto... Shape) {
-      return Function(&Object, Type, Map.rank(), Start, Extents.data(), Map.Strides.data(),
-                      Shape..., Steps.data(), cuda::TensorMapInterleave::None,
+      return Function(&Object, cuda::typeOf(Map), Map.rank(), Start, Extents.data(),
+                      Map.Strides.data(), Shape..., Steps.data(), cuda::TensorMapInterleave::None,
                       static_cast<cuda::TensorMapSwizzle>(Map.Swizzle),
                       cuda::TensorMapPromotion::None,
                       static_cast<cuda::TensorMapFill>(Map.FillsNan));

@@ -1,5 +1,6 @@
 #include "device/cuda/StandAlone.h"
 
+#include "device/cuda/Driver.h"
 #include "device/launch/Numbers.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -108,6 +109,22 @@ static void write(llvm::raw_ostream &OS, const Buffer &B) {
   OS << "}},\n";
 }
 
+static void write(llvm::raw_ostream &OS, const TensorMapArgument &Tensor) {
+  const TensorMap &Map = Tensor.Map;
+  OS << llvm::formatv("{{{0}, {1}, nullptr, {{{2}, {3}, {4}, {5}, {6}", Tensor.Index, Map.Address,
+                      Map.rank(), static_cast<int>(cuda::typeOf(Map)), +Map.Swizzle, +Map.FillsNan,
+                      +Map.IsIm2col);
+  auto List = [&](const auto &Numbers) {
+    OS << ", {";
+    llvm::interleaveComma(Numbers, OS, [&](auto Number) { OS << +Number; });
+    OS << "}";
+  };
+  std::apply(
+      [&](const auto &...Lists) { (List(Lists), ...); },
+      std::tie(Map.Extents, Map.Strides, Map.Box, Map.Steps, Map.LowerCorner, Map.UpperCorner));
+  OS << "}}";
+}
+
 static void write(llvm::raw_ostream &OS, const Kernel &K) {
   OS << "  {" << literal(K.Entry);
   for (Dim3 Shape : {K.Grid, K.Block, K.Cluster})
@@ -116,6 +133,8 @@ static void write(llvm::raw_ostream &OS, const Kernel &K) {
   llvm::interleaveComma(K.Arguments, OS, [&](const Argument &A) {
     if (const auto *Pointer = std::get_if<BufferArgument>(&A))
       OS << "{" << Pointer->Index << ", " << Pointer->Offset << "}";
+    else if (const auto *Tensor = std::get_if<TensorMapArgument>(&A))
+      write(OS, *Tensor);
     else
       OS << "{-1, 0, " << encoded(std::get<Bytes>(A)) << "}";
   });

@@ -26,8 +26,15 @@ struct Span { const char *name; size_t offset, count; int size, fraction; };
 // Contents are little-endian words in hexadecimal; `3*00ff` is three words of two bytes.
 // A number in a span may also be any NaN for a NaN, or anything from `least` to `most`.
 struct Buffer { const char *name, *initial, *expected, *least, *most; std::vector<Span> spans; };
-// An address in a buffer, or with -1 for the buffer, these `bytes`.
-struct Argument { int buffer; size_t offset; const char *bytes; };
+// What cuTensorMapEncodeTiled takes or, with `im2col`, cuTensorMapEncodeIm2col.
+struct TensorMap {
+  int rank, type, swizzle, fill, im2col;
+  cuuint64_t extents[5], strides[4];
+  cuuint32_t box[5], steps[5];
+  int lower[3], upper[3];
+};
+// An address in a buffer, a `map` of the tensor there, or with -1 for the buffer, these `bytes`.
+struct Argument { int buffer; size_t offset; const char *bytes; TensorMap map; };
 struct Kernel {
   const char *entry;
   unsigned grid[3], block[3], cluster[3], shared;
@@ -138,12 +145,28 @@ static CUmodule load() {
   stop(2, why + "\nAssemble kernel.ptx with a ptxas that suits this driver and GPU, and run `./repro kernel.cubin`.");
 }
 
+static Bytes encode(const TensorMap &m, void *start) {
+  alignas(128) CUtensorMap map;
+  auto type = (CUtensorMapDataType)m.type;
+  auto swizzle = (CUtensorMapSwizzle)m.swizzle;
+  auto fill = (CUtensorMapFloatOOBfill)m.fill;
+  if (m.im2col)
+    CALL(cuTensorMapEncodeIm2col, &map, type, m.rank, start, m.extents, m.strides, m.lower, m.upper, m.box[0],
+         m.box[1], m.steps, CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle, CU_TENSOR_MAP_L2_PROMOTION_NONE, fill);
+  else
+    CALL(cuTensorMapEncodeTiled, &map, type, m.rank, start, m.extents, m.strides, m.box, m.steps,
+         CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle, CU_TENSOR_MAP_L2_PROMOTION_NONE, fill);
+  return Bytes((uint8_t *)&map, (uint8_t *)(&map + 1));
+}
+
 static void run(const Kernel &k, CUmodule module, const std::vector<CUdeviceptr> &addresses) {
   std::vector<Bytes> values;
   std::vector<void *> parameters;
   for (const Argument &a : k.arguments) {
     CUdeviceptr address = a.buffer < 0 ? 0 : addresses[a.buffer] + a.offset;
-    values.push_back(a.buffer < 0 ? decode(a.bytes) : Bytes((uint8_t *)&address, (uint8_t *)(&address + 1)));
+    values.push_back(a.buffer < 0 ? decode(a.bytes)
+                     : a.map.rank ? encode(a.map, (void *)address)
+                                  : Bytes((uint8_t *)&address, (uint8_t *)(&address + 1)));
   }
   for (Bytes &value : values) parameters.push_back(value.data());
 

@@ -212,6 +212,48 @@ TEST_F(CudaProgram, ExitsWith1WithTheFault0WithoutAnd2WithNoGpu) {
   EXPECT_THAT(run("LD_LIBRARY_PATH= CUDA_VISIBLE_DEVICES= ./repro", 2), HasSubstr("unusable"));
 }
 
+TEST_F(CudaProgram, MakesTheTensorMapsOfItsKernels) {
+  Launch L{.Ptx = R"(.version 8.0
+.target sm_90
+.address_size 64
+.visible .entry k(.param .align 64 .b8 map[128], .param .u64 out) {
+  .reg .b64 %at, %value;
+  .reg .pred %done;
+  .shared .align 128 .b8 tile[32];
+  .shared .align 8 .b64 loaded;
+  mov.b64 %at, map;
+  cvta.param.u64 %at, %at;
+  mbarrier.init.shared.b64 [loaded], 1;
+  fence.proxy.async;
+  mbarrier.arrive.expect_tx.shared.b64 _, [loaded], 32;
+  cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes
+    [tile], [%at, {0, 1}], [loaded];
+wait:
+  mbarrier.try_wait.parity.shared.b64 %done, [loaded], 0;
+  @!%done bra wait;
+  ld.shared.b64 %value, [tile + 24];
+  ld.param.u64 %at, [out];
+  st.global.b64 [%at], %value;
+}
+)"};
+  const TensorMap Rows{.Address = 16,
+                       .Strides = {32},
+                       .Extents = {2, 3},
+                       .Box = {2, 2},
+                       .Steps = {1, 1},
+                       .LastAxis = 1,
+                       .Type = TensorMap::F64};
+  const auto Counting = llvm::to_vector_of<uint8_t>(llvm::seq(128));
+  // The last element of the box is the second of row 2.
+  L.Buffers = {{"in", Bytes(Counting.begin(), Counting.end())},
+               {"out", Bytes(8), Bytes{88, 89, 90, 91, 92, 93, 94, 95}}};
+  L.Kernels = {{.Entry = "k", .Arguments = {TensorMapArgument{0, Rows}, BufferArgument{1}}}};
+  ASSERT_EQ(simulated(L), Verdict::Pass);
+  Folder.write("repro.cu", standAloneProgram(L, Verdict::WrongResult));
+  ASSERT_NO_FATAL_FAILURE(build());
+  EXPECT_EQ(run("./repro", 0), "all values are right\n");
+}
+
 TEST_F(CudaProgram, JudgesAsTheLaunchDoesAndKeepsTextAsText) {
   // The kernel does nothing, so each buffer's initial value is what is found.
   const char Foreign[] = "// \"); \\\n// */ )cu\" ?\?/\n// \x1b[2J\xff\r\n";
