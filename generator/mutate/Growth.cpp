@@ -18,7 +18,7 @@ static bool anchorsLayout(Operation *Op) {
 static OpOperand *pickUse(Mutant &M) {
   SmallVector<OpOperand *> Uses;
   SmallVector<unsigned> Weights;
-  M.pickOp([&](Operation *Op) {
+  for (Operation *Op : M.ops())
     for (OpOperand &Use : Op->getOpOperands())
       if (Operation *Source = Use.get().getDefiningOp(); isTensor(Use.get())) {
         const bool Multiplies = isa<lane::DotOp>(Op) || isa_and_present<lane::DotOp>(Source);
@@ -26,8 +26,6 @@ static OpOperand *pickUse(Mutant &M) {
         Weights.push_back((anchorsLayout(Op) || anchorsLayout(Source) ? 4 : 1) *
                           (Multiplies ? 4 : 1) * (Op->getParentOfType<scf::ForOp>() ? 4 : 1));
       }
-    return false;
-  });
   return Uses.empty() ? nullptr : Uses[M.Draw.weighted(Weights)];
 }
 

@@ -24,12 +24,17 @@ Mutant::Mutant(lane::ProgramOp Original, Random &Draw, const GeneratorOptions &O
   Mix.BlockBits = Program->getBlockBits();
 }
 
-Operation *Mutant::pickOp(function_ref<bool(Operation *)> Fits) {
-  SmallVector<Operation *> Candidates;
+SmallVector<Operation *> Mutant::ops() {
+  SmallVector<Operation *> All;
   Program->getBodyRegion().walk([&](Operation *Op) {
-    if (!isa<func::FuncOp>(Op) && !lane::hasCombiner(Op->getParentOp()) && Fits(Op))
-      Candidates.push_back(Op);
+    if (!isa<func::FuncOp>(Op) && !lane::hasCombiner(Op->getParentOp()))
+      All.push_back(Op);
   });
+  return All;
+}
+
+Operation *Mutant::pickOp(function_ref<bool(Operation *)> Fits) {
+  const SmallVector<Operation *> Candidates = llvm::filter_to_vector(ops(), Fits);
   return Candidates.empty() ? nullptr : Draw.pick(Candidates);
 }
 

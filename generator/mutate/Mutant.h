@@ -10,7 +10,9 @@ class Mutant : public mlir::ImplicitLocOpBuilder {
 public:
   Mutant(lane::ProgramOp Original, Random &Draw, const GeneratorOptions &Options);
 
-  /// One of the ops in the functions and outside the combiners that `Fits`, or null.
+  /// Those in the functions and outside the combiners.
+  llvm::SmallVector<mlir::Operation *> ops();
+  /// One of them that `Fits`, or null.
   mlir::Operation *pickOp(llvm::function_ref<bool(mlir::Operation *)> Fits);
   template <typename Op>
   Op pick() {

@@ -51,13 +51,6 @@ LinearMap LinearMap::identity(unsigned Size) {
 
 Bits LinearMap::apply(Bits Input) const { return sumOf(Columns, Input); }
 
-LinearMap LinearMap::compose(const LinearMap &Inner) const {
-  BitsList Composed;
-  for (Bits Column : Inner.Columns)
-    Composed.push_back(apply(Column));
-  return {Composed, OutputBits};
-}
-
 std::optional<LinearMap> LinearMap::invert() const {
   Span Image(Columns);
   BitsList Inverse;

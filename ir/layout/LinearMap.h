@@ -52,8 +52,6 @@ public:
   unsigned outputBits() const { return OutputBits; }
 
   Bits apply(Bits Input) const;
-  /// This map after `Inner`.
-  LinearMap compose(const LinearMap &Inner) const;
   /// A right inverse, which leaves the free bits zero. None if the map is not surjective.
   std::optional<LinearMap> invert() const;
   /// The two maps side by side, with `High` on the higher input and output bits.

@@ -39,6 +39,15 @@ def _tensor_map(operands: list[Any], start: Pointer) -> Pointer:
     return Pointer(start.buffer, start.offset, fields)
 
 
+def _packed_calls(host: Any) -> list[Any]:
+    """Only gathers them: a Failure in a callback of TVM's would come back as a RuntimeError."""
+    nodes: list[Any] = []
+    for function in host.functions.values():
+        tvm.tirx.stmt_functor.post_order_visit(function.body, nodes.append)
+    calls = (node for node in nodes if isinstance(node, tvm.tirx.Call))
+    return [call.args for call in calls if call.op.name == "tirx.tvm_call_packed"]
+
+
 def launches_of(host: Any, device: Any, source: Source) -> list[Kernel]:
     values = {each.name: each.argument for each in source.parameters}
     functions = {name.name_hint: function for name, function in device.functions.items()}
@@ -51,10 +60,7 @@ def launches_of(host: Any, device: Any, source: Source) -> list[Kernel]:
             )
         return values[operand.name]
 
-    def visit(node: Any) -> None:
-        if not isinstance(node, tvm.tirx.Call) or node.op.name != "tirx.tvm_call_packed":
-            return
-        callee, *operands = node.args
+    for callee, *operands in _packed_calls(host):
         if callee.value == MAKES_MAP and isinstance(start := value_of(operands[3]), Pointer):
             values[operands[0].name] = _tensor_map(operands[1:], start)
         elif (kernel := functions.get(callee.value)) is not None:
@@ -71,11 +77,4 @@ def launches_of(host: Any, device: Any, source: Source) -> list[Kernel]:
             if shared > source.program.shared_limit:
                 raise Failure("refused", "the kernel needs more shared memory than the GPU has")
             kernels.append(Kernel(callee.value, block, arguments, grid, shared=shared))
-
-    # A Failure that is raised in a callback of TVM's would come back as a RuntimeError.
-    nodes: list[Any] = []
-    for function in host.functions.values():
-        tvm.tirx.stmt_functor.post_order_visit(function.body, nodes.append)
-    for node in nodes:
-        visit(node)
     return kernels

@@ -47,16 +47,6 @@ TEST(LinearMap, AppliesAsAMatrix) {
   });
 }
 
-TEST(LinearMap, ComposesOneAfterTheOther) {
-  forSmallMaps([](const LinearMap &Outer, std::mt19937_64 &Engine) {
-    LinearMap Inner = randomMap(Engine, 5, Outer.inputBits()), Both = Outer.compose(Inner);
-    ASSERT_EQ(Both.inputBits(), 5U);
-    ASSERT_EQ(Both.outputBits(), Outer.outputBits());
-    for (Bits Input = 0; Input < 32; ++Input)
-      ASSERT_EQ(Both.apply(Input), Outer.apply(Inner.apply(Input)));
-  });
-}
-
 TEST(LinearMap, InvertsExactlyTheSurjectiveMaps) {
   forSmallMaps([](const LinearMap &Map, std::mt19937_64 &) {
     bool Onto = imageOf(Map).size() == bit(Map.outputBits());
@@ -112,7 +102,9 @@ TEST(LinearMap, WorksAtItsGreatestSize) {
   for (unsigned I = 1; I <= 63; ++I)
     Columns.push_back(lowBits(I));
   LinearMap Triangle(Columns, 63);
-  EXPECT_EQ(Triangle.compose(*Triangle.invert()), LinearMap::identity(63));
+  const LinearMap Inverse = Triangle.invert().value();
+  for (unsigned I = 0; I < 63; ++I)
+    EXPECT_EQ(Triangle.apply(Inverse.apply(Bits{1} << I)), Bits{1} << I);
 }
 
 TEST(Span, SolvesWithTheEarliestVectorsThatCan) {
