@@ -64,6 +64,9 @@ std::string normalisedMessage(StringRef Message) {
   for (auto [Pattern, With] : std::initializer_list<std::pair<StringRef, StringRef>>{
            {"[%@][A-Za-z0-9_#]+", "%"},
            {"'(register|lane|warp|block)'", "'N'"},
+           // A number's type, as a C++ compiler quotes it.
+           {R"re( \(aka "[^"]*"\))re", ""},
+           {R"("[a-z_: ]*(char|short|int|long|half|float|double)[0-9]*(_t)?")", "N"},
            {"0x[0-9a-fA-F]+|(bf|[fiu])(1|8|16|32|64)|[0-9]+", "N"},
            // The suffix that makes a name unique.
            {"N(_N)+", "N"}})

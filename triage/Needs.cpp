@@ -4,6 +4,8 @@
 #include "ir/features/Route.h"
 #include "reduce/Removable.h"
 
+#include "mlir/IR/TypeUtilities.h"
+
 using namespace mlir;
 
 namespace lanesmith {
@@ -48,16 +50,20 @@ Needs Needs::of(lane::ProgramOp Reduced) {
     ++Result.ActiveOps;
     Result.Ops.insert(Name);
     Result.Kinds.insert(kindOf(Op));
-    if (lane::movementOf(Op) == lane::Movement::Elementwise)
+    const lane::Movement Moves = lane::movementOf(Op);
+    if (Moves == lane::Movement::Elementwise) {
       Result.Arithmetic.insert(Name);
-    if (lane::movementOf(Op) == lane::Movement::Control)
+      const Type Element = getElementTypeOrSelf(Op->getOperand(0));
+      Result.ComputesOnIntegers |= Element.isInteger() && !Element.isInteger(1);
+    }
+    if (Moves == lane::Movement::Control)
       Result.ControlKinds.insert(kindOf(Op));
     // Some compilers take every conversion through memory.
     if (Own.has(Feature::SharedMemory) || isa<lane::ConvertOp>(Op)) {
       ++Result.MemoryUsers;
       Result.MemoryKinds.insert(kindOf(Op));
-    } else if (lane::movementOf(Op) == lane::Movement::Exchange) {
-      ++Result.ExchangesInRegisters;
+    } else if (Moves == lane::Movement::Exchange || Moves == lane::Movement::InThread) {
+      ++Result.MovesInRegisters;
     }
   }
   return Result;

@@ -30,9 +30,11 @@ struct Needs {
   /// Those of the calls, loops and branches.
   std::set<std::string> ControlKinds;
   unsigned ActiveOps = 0, MemoryUsers = 0;
-  /// The reductions and their relatives that, in the case's layouts, need no shared memory.
-  unsigned ExchangesInRegisters = 0;
+  /// The ops that move elements and, in the case's layouts, need no shared memory for that.
+  unsigned MovesInRegisters = 0;
   FeatureSet Features;
+  /// Some of its arithmetic is on integers, and not only on conditions.
+  bool ComputesOnIntegers = false;
   /// An input holds the extremes of its type, NaNs, or values that no recipe gives.
   bool HasSpecialInputs = false;
   std::string Route, Arch;

@@ -17,25 +17,57 @@ static FeatureSet flavours() {
                     AllReduceWarps, AllReduceTree, SharedMemory};
 }
 
+/// Barriers and offsets in shared memory come from analyses of the whole kernel. What those get
+/// wrong is the way from one access to another, whichever ops make the two.
+static void addWayBetweenAccesses(Signature &S, const Needs &Needed) {
+  using enum Feature;
+  std::erase_if(S.Ops, [&](const std::string &Kind) { return Needed.MemoryKinds.contains(Kind); });
+  S.Ops.insert("shared memory");
+  const FeatureSet OfLoops = Needed.Features & FeatureSet{WhileLoops, Ranges};
+  // Beside a call or a branch, a counted loop only brings a second access.
+  if (Needed.ControlKinds.size() > 1 && OfLoops.empty())
+    S.Ops.erase("for");
+  S.Traits =
+      OfLoops | (Needed.Features & FeatureSet{BufferCalls, LiveAcrossCall, Slices, Temporaries});
+}
+
+static void keepOpsThatInteract(Signature &S, const Needs &Needed) {
+  // Reasoning about signs and ranges follows an integer into whichever op takes it. Narrow ones are
+  // promoted first, which has bugs of its own.
+  if (S.Class == Verdict::WrongResult && Needed.ComputesOnIntegers) {
+    const bool IsNarrow = Needed.Features.has(Feature::I8) || Needed.Features.has(Feature::I16);
+    S.Ops = Needed.ControlKinds;
+    S.Ops.insert(IsNarrow ? "narrow integers" : "integers");
+    return;
+  }
+  // These only bring a value to the shape that another op takes.
+  for (const char *Repeater : {"broadcast", "splat"})
+    if (S.Ops.size() > 1)
+      S.Ops.erase(Repeater);
+}
+
 static void addOps(Signature &S, const Symptom &Shown, const Needs &Needed) {
   using enum Feature;
-  S.Ops = Needed.Kinds;
-  unsigned MemoryUsers = Needed.MemoryUsers;
-  if (Shown.Race && MemoryUsers) {
-    // A compiler may choose its own layouts, so any reduction that a race needs may use memory.
-    MemoryUsers += Needed.ExchangesInRegisters;
-    // Other ops that hold none are there only to keep an optimiser off the race.
-    std::erase_if(S.Ops, [&](const std::string &Kind) {
-      return !Needed.MemoryKinds.contains(Kind) && !Needed.ControlKinds.contains(Kind);
-    });
+  if (Shown.Race && Shown.Race->IsOfStoreInFlight) {
+    S.Ops = {"store in flight"};
+    return;
   }
-  // A bug between ops that use shared memory shows with any such ops. Whether the damage is a race,
-  // a wrong value or an unwritten one depends on what else lies there.
-  if (MemoryUsers > 1 || (MemoryUsers && Needed.Kinds.contains("call"))) {
-    std::erase_if(S.Ops,
-                  [&](const std::string &Kind) { return Needed.MemoryKinds.contains(Kind); });
-    S.Ops.insert("shared memory");
-    S.Traits = Needed.Features & FeatureSet{BufferCalls, LiveAcrossCall, Slices, Temporaries};
+  S.Ops = Needed.Kinds;
+  bool IsBetweenUsers =
+      Needed.MemoryUsers > 1 || (Needed.MemoryUsers && Needed.Kinds.contains("call"));
+  if (Shown.Race && (Needed.MemoryUsers || Shown.Race->InSharedMemory)) {
+    // A compiler may choose its own layouts, so any op that moves elements may use memory.
+    IsBetweenUsers |= Needed.MemoryUsers + Needed.MovesInRegisters > 1 ||
+                      (Shown.Race->InSharedMemory && !Needed.ControlKinds.empty());
+    // Other ops that hold none are there only to keep an optimiser off the race.
+    if (IsBetweenUsers || Needed.MemoryUsers)
+      std::erase_if(S.Ops, [&](const std::string &Kind) {
+        return !Needed.MemoryKinds.contains(Kind) && !Needed.ControlKinds.contains(Kind);
+      });
+  }
+  if (IsBetweenUsers) {
+    addWayBetweenAccesses(S, Needed);
+    // Whether the damage is a race, a wrong value or an unwritten one depends on what lies there.
     if (Shown.Kind == Verdict::Uninitialized || Shown.Kind == Verdict::WrongResult)
       S.Class = Verdict::Race;
     return;
@@ -43,10 +75,14 @@ static void addOps(Signature &S, const Symptom &Shown, const Needs &Needed) {
   // A hazard says more of its cause than a wrong value does, and needs no traits beside it.
   if (Shown.Kind >= Verdict::BadAccess && Shown.Kind <= Verdict::Uninitialized)
     return;
-  S.NeedsSeveralOps = Needed.ActiveOps > 1;
-  S.NeedsSpecialInputs = Needed.HasSpecialInputs && !S.NeedsSeveralOps;
-  if (S.NeedsSeveralOps)
+  // Of two reductions, the first only makes the layout that the second needs.
+  S.NeedsSeveralOps =
+      Needed.Kinds.size() > 1 || (Needed.ActiveOps > 1 && !Needed.Arithmetic.empty());
+  if (S.NeedsSeveralOps) {
+    keepOpsThatInteract(S, Needed);
     return;
+  }
+  S.NeedsSpecialInputs = Needed.HasSpecialInputs;
   S.Traits = Needed.Features & ~flavours() & ~commonFeatures();
   // An all-reduce deals the elements out anew, wherever they were.
   if (S.Traits.has(AllReduce))
@@ -60,10 +96,17 @@ Signature Signature::of(const Symptom &Shown, const Blame &Guilty, const Needs &
   Signature S{Shown.Kind, Shown.NamesFunction ? "" : Shown.Pass, Shown.Message, Shown.Race};
   if (Shown.isConclusive())
     return S;
-  if (Guilty.Known == Blame::Basis::GoesAwayWithout)
-    S.Pass = Guilty.Pass;
-  else
+  if (Guilty.Known != Blame::Basis::GoesAwayWithout) {
     addOps(S, Shown, Needed);
+    return S;
+  }
+  S.Pass = Guilty.Pass;
+  // A value that a pass loses is unwritten or stale, and threads that it misplaces race or
+  // deadlock.
+  if (Shown.Kind == Verdict::Uninitialized)
+    S.Class = Verdict::WrongResult;
+  else if (Shown.Kind == Verdict::BarrierError)
+    S.Class = Verdict::Race;
   return S;
 }
 

@@ -7,7 +7,7 @@ namespace lanesmith {
 /// What the reduced cases of one bug have in common; see docs/reduction.md.
 struct Signature {
   /// It changes whenever the same failure would get another key.
-  static constexpr unsigned Version = 2;
+  static constexpr unsigned Version = 3;
 
   static Signature of(const Symptom &Shown, const Blame &Guilty, const Needs &Needed);
   /// Whether a stored key is one of this version.

@@ -21,6 +21,8 @@ static Meeting meetingOf(const RaceSite &Race) {
             : ToCall ? Into
                      : None};
   M.SharesACall = M.Crossing == None && First.Stack.size() > 1;
+  M.InSharedMemory = Race.InSharedMemory;
+  M.IsOfStoreInFlight = !Race.InSharedMemory && Race.isWithinThread();
   M.IsOfOneStore = Race.isOfOneStore();
   M.IsVolatile = M.Between == Lanes && M.Crossing == None && !M.IsOfOneStore &&
                  (First.Volatile || Second.Volatile);

@@ -20,6 +20,9 @@ struct Meeting {
   bool IsNonCoherent = false;
   /// Both lie under one call. If that stands in a loop, they may be of two of its runs.
   bool SharesACall = false;
+  bool InSharedMemory = false;
+  /// A thread's asynchronous store to global memory is still in flight at its next access.
+  bool IsOfStoreInFlight = false;
 };
 
 /// What one run shows of a failure, apart from the program. A reduction holds it fixed.

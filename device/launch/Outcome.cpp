@@ -5,11 +5,13 @@
 
 namespace lanesmith {
 
+bool RaceSite::isWithinThread() const {
+  return std::tie(First.Cta, First.Warp, First.Lane) ==
+         std::tie(Second.Cta, Second.Warp, Second.Lane);
+}
+
 bool RaceSite::isOfOneStore() const {
-  // A thread's asynchronous store can race with its own next one.
-  const bool OneThread =
-      std::tie(First.Cta, First.Warp, First.Lane) == std::tie(Second.Cta, Second.Warp, Second.Lane);
-  return First.Writes && Second.Writes && !OneThread &&
+  return First.Writes && Second.Writes && !isWithinThread() &&
          std::ranges::equal(First.Stack, Second.Stack, {}, &StackFrame::Line, &StackFrame::Line);
 }
 

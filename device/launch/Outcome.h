@@ -36,6 +36,8 @@ void fields(auto &Visit, ThreadPlace &P) { Visit(P.Cta, P.Warp, P.Lanes, P.Stack
 struct RaceSite {
   /// Whether two threads run one store, through the same calls.
   bool isOfOneStore() const;
+  /// Whether a thread races with an asynchronous access of its own.
+  bool isWithinThread() const;
 
   bool InSharedMemory = false;
   /// The bytes that both touch, and the size of the buffer or shared memory that holds them.

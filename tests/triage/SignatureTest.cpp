@@ -55,6 +55,13 @@ TEST(Symptom, AMessageLosesPlacesNumbersAndTypes) {
             "error: % is tensor<>, not N");
 }
 
+TEST(Symptom, AMessageLosesTheTypesOfNumbersThatItQuotes) {
+  EXPECT_EQ(normalisedMessage(R"(from "long long" to "lib::half_t")"), "from N to N");
+  EXPECT_EQ(normalisedMessage(R"(from "int64_t" (aka "signed long") to "bfloat16")"),
+            "from N to N");
+  EXPECT_EQ(normalisedMessage(R"("std" has no "limits")"), R"("std" has no "limits")");
+}
+
 TEST(Symptom, ARaceKnowsWhichCallItCrosses) {
   EXPECT_EQ(symptomOf(race({1, 5}, {1, 6})).str(), "race");
   EXPECT_EQ(symptomOf(race({1}, {2, 6})).str(), "race into a call");
@@ -170,6 +177,85 @@ TEST(Signature, OfABugBetweenUsersOfMemoryIgnoresWhichTheyAre) {
   EXPECT_EQ(keyOf(Race, caseOf(Buffered + Second)), keyOf(Wrong, caseOf(Converting + Second)));
   EXPECT_NE(keyOf(Race, caseOf(Buffered)), keyOf(Race, caseOf(Converting)));
   EXPECT_NE(keyOf(Race, caseOf(Buffered + Second)), keyOf(Race, caseOf(Buffered)));
+}
+
+Needs needing(const std::set<std::string> &Moves, const std::set<std::string> &Control,
+              const FeatureSet &Features = {}) {
+  Needs Needed{.Kinds = Moves, .ControlKinds = Control, .Features = Features};
+  Needed.Kinds.insert(Control.begin(), Control.end());
+  Needed.ActiveOps = Needed.Kinds.size();
+  Needed.MovesInRegisters = Moves.size();
+  return Needed;
+}
+
+TEST(Signature, OfARaceInSharedMemoryHasTheWayBetweenItsAccessesAndNotTheirOps) {
+  Problem Shared = race({1}, {2});
+  Shared.Race->InSharedMemory = true;
+  auto KeyOf = [&](const Needs &Needed) {
+    return Signature::of(symptomOf(Shared), {}, Needed).key();
+  };
+  const FeatureSet While{Feature::WhileLoops};
+  EXPECT_EQ(KeyOf(needing({"dot"}, {"for"}, While)), KeyOf(needing({"scan"}, {"for"}, While)));
+  EXPECT_EQ(KeyOf(needing({"dot"}, {"if"})), KeyOf(needing({"scan"}, {"for", "if"})));
+  EXPECT_EQ(KeyOf(needing({"dot", "scan"}, {})), KeyOf(needing({"join", "sort"}, {})));
+  const std::set<std::string> Apart = {KeyOf(needing({"dot"}, {})),
+                                       KeyOf(needing({"scan"}, {})),
+                                       KeyOf(needing({"dot", "scan"}, {})),
+                                       KeyOf(needing({"dot"}, {"if"})),
+                                       KeyOf(needing({"dot"}, {"call"})),
+                                       KeyOf(needing({"dot"}, {"for"})),
+                                       KeyOf(needing({"dot"}, {"for"}, While)),
+                                       KeyOf(needing({"dot"}, {"for"}, {Feature::Ranges}))};
+  EXPECT_EQ(Apart.size(), 8U);
+}
+
+TEST(Signature, OfARaceInGlobalMemoryHasItsOpsUnlessAStoreIsInFlight) {
+  auto AreOne = [](const Problem &Race) {
+    return Signature::of(symptomOf(Race), {}, needing({"dot"}, {"for"})).key() ==
+           Signature::of(symptomOf(Race), {}, needing({"scan"}, {"for"})).key();
+  };
+  EXPECT_FALSE(AreOne(race({1}, {2})));
+  EXPECT_TRUE(AreOne(race({1}, {2}, /*SecondWarp=*/0)));
+}
+
+TEST(Signature, OfSeveralOpsIgnoresThoseThatOnlyRepeatAValue) {
+  auto KeyOf = [](const std::set<std::string> &Ops) {
+    return Signature::of(Wrong, {}, needing(Ops, {})).key();
+  };
+  EXPECT_EQ(KeyOf({"broadcast", "dot", "scan"}), KeyOf({"dot", "scan"}));
+  EXPECT_NE(KeyOf({"broadcast", "dot"}), KeyOf({"dot"}));
+}
+
+TEST(Signature, OfIntegerArithmeticIgnoresTheOpThatTakesItsResult) {
+  const std::string Squaring = "%0 = arith.muli %in, %in : !t\n";
+  const std::string Summed = caseOf(Squaring + "%1 = lane.reduce addi %0 axis 0 : !t");
+  EXPECT_EQ(keyOf(Wrong, Summed), keyOf(Wrong, caseOf(Squaring + "%1 = arith.maxsi %0, %in : !t")));
+  EXPECT_NE(keyOf(Wrong, Summed), keyOf(Wrong, Square));
+  Needs Narrow = needsOf(Summed), OnFloats = Narrow;
+  Narrow.Features.set(Feature::I16);
+  OnFloats.ComputesOnIntegers = false;
+  EXPECT_NE(keyOf(Wrong, Summed), Signature::of(Wrong, {}, Narrow).key());
+  EXPECT_THAT(Signature::of(Wrong, {}, OnFloats).Ops,
+              testing::ElementsAre("elementwise", "reduce"));
+}
+
+TEST(Signature, OfTwoOpsOfOneKindIsThatOfOneWithTheirTraits) {
+  auto After = [](const std::string &Form) {
+    return keyOf(Wrong, caseOf("%0 = lane.reduce addi %in axis 0 : !t\n"
+                               "%1 = lane.reduce addi %in axis 0 " +
+                               Form + " : !t"));
+  };
+  EXPECT_EQ(After("first 3"), keyOf(Wrong, PartialSum));
+  EXPECT_NE(After("first 3"), After(""));
+}
+
+TEST(Signature, WithAGuiltyPassTellsValuesFromSynchronisationAndNoMore) {
+  auto KeyOf = [](const Symptom &Shown) {
+    return keyOf(Shown, Sum, {Blame::Basis::GoesAwayWithout, "pipeline"});
+  };
+  EXPECT_EQ(KeyOf({Verdict::Uninitialized}), KeyOf(Wrong));
+  EXPECT_EQ(KeyOf({Verdict::BarrierError}), KeyOf(symptomOf(race({1}, {2}))));
+  EXPECT_NE(KeyOf({Verdict::BarrierError}), KeyOf(Wrong));
 }
 
 TEST(Symptom, OfARaceUnderOneCallMayBecomeOneBetweenTwo) {

@@ -1,6 +1,6 @@
 // A vector of 64-bit integers cannot be cast to halves.
 // expect: tilelang compile-error
-// expect-signature: compile-error in NVRTC: NVRTC rejects TileLang's CUDA: more than one constructor applies to convert from "long long" to "cutlass::half_t":
+// expect-signature: compile-error in NVRTC: NVRTC rejects TileLang's CUDA: more than one constructor applies to convert from N to N:
 // expect: * pass|refused
 #l = #lane.layout<register = [[32]], lane = [[1], [2], [4], [8], [16]]>
 lane.program version 1 sm_90 warps 1 ctas 1 {
