@@ -104,7 +104,8 @@ static bool allowsGain(const FeatureSet &Had, const FeatureSet &Gained) {
 }
 
 /// A wrong program id or count of trips spoils whatever depends on it, and a wrong condition or
-/// offset makes a right access go astray. Returns a case that shows that wrong value itself.
+/// offset makes a right access go astray, or parts the threads. Returns a case that shows that
+/// wrong value itself.
 static llvm::Expected<std::optional<std::string>> findWrongSteering(const TriageWorkers &Workers,
                                                                     lane::ProgramOp Reduced,
                                                                     const Symptom &Shown,
@@ -112,7 +113,8 @@ static llvm::Expected<std::optional<std::string>> findWrongSteering(const Triage
   std::vector<std::string> Cases;
   if (const lane::OwnedProgram Counters = countersAlone(Reduced))
     Cases.push_back(lane::printCase(*Counters));
-  if (Shown.Kind == Verdict::BadAccess && Needed.ActiveOps > 1)
+  if ((Shown.Kind == Verdict::BadAccess && Needed.ActiveOps > 1) ||
+      (Shown.Kind == Verdict::BarrierError && Needed.ControlKinds.contains("if")))
     if (const lane::OwnedProgram Stored = withDecisionsStored(Reduced))
       Cases.push_back(lane::printCase(*Stored));
   Symptom Wrong{Verdict::WrongResult};

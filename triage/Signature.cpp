@@ -78,6 +78,14 @@ static void addOps(Signature &S, const Symptom &Shown, const Needs &Needed) {
   // Of two reductions, the first only makes the layout that the second needs.
   S.NeedsSeveralOps =
       Needed.Kinds.size() > 1 || (Needed.ActiveOps > 1 && !Needed.Arithmetic.empty());
+  // The failure goes away without the all-reduce's own lowering, to which the other ops only hand
+  // an operand in some layout.
+  if (S.NeedsSeveralOps && S.Class == Verdict::WrongResult && Needed.Features.has(AllReduce)) {
+    S = {.Class = S.Class,
+         .Ops = {"reduce"},
+         .Traits = Needed.Features & FeatureSet{AllReduce, Partial}};
+    return;
+  }
   if (S.NeedsSeveralOps) {
     keepOpsThatInteract(S, Needed);
     return;

@@ -249,6 +249,13 @@ TEST(Signature, OfTwoOpsOfOneKindIsThatOfOneWithTheirTraits) {
   EXPECT_NE(After("first 3"), After(""));
 }
 
+TEST(Signature, OfAnAllReduceIgnoresTheOpsThatFeedIt) {
+  const std::string Fed = caseOf("%0 = arith.muli %in, %in : !t\n"
+                                 "%1 = lane.reduce addi %0 axis 0 allreduce : !t");
+  EXPECT_EQ(keyOf(Wrong, Fed), keyOf(Wrong, reductionBy("addi", "allreduce")));
+  EXPECT_NE(keyOf(Wrong, Fed), keyOf(Wrong, reductionBy("addi", "first 3 allreduce")));
+}
+
 TEST(Signature, WithAGuiltyPassTellsValuesFromSynchronisationAndNoMore) {
   auto KeyOf = [](const Symptom &Shown) {
     return keyOf(Shown, Sum, {Blame::Basis::GoesAwayWithout, "pipeline"});
