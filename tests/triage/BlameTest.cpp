@@ -121,5 +121,32 @@ lane.program version 1 sm_90 warps 2 ctas 1 {
             "lane-allocate");
 }
 
+TEST(Blame, OfABarrierErrorFallsOnThePassThatMadeItsConditionDifferAmongThreads) {
+  const std::string Case = R"(
+#l = #lane.layout<lane = [[0], [1], [0], [2], [0]]>
+#m = #lane.layout<lane = [[1], [2], [4], [8], [16]]>
+lane.program version 1 sm_90 warps 1 ctas 1 {
+  func.func @main() {
+    %x = lane.load values dense<[1, 1, 8, 8]> : tensor<4xi32> : tensor<4xi32, #l>
+    %product = lane.reduce muli %x axis 0 : tensor<4xi32, #l>
+    %s = lane.scalar %product : tensor<i32>
+    %bound = arith.constant 32 : i32
+    %large = arith.cmpi sgt, %s, %bound : i32
+    scf.if %large {
+      %y = lane.load range(1, 9) seed 1 : tensor<32xf32, #m>
+      %sum = lane.reduce addf %y axis 0 : tensor<32xf32, #m>
+      lane.store %sum : tensor<f32>
+    }
+    %z = lane.load range(1, 9) seed 1 : tensor<32xi32, #m>
+    %last = lane.reduce addi %z axis 0 : tensor<32xi32, #m>
+    lane.store %last : tensor<i32>
+    return
+  }
+}
+)";
+  EXPECT_EQ(blameOf(Case, valueOf(referenceTarget({"adjacent-lane-bits"}))).Pass,
+            "lane-lower-reduce");
+}
+
 } // namespace
 } // namespace lanesmith
