@@ -1,5 +1,6 @@
 // 1 shifted right by a quotient is taken to be at least 1.
 // expect: tilelang wrong-result
+// expect: tvm wrong-result
 // expect: * pass|refused
 lane.program version 2 sm_90 warps 1 ctas 1 {
   func.func @main() {
