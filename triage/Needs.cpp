@@ -32,8 +32,9 @@ std::string kindOf(Operation *Op) {
 
 static bool isSpecialInput(Operation *Op) {
   auto Load = dyn_cast<lane::LoadOp>(Op);
-  // Offsets and masks are listed only because no recipe keeps them in bounds.
-  if (Load && llvm::all_of(Op->getUsers(), llvm::IsaPred<lane::ArrayOp>))
+  // Offsets and masks are listed only because no recipe keeps them in bounds, and factors because
+  // none keeps their sums exact.
+  if (Load && llvm::all_of(Op->getUsers(), llvm::IsaPred<lane::ArrayOp, lane::DotOp>))
     return false;
   auto Recipe = Load ? dyn_cast<lane::RecipeAttr>(Load.getSource()) : nullptr;
   return Load && (!Recipe || Recipe.getPattern() == lane::Pattern::Edges);

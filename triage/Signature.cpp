@@ -76,8 +76,7 @@ static void addOps(Signature &S, const Symptom &Shown, const Needs &Needed) {
   if (Shown.Kind >= Verdict::BadAccess && Shown.Kind <= Verdict::Uninitialized)
     return;
   // Of two reductions, the first only makes the layout that the second needs.
-  S.NeedsSeveralOps =
-      Needed.Kinds.size() > 1 || (Needed.ActiveOps > 1 && !Needed.Arithmetic.empty());
+  S.NeedsSeveralOps = Needed.ActiveOps > 1 && Needed.Kinds != std::set<std::string>{"reduce"};
   // The failure goes away without the all-reduce's own lowering, to which the other ops only hand
   // an operand in some layout.
   if (S.NeedsSeveralOps && S.Class == Verdict::WrongResult && Needed.Features.has(AllReduce)) {
@@ -95,6 +94,9 @@ static void addOps(Signature &S, const Symptom &Shown, const Needs &Needed) {
   // An all-reduce deals the elements out anew, wherever they were.
   if (S.Traits.has(AllReduce))
     S.Traits.set(CrossWarp, false);
+  // Of a product, this is only the type of a factor.
+  if (S.Traits.has(Products))
+    S.Traits.set(Fp8, false);
 }
 
 Signature Signature::of(const Symptom &Shown, const Blame &Guilty, const Needs &Needed) {

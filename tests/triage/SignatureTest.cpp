@@ -239,7 +239,7 @@ TEST(Signature, OfIntegerArithmeticIgnoresTheOpThatTakesItsResult) {
               testing::ElementsAre("elementwise", "reduce"));
 }
 
-TEST(Signature, OfTwoOpsOfOneKindIsThatOfOneWithTheirTraits) {
+TEST(Signature, OfTwoReductionsIsThatOfOneWithTheirTraits) {
   auto After = [](const std::string &Form) {
     return keyOf(Wrong, caseOf("%0 = lane.reduce addi %in axis 0 : !t\n"
                                "%1 = lane.reduce addi %in axis 0 " +
@@ -247,6 +247,15 @@ TEST(Signature, OfTwoOpsOfOneKindIsThatOfOneWithTheirTraits) {
   };
   EXPECT_EQ(After("first 3"), keyOf(Wrong, PartialSum));
   EXPECT_NE(After("first 3"), After(""));
+}
+
+TEST(Signature, OfAProductIgnoresTheFormatOfItsFactorsButNotTheirScales) {
+  using enum Feature;
+  auto KeyOf = [](const FeatureSet &Features) {
+    return Signature::of(Wrong, {}, needing({"dot"}, {}, Features)).key();
+  };
+  EXPECT_EQ(KeyOf({Products, Fp8}), KeyOf({Products}));
+  EXPECT_NE(KeyOf({Products, Fp8, BlockScales}), KeyOf({Products}));
 }
 
 TEST(Signature, OfAnAllReduceIgnoresTheOpsThatFeedIt) {
