@@ -1,4 +1,4 @@
-// A second pipelined loop, in the consumer of a specialised one, gets no barrier.
+// The consumer of a specialised loop needs a barrier in a loop with a variable step, and its threads are miscounted.
 // expect: tilelang compile-error
 // expect-signature: compile-error in tl.ThreadSync: InternalError raised in ProcessSharedSync_: [ThreadSync] Cannot lower a required shared-memory sync inside a divergent region with N participating threads (not a multiple of N). Make the guarded threa
 // expect: * pass|refused
