@@ -236,12 +236,18 @@ std::string Report::steps() const {
 std::string Report::environment() const {
   const CampaignRecord &C = F.Campaign;
   std::vector<std::string> Lines;
-  if (!C.CompilerVersion.empty() || !C.CompilerBuild.empty())
-    Lines.push_back(compiler() +
-                    (C.CompilerBuild.empty() ? "" : text(" (" + C.CompilerBuild + ")")));
+  // A build id lists packages and variables, and the value of a variable may be a path.
+  const std::string Build = withoutLocalPaths(C.CompilerBuild);
+  auto IsInBuild = [&](StringRef Line) {
+    return llvm::any_of(llvm::split(Build, ", "), [&](StringRef Item) {
+      return Item.split('=').first == Line.split('=').first;
+    });
+  };
+  if (!C.CompilerVersion.empty() || !Build.empty())
+    Lines.push_back(compiler() + (Build.empty() ? "" : text(" (" + Build + ")")));
   for (const std::string &Line : Form.Environment)
-    if (text(Line) != compiler())
-      Lines.push_back(text(Line));
+    if (text(Line) != compiler() && !IsInBuild(Line))
+      Lines.push_back(text(withoutLocalPaths(Line)));
   if (!C.PtxasVersion.empty())
     Lines.push_back("ptxas " + text(C.PtxasVersion));
   Lines.push_back(Case.RanOnGpu && !C.Gpu.empty() ? text(C.Gpu)

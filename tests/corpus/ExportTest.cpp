@@ -69,6 +69,15 @@ TEST(Report, HasNoLocalPath) {
             "check a --target 'exec:python cc.py' --on sim");
 }
 
+TEST(Report, NamesEachPackageAndVariableOnceAndWithoutItsFolder) {
+  Finding F{.Campaign = {.Target = "cc",
+                         .CompilerVersion = "1.2",
+                         .CompilerBuild = "1a2b, NVRTC 13.0, LIBRARY=/home/me/cc/a.so"}};
+  F.Case.Form.Environment = {"cc 1.2", "NVRTC 13.0", "Python 3", "LIBRARY=cc/a.so", "AS=/opt/as"};
+  EXPECT_THAT(reportOf(F), HasSubstr("\n\n- cc 1.2 (1a2b, NVRTC 13.0, LIBRARY=a.so)\n"
+                                     "- Python 3\n- AS=as\n- "));
+}
+
 TEST(Export, EveryAttachmentGetsAFileInsideTheFolder) {
   ScratchFolder Folder;
   const std::vector<std::pair<std::string, std::string>> Names = {

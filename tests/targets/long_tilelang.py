@@ -43,6 +43,21 @@ lane.program version 2 sm_90 warps 16 ctas 1 {
     return
   }
 }"""
+FULL_BLOCK_IN_PIPELINE = """
+#l = #lane.layout<lane = [[0, 1], [0, 2], [0, 4], [0, 8], [0, 16]],
+  warp = [[1, 0], [2, 0], [4, 0], [8, 0], [16, 0]]>
+lane.program version 2 sm_90 warps 32 ctas 1 {
+  func.func @main() {
+    %zero = arith.constant 0 : i32
+    %one = arith.constant 1 : i32
+    %three = arith.constant 3 : i32
+    scf.for %i = %zero to %three step %one : i32 {
+      %x = lane.load range(1, 99) seed 1 : tensor<32x32xf32, #l>
+      lane.store %x : tensor<32x32xf32, #l>
+    } {num_stages = 2 : i32}
+    return
+  }
+}"""
 
 
 class TileLangTest(CommandTest):
@@ -63,8 +78,9 @@ class TileLangTest(CommandTest):
                 self.write(f"{verdict}/case.mlir", expectation + PROGRAM.format(body))
                 self.lanesmith("replay", verdict, *TILELANG, "--strict")
 
-    def test_a_kernel_that_needs_too_much_shared_memory_is_refused(self):
-        self.write("large/case.mlir", "// expect: tilelang refused" + LARGE_FLIP)
+    def test_a_kernel_that_needs_more_than_the_gpu_has_is_refused(self):
+        self.write("large/memory.mlir", "// expect: tilelang refused" + LARGE_FLIP)
+        self.write("large/threads.mlir", "// expect: tilelang refused" + FULL_BLOCK_IN_PIPELINE)
         self.lanesmith("replay", "large", *TILELANG, "--strict")
 
     def test_the_repro_of_an_error_fails_with_no_gpu(self):

@@ -1,5 +1,6 @@
 """Reads the launch of a kernel from TileLang's host code."""
 
+import math
 from typing import Any
 
 from tilelang import tvm
@@ -26,6 +27,7 @@ MAP_TYPES = (
     "tf32.ftz",
 )
 SWIZZLES = (0, 32, 64, 128)
+MOST_THREADS = 1024
 
 
 def _tensor_map(operands: list[Any], start: Pointer) -> Pointer:
@@ -76,5 +78,7 @@ def launches_of(host: Any, device: Any, source: Source) -> list[Kernel]:
             )
             if shared > source.program.shared_limit:
                 raise Failure("refused", "the kernel needs more shared memory than the GPU has")
+            if math.prod(block) > MOST_THREADS:
+                raise Failure("refused", "with its producer, the kernel has too many threads")
             kernels.append(Kernel(callee.value, block, arguments, grid, shared=shared))
     return kernels
