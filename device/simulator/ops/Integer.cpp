@@ -67,14 +67,23 @@ uint64_t differenceRule(const Inputs &In) {
   return unknownOfDifference(partial(In, 0), partial(In, 1));
 }
 
+/// `Bits` bits from `First` on, extended as `T` says.
+Partial fieldOf(Partial Whole, Type T, unsigned Bits, unsigned First = 0) {
+  return {static_cast<uint64_t>(extendAs(T, Whole.Value >> First, Bits)),
+          static_cast<uint64_t>(extendAs(T, Whole.Unknown >> First, Bits))};
+}
+
+Partial productPlus(Partial A, Partial B, Partial Addend) {
+  const Partial Product{A.Value * B.Value, unknownOfProduct(A, B)};
+  return {Product.Value + Addend.Value, unknownOfSum(Product, Addend)};
+}
+
 /// For the low half and the wide form, with or without an addend.
 uint64_t productRule(const Inputs &In) {
-  auto Extended = [&](unsigned Source) -> Partial {
-    return {static_cast<uint64_t>(extendAs(In.I->Ty, In.Value[Source])),
-            static_cast<uint64_t>(extendAs(In.I->Ty, In.Unknown[Source]))};
+  auto Factor = [&](unsigned Source) {
+    return fieldOf(partial(In, Source), In.I->Ty, bitsOf(In.I->Ty));
   };
-  Partial A = Extended(0), B = Extended(1);
-  return unknownOfSum({A.Value * B.Value, unknownOfProduct(A, B)}, partial(In, 2));
+  return productPlus(Factor(0), Factor(1), partial(In, 2)).Unknown;
 }
 
 enum class Carrying : uint8_t { Add, Subtract, MultiplyLow, MultiplyHigh };
@@ -172,6 +181,12 @@ void decodeMultiply(Decoder &D) {
   });
 }
 
+uint64_t product24Rule(const Inputs &In) {
+  return ((In.Unknown[0] | In.Unknown[1]) & maskTrailingOnes<uint64_t>(24)) || In.Unknown[2]
+             ? AllBits
+             : 0;
+}
+
 template <bool Adds>
 void decodeMultiply24(Decoder &D) {
   D.I.Mods.Variant = static_cast<uint8_t>(takeProductHalf(D));
@@ -183,6 +198,7 @@ void decodeMultiply24(Decoder &D) {
     return addAddend(In,
                      In.I->variant<Carrying>() == Carrying::MultiplyHigh ? Product >> 16 : Product);
   });
+  D.I.UnknownBits = product24Rule;
 }
 
 template <bool IsMax>
@@ -249,21 +265,28 @@ void decodeAbsoluteDifference(Decoder &D) {
   });
 }
 
-/// `Terms` elements of the first source, by as many bytes of the second.
+/// `Terms` elements of the first source, by as many bytes of the second. NVVM leaves the other
+/// bytes unwritten.
+template <unsigned Terms>
+Partial dotProduct(const Inputs &In) {
+  constexpr unsigned Bits = 32 / Terms;
+  Partial Sum = partial(In, 2);
+  for (unsigned Term = 0; Term < Terms; ++Term)
+    Sum = productPlus(fieldOf(partial(In, 0), In.I->Ty, Bits, Bits * Term),
+                      fieldOf(partial(In, 1), In.I->SourceTy, 8, 8 * (Term + In.I->Mods.Variant)),
+                      Sum);
+  return Sum;
+}
+
 template <unsigned Terms>
 void decodeDotProduct(Decoder &D) {
   D.I.Mods.Variant = Terms == 2 ? 2 * D.requireOneOf({"lo", "hi"}) : 0;
   D.I.Ty = D.takeType(WordTypes);
   D.I.SourceTy = D.takeType(WordTypes);
   D.operands(3);
-  computeByLane(D.I, [](const Inputs &In) {
-    constexpr unsigned Bits = 32 / Terms;
-    uint64_t Sum = In.Value[2];
-    for (unsigned Term = 0; Term < Terms; ++Term)
-      Sum += extendAs(In.I->Ty, In.Value[0] >> (Bits * Term), Bits) *
-             extendAs(In.I->SourceTy, In.Value[1] >> (8 * (Term + In.I->Mods.Variant)), 8);
-    return Sum;
-  });
+  computeByLane(
+      D.I, [](const Inputs &In) { return dotProduct<Terms>(In).Value; },
+      [](const Inputs &In) { return dotProduct<Terms>(In).Unknown; });
 }
 
 constexpr Opcode Opcodes[] = {

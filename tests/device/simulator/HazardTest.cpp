@@ -178,6 +178,9 @@ const Twins UnwrittenValues[] = {
     {"OneBitThroughMemory", OneWarp, "bfi.b32 %r0, %r1, %t, 9, 1; st.shared.u32 [%own], %r0; ld.shared.s8 %r0, [%own+1]; and.b32 %r0, %r0, $$;"
      "st.global.u32 [%mine], %r0;", "2", "-3", "it comes from %r1"},
     {"AboveASum", OneWarp, "shl.b32 %r0, %r1, 16; mad.lo.u32 %r0, %r0, 3, %t; st.global.$$ [%mine], %r0;", "u32", "u16", "uninitialized"},
+    {"InTheUnusedHalfOfADotProduct", OneWarp, "bfi.b32 %r0, %r1, %t, 16, 16; dp2a.$$.u32.u32 %r0, 320, %r0, 0; st.global.u32 [%mine], %r0;", "hi", "lo", "it comes from %r1"},
+    {"TimesZeroInADotProduct", OneWarp, "bfi.b32 %r0, %r1, %t, 24, 8; dp4a.s32.s32 %r0, %r0, $$, 0; st.global.u32 [%mine], %r0;", "0x1030201", "0x30201", "it comes from %r1"},
+    {"AboveAFactorOf24Bits", OneWarp, "bfi.b32 %r0, %r1, %t, $$, 8; mul24.lo.u32 %r0, %r0, 3; st.global.u32 [%mine], %r0;", "23", "24", "it comes from %r1"},
     {"IntoAReduction", OneWarp, "$$ mov.u32 %r0, %t; redux.sync.max.u32 %r1, %r0, -1; st.global.u32 [%mine], %r1;", "@!%first", "", "128 bytes"},
     {"IntoAnAtomic", OneWarp, "$$ atom.shared.add.u32 %r0, [%own], 1; st.global.u32 [%mine], %r0;", "", "st.shared.u32 [%own], 0;", "unwritten memory"},
     {"LeftInAnOutput", OneWarp, "st.global.u32 [%mine], %r0; $$", "", "st.global.u32 [%mine], 0;", "it was stored by thread (0,0,0)"},
