@@ -32,6 +32,15 @@ MASKED_NEGATIVE_INDEX = """
     %never = arith.cmpf olt, %x, %zero : tensor<2xf32, #l>
     lane.atomic addf relaxed %x to range(-8, 8) seed 2 length 1 at %at if %never
       : tensor<2xf32, #l> at tensor<2xi32, #l>"""
+TWO_WRITES_IN_PIPELINE = """
+    %zero = arith.constant 0 : i32
+    %one = arith.constant 1 : i32
+    scf.for %i = %zero to %one step %one : i32 {
+      %buffer = lane.alloc : !lane.buffer<f32>
+      %y = lane.load range(1, 99) seed 2 : tensor<f32>
+      lane.write %y to %buffer : tensor<f32> to !lane.buffer<f32>
+      lane.write %y to %buffer : tensor<f32> to !lane.buffer<f32>
+    } {num_stages = 2 : i32}"""
 LARGE_FLIP = """
 #l = #lane.layout<register = [[1], [2], [4], [8], [16], [32]],
   lane = [[64], [128], [256], [512], [1024]], warp = [[2048], [4096], [8192], [16384]]>
@@ -77,6 +86,11 @@ class TileLangTest(CommandTest):
                 expectation = f"// expect: tilelang {verdict}"
                 self.write(f"{verdict}/case.mlir", expectation + PROGRAM.format(body))
                 self.lanesmith("replay", verdict, *TILELANG, "--strict")
+
+    def test_a_stated_limit_of_pipelines_is_no_finding(self):
+        text = "// expect: tilelang refused" + PROGRAM.format(TWO_WRITES_IN_PIPELINE)
+        self.write("limit/case.mlir", text)
+        self.lanesmith("replay", "limit", *TILELANG, "--strict")
 
     def test_a_kernel_that_needs_more_than_the_gpu_has_is_refused(self):
         self.write("large/memory.mlir", "// expect: tilelang refused" + LARGE_FLIP)

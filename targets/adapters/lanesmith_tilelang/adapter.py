@@ -65,13 +65,14 @@ def _build() -> str:
 
 class TileLangAdapter:
     # Its inference of layouts is not complete, and its products and all-reduces take only some
-    # shapes. It rejects an index that is always out of range, even under a mask. Each of these
-    # tells the user so.
+    # shapes. It rejects an index that is always out of range, even under a mask, and some
+    # dependencies between a pipeline's stages. Each of these tells the user so.
     limitations = re.compile(
         "no available layout found|Layout infer conflict|Get different layout for"
         "|must be divisible by|No valid warp partition|Mixed-dtype GEMM only supports"
         "|AllReduce requires|ReduceOp cannot lower a layout|make_mma_load_layout: Unsupported dtype"
         "|LegalizeNegativeIndex: negative index|exceeding the current policy limit"
+        "|Multiple writes to overlapping buffer regions|A dependency on multiple async stages"
     )
 
     def __init__(self) -> None:
