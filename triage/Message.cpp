@@ -49,6 +49,17 @@ static std::string withoutFields(StringRef Text) {
   return Result + Text.str();
 }
 
+/// A check's condition says where it is, as an assertion's does. What it goes on to print may be
+/// any part of the program. A constant condition says nothing, so the text then stays.
+static StringRef upToCondition(StringRef Message) {
+  const size_t Check = Message.find("Check failed: ");
+  const size_t End = std::min(Message.find(" is false:", Check), Message.find(") :", Check));
+  if (End == StringRef::npos)
+    return Message;
+  const StringRef Head = Message.take_front(End + (Message[End] == ')'));
+  return Head.ends_with(": (false)") || Head.ends_with(": (0)") ? Message : Head;
+}
+
 std::string withoutPlaces(StringRef Message) {
   std::string Text = Message.take_front(LongestInput).str();
   for (StringRef Pattern : {R"(loc\([^)]*\)+:? *)", R"([^ "'(]*/)",
@@ -59,8 +70,8 @@ std::string withoutPlaces(StringRef Message) {
 }
 
 std::string normalisedMessage(StringRef Message) {
-  std::string Text =
-      withoutPlaces(withoutFields(withoutParameters(Message.take_front(LongestInput))));
+  std::string Text = withoutPlaces(
+      withoutFields(withoutParameters(upToCondition(Message.take_front(LongestInput)))));
   for (auto [Pattern, With] : std::initializer_list<std::pair<StringRef, StringRef>>{
            {"[%@][A-Za-z0-9_#]+", "%"},
            {"'(register|lane|warp|block)'", "'N'"},

@@ -16,7 +16,8 @@ bool namesItsFunction(const Problem &P);
 /// Takes out paths, and places in the compiled program.
 std::string withoutPlaces(llvm::StringRef Message);
 
-/// Also takes out the rest that changes from case to case: numbers, names of values and types.
+/// Also takes out the rest that changes from case to case: numbers, names of values and types,
+/// and what a failed check prints after its condition.
 std::string normalisedMessage(llvm::StringRef Message);
 
 } // namespace lanesmith

@@ -62,6 +62,15 @@ TEST(Symptom, AMessageLosesTheTypesOfNumbersThatItQuotes) {
   EXPECT_EQ(normalisedMessage(R"("std" has no "limits")"), R"("std" has no "limits")");
 }
 
+TEST(Symptom, AFailedCheckEndsWithItsCondition) {
+  EXPECT_EQ(normalisedMessage("Check failed: (fits(size)) is false: a[i % 3] has 2 bytes"),
+            "Check failed: (fits(size))");
+  EXPECT_EQ(normalisedMessage("Check failed: rank <= 2 (3 vs. 2) : tile b is false: c"),
+            "Check failed: rank <= N (N vs. N)");
+  for (const char *Whole : {"Check failed: (false) is false: no layout", "x is false: (a) : b"})
+    EXPECT_EQ(normalisedMessage(Whole), Whole);
+}
+
 TEST(Symptom, ARaceKnowsWhichCallItCrosses) {
   EXPECT_EQ(symptomOf(race({1, 5}, {1, 6})).str(), "race");
   EXPECT_EQ(symptomOf(race({1}, {2, 6})).str(), "race into a call");

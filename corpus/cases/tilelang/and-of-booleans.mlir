@@ -1,6 +1,6 @@
 // The identity of a bitwise and of booleans is out of range.
 // expect: tilelang compile-error
-// expect-signature: compile-error in tl.LowerTileOp: ValueError raised in IntImm: Check failed: (value == N || value == N) is false: -N exceeds range of bool
+// expect-signature: compile-error in tl.LowerTileOp: ValueError raised in IntImm: Check failed: (value == N || value == N)
 // expect: * pass|refused
 #l = #lane.layout<register = [[1]], lane = [[0], [0], [0], [0], [0]]>
 lane.program version 1 sm_90 warps 1 ctas 1 attributes {route = "layouts"} {

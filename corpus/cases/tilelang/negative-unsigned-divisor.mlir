@@ -1,6 +1,6 @@
 // A negative number that is cast to unsigned is still bounded below zero.
 // expect: tilelang compile-error
-// expect-signature: compile-error in tl.LegalizeNegativeIndex: InternalError raised in AssumeNoZeroDivisor: Check failed: divisor.max_value >= N (-N vs. N) :
+// expect-signature: compile-error in tl.LegalizeNegativeIndex: InternalError raised in AssumeNoZeroDivisor: Check failed: divisor.max_value >= N (-N vs. N)
 // expect: * pass|refused
 #l = #lane.layout<lane = [[1], [0], [0], [0], [0]]>
 #l1 = #lane.layout<lane = [[1, 0], [0, 0], [0, 0], [0, 0], [0, 0]]>

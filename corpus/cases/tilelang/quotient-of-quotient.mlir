@@ -1,6 +1,6 @@
 // A floor division of a floor division binds one variable to two values.
 // expect: tilelang compile-error
-// expect-signature: compile-error in CodeGenTileLangCUDA: InternalError raised in VisitExpr_: Check failed: (deep_equal_(it->second->value, op->value)) is false: Let cannot bind the same var to two different values
+// expect-signature: compile-error in CodeGenTileLangCUDA: InternalError raised in VisitExpr_: Check failed: (deep_equal_(it->second->value, op->value))
 // expect: * pass|refused
 #l = #lane.layout<register = [[32]], lane = [[1], [2], [4], [8], [16]]>
 lane.program version 2 sm_90 warps 1 ctas 1 attributes {route = "layouts"} {

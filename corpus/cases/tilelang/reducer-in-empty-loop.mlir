@@ -1,6 +1,6 @@
 // A reducer whose uses the compiler removes is taken for an unfinished one.
 // expect: tilelang compile-error
-// expect-signature: compile-error in tl.CanonicalizeLegacyReducer: InternalError raised in VisitStmt_: Check failed: (entry.phase == Phase::kFinalized) is false: legacy reducer `vNr` has no T.finalize_reducer; cannot canonicalize.
+// expect-signature: compile-error in tl.CanonicalizeLegacyReducer: InternalError raised in VisitStmt_: Check failed: (entry.phase == Phase::kFinalized)
 // expect: * pass|refused
 #l = #lane.layout<register = [[1]], lane = [[0], [0], [0], [0], [0]]>
 lane.program version 1 sm_80 warps 1 ctas 1 {

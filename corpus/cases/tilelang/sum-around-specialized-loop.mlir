@@ -1,6 +1,6 @@
 // A fragment is reduced before and after a pipelined loop.
 // expect: tilelang compile-error
-// expect-signature: compile-error in tl.LowerTileOp: InternalError raised in ResolveAllReduceThreadRange: Check failed: base >= *block_min (N vs. N) : tl.reduce: scalar AllReduce participating thread range starts before the CTA thread bounds
+// expect-signature: compile-error in tl.LowerTileOp: InternalError raised in ResolveAllReduceThreadRange: Check failed: base >= *block_min (N vs. N)
 // expect: * pass|refused
 #l = #lane.layout<register = [[0, 4]], lane = [[1, 0], [2, 0], [4, 0], [0, 1], [0, 2]]>
 #l1 = #lane.layout<lane = [[1], [2], [0], [0], [0]]>

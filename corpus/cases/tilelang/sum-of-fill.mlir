@@ -1,6 +1,6 @@
 // A fragment that is only filled and reduced gets no layout.
 // expect: tilelang compile-error
-// expect-signature: compile-error in tl.LayoutInference: InternalError raised in Run: Check failed: layout_map.count(buffer) != N (N vs. N) : The layout for fragment vN can not be inferred correctly.
+// expect-signature: compile-error in tl.LayoutInference: InternalError raised in Run: Check failed: layout_map.count(buffer) != N (N vs. N)
 // expect: * pass|refused
 #l = #lane.layout<register = [[1]], lane = [[0], [0], [0], [0], [0]]>
 lane.program version 1 sm_80 warps 1 ctas 1 {

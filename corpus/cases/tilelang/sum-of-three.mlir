@@ -1,6 +1,6 @@
 // The threads are no multiple of the elements that they reduce.
 // expect: tilelang compile-error
-// expect-signature: compile-error in tl.LowerTileOp: InternalError raised in Lower: Check failed: (!analyzer->CanProve(dst_layout->ReplicateExtent() > red_layout->ReplicateExtent())) is false: Inconsistent layouts between src and dst in ReduceOp: dst_la
+// expect-signature: compile-error in tl.LowerTileOp: InternalError raised in Lower: Check failed: (!analyzer->CanProve(dst_layout->ReplicateExtent() > red_layout->ReplicateExtent()))
 // expect: * pass|refused
 #l = #lane.layout<register = [[1], [2]], lane = [[0], [0], [0], [0], [0]]>
 lane.program version 2 sm_80 warps 1 ctas 1 ragged [3] {

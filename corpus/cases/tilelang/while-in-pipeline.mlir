@@ -1,6 +1,6 @@
 // Warp specialisation has no role for a while loop in the pipelined one.
 // expect: tilelang compile-error
-// expect-signature: compile-error in tl.ProducerConsumerWarpSpecialized: InternalError raised in GetRole: Check failed: (it != map_.end()) is false: Cannot find role for stmt: tirx.While
+// expect-signature: compile-error in tl.ProducerConsumerWarpSpecialized: InternalError raised in GetRole: Check failed: (it != map_.end())
 // expect: * pass|refused
 #l = #lane.layout<lane = [[1], [2], [0], [0], [0]]>
 lane.program version 2 sm_90 warps 1 ctas 1 attributes {route = "layouts"} {

@@ -1,6 +1,6 @@
 // An unsigned difference of constants is not folded if it wraps.
 // expect: tilelang compile-error
-// expect-signature: compile-error in tl.LayoutInference: InternalError raised in TryConstFold: Check failed: (!((pa && pa->dtype.is_uint() && pa->value == NU) && (pb && pb->dtype.is_uint() && pb->value > NU))) is false: Checked failed. Minuend 's value is N
+// expect-signature: compile-error in tl.LayoutInference: InternalError raised in TryConstFold: Check failed: (!((pa && pa->dtype.is_uint() && pa->value == NU) && (pb && pb->dtype.is_uint() && pb->value > NU)))
 // expect: * pass|refused
 #l = #lane.layout<lane = [[1], [0], [0], [0], [0]]>
 #l1 = #lane.layout<lane = [[0, 1], [0, 0], [0, 0], [0, 0], [0, 0]]>

@@ -1,6 +1,6 @@
 // DLight leaves the unused value of an argmax over one element in global memory.
 // expect: tvm <0.27 compile-error
-// expect-signature: compile-error in CodeGenCUDA: InternalError raised in PrintStorageScope: Check failed: scope != "global" (global vs. global) : Cannot allocate global memory when targeting CUDA. You must pass all global arrays as input instead
+// expect-signature: compile-error in CodeGenCUDA: InternalError raised in PrintStorageScope: Check failed: scope != "global" (global vs. global)
 // expect: tvm pass
 // expect: * pass|refused
 #l = #lane.layout<lane = [[0], [0], [0], [0], [0]]>

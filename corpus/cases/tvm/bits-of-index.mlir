@@ -1,8 +1,8 @@
 // The bits of an index of 64 bits.
 // expect: tvm <0.27 compile-error
-// expect-signature: compile-error in CodeGenCUDA: InternalError raised in VisitExpr_: Check failed: target_dtype.lanes() * target_dtype.bits() == source_dtype.lanes() * source_dtype.bits() (N vs. N) : reinterpret expects source and target to have the
+// expect-signature: compile-error in CodeGenCUDA: InternalError raised in VisitExpr_: Check failed: target_dtype.lanes() * target_dtype.bits() == source_dtype.lanes() * source_dtype.bits() (N vs. N)
 // expect: tvm compile-error
-// expect-signature: compile-error in CodeGenCUDA: InternalError raised in Dispatch_: Check failed: target_dtype.lanes() * target_dtype.bits() == source_dtype.lanes() * source_dtype.bits() (N vs. N) : reinterpret expects source and target to have the
+// expect-signature: compile-error in CodeGenCUDA: InternalError raised in Dispatch_: Check failed: target_dtype.lanes() * target_dtype.bits() == source_dtype.lanes() * source_dtype.bits() (N vs. N)
 // expect: * pass|refused
 #l = #lane.layout<lane = [[0], [0], [0], [0], [0]]>
 lane.program version 1 sm_90 warps 1 ctas 1 {

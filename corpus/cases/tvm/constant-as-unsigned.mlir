@@ -2,7 +2,7 @@
 // expect: tvm <0.27 compile-error
 // expect-signature: compile-error in tirx.StmtSimplify: InternalError raised in MakeConstScalar: cannot make uint from negative value -N
 // expect: tvm compile-error
-// expect-signature: compile-error in s_tir.StmtSimplify: InternalError raised in MakeConstScalar: Check failed: (value >= N) is false: cannot make uint from negative value -N
+// expect-signature: compile-error in s_tir.StmtSimplify: InternalError raised in MakeConstScalar: Check failed: (value >= N)
 // expect: * pass|refused
 #l = #lane.layout<register = [[1]], lane = [[0], [0], [0], [0], [0]]>
 lane.program version 1 sm_90 warps 1 ctas 1 {

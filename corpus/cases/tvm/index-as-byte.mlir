@@ -1,8 +1,8 @@
 // The square of an index up to 255, taken as a signed byte.
 // expect: tvm <0.27 compile-error
-// expect-signature: compile-error in tirx.StmtSimplify: ValueError raised in IntImm: Check failed: value < NLL << (bits - N) (N vs. N) : Literal value N exceeds maximum of intN
+// expect-signature: compile-error in tirx.StmtSimplify: ValueError raised in IntImm: Check failed: value < NLL << (bits - N) (N vs. N)
 // expect: tvm compile-error
-// expect-signature: compile-error in tirx.StmtSimplify: ValueError raised in IntImm: Check failed: (small.has_value() && (bits == N || (*small >= -(intN_t{N} << (bits - N)) && *small < (intN_t{N} << (bits - N))))) is false: Literal value N exceeds range of
+// expect-signature: compile-error in tirx.StmtSimplify: ValueError raised in IntImm: Check failed: (small.has_value() && (bits == N || (*small >= -(intN_t{N} << (bits - N)) && *small < (intN_t{N} << (bits - N)))))
 // expect: * pass|refused
 #l = #lane.layout<register = [[32], [64], [128]], lane = [[1], [2], [4], [8], [16]]>
 lane.program version 1 sm_90 warps 1 ctas 1 {

@@ -1,6 +1,6 @@
 // An index of 64 bits, shifted by more than 32.
 // expect: tvm compile-error
-// expect-signature: compile-error in tirx.NarrowDataType: InternalError raised in right_shift: Check failed: (pb->value >= N && pb->value < result_ty.bits()) is false: Shift amount must be non-negative and less than N for type T.intN
+// expect-signature: compile-error in tirx.NarrowDataType: InternalError raised in right_shift: Check failed: (pb->value >= N && pb->value < result_ty.bits())
 // expect: * pass|refused
 #l = #lane.layout<lane = [[1], [0], [0], [0], [0]]>
 lane.program version 1 sm_100 warps 1 ctas 1 {

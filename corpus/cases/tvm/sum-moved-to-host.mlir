@@ -1,6 +1,6 @@
 // Two kernels add the same two constants of bf16.
 // expect: tvm compile-error
-// expect-signature: compile-error in tirx.LowerTVMBuiltin: InternalError raised in APIType: Check failed: t.code() == DLDataTypeCode::kDLFloat (N vs. N) :
+// expect-signature: compile-error in tirx.LowerTVMBuiltin: InternalError raised in APIType: Check failed: t.code() == DLDataTypeCode::kDLFloat (N vs. N)
 // expect: * pass|refused
 lane.program version 1 sm_100 warps 1 ctas 1 {
   func.func @main() {
