@@ -48,7 +48,8 @@ static Policy mixForGrowth(Mutant &M, const FeatureFilter &Filter) {
                 ~FeatureSet{Calls, Buffers, Slices, Temporaries, Markers, Handovers};
   if (!M.Program->getInexact() && !Mix.uses(Rounding))
     Mix.Enabled.set(Approximations, false);
-  Mix.Grid.assign(M.Program->getGrid().value_or(ArrayRef<int32_t>()));
+  const ArrayRef<int32_t> Grid = M.Program->getGrid().value_or(ArrayRef<int32_t>());
+  Mix.Grid.assign(Grid.begin(), Grid.end());
   Mix.Reuse = 85;
   return Mix;
 }
