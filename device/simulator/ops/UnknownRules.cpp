@@ -30,6 +30,8 @@ uint64_t moveUnknown(const Inputs &In, unsigned Steering) {
 }
 
 uint64_t unknownOfProduct(Partial A, Partial B) {
+  if (!A.Unknown && !B.Unknown)
+    return 0;
   if (A.Unknown && B.Unknown) {
     uint64_t Unknown = A.Unknown | B.Unknown;
     return Unknown | -Unknown;
